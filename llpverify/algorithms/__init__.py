@@ -1,0 +1,1 @@
+"""Plain functions on arrays, one file an algorithm. They never import ``theory``."""

@@ -1,0 +1,42 @@
+"""The offset search of Algorithm 4: the threshold that satisfies the most bags."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from llpverify.problems.arrays import Floats
+
+
+class Threshold(NamedTuple):
+    """Label 1 above ``value``; that satisfies ``satisfied`` bags."""
+
+    value: float
+    satisfied: int
+
+
+def best_threshold(lower: Floats, upper: Floats) -> Threshold:
+    """A point in as many of the intervals [lower[j], upper[j]) as possible, in O(s log s).
+
+    A bag is satisfied from its (k+1)-th largest projection up to, but not at, its k-th largest,
+    so a tie between those two leaves nothing. One-label bags have an infinite end. Of the best
+    stretches between consecutive ends this takes the middle of the widest.
+    """
+    lower, upper = np.sort(lower), np.sort(upper)
+    closed = np.searchsorted(upper, lower, side="right")
+    depth = np.searchsorted(lower, lower, side="right") - closed
+    if depth.max() == 0:
+        return Threshold(float(np.median(lower)), 0)
+    best = depth == depth.max()
+    starts, stops = lower[best], upper[closed[best]]
+    widest = np.argmax(stops - starts)
+    return Threshold(_inside(starts[widest], stops[widest]), int(depth.max()))
+
+
+def _inside(start: float, stop: float) -> float:
+    """A finite point of [start, stop), in the middle if there is one."""
+    if np.isinf(start):
+        return float(stop - max(1, abs(stop)))
+    if np.isinf(stop):
+        return float(start + max(1, abs(start)))
+    middle = start / 2 + stop / 2
+    return float(middle if middle < stop else start)

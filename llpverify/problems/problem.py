@@ -1,0 +1,59 @@
+"""A Gaussian N(μ, Σ) together with the halfspace f that labels it."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from llpverify.problems.arrays import Floats, finite
+from llpverify.problems.halfspace import Halfspace
+
+
+class Problem:
+    """Rows x ~ N(mean, cov), with label 1 where ``normal @ x + offset > 0``.
+
+    Lemma E.13 writes x = mean + factor @ z with z standard normal, so that the label is 1
+    exactly where z[0] > ell. Here ell has the sign of Theorem 1.5.
+    """
+
+    def __init__(
+        self, mean: ArrayLike, cov: ArrayLike, normal: ArrayLike, offset: float = 0.0
+    ) -> None:
+        self.mean = finite("mean", mean)
+        self.cov = finite("cov", cov)
+        self.normal = finite("normal", normal)
+        self.offset = float(finite("offset", offset))
+        self.dim = d = self.mean.size
+        if (self.mean.shape, self.cov.shape, self.normal.shape) != ((d,), (d, d), (d,)):
+            raise ValueError(
+                "mean, cov and normal must have shapes (d,), (d, d) and (d,), got "
+                f"{self.mean.shape}, {self.cov.shape} and {self.normal.shape}"
+            )
+        if not self.normal.any():
+            raise ValueError("normal must not be the zero vector")
+        root = _cholesky(self.cov)
+        whitened_normal = root.T @ self.normal
+        spread = np.hypot.reduce(whitened_normal, initial=0.0)
+        self.ell = float(-(self.offset + self.normal @ self.mean) / spread)
+        self.factor: Floats = root @ _rotation_from_first_axis(whitened_normal / spread)
+
+    @property
+    def target(self) -> Halfspace:
+        return Halfspace(self.normal, self.offset)
+
+
+def _cholesky(cov: Floats) -> Floats:
+    scale = np.sqrt(np.abs(np.diag(cov)))
+    if (np.abs(cov - cov.T) > 1e-8 * np.outer(scale, scale)).any():
+        raise ValueError("cov must be symmetric")
+    try:
+        return np.asarray(np.linalg.cholesky(cov), dtype=np.float64)
+    except np.linalg.LinAlgError:
+        raise ValueError("cov must be positive definite, but is singular or indefinite") from None
+
+
+def _rotation_from_first_axis(unit: Floats) -> Floats:
+    """An orthogonal matrix whose first column is ``unit``: a signed Householder reflection."""
+    sign = np.copysign(1.0, unit[0])
+    axis = unit.copy()
+    axis[0] += sign
+    rotation: Floats = sign * (np.outer(axis, axis) / (1 + abs(unit[0])) - np.eye(unit.size))
+    return rotation

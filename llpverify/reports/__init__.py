@@ -1,0 +1,1 @@
+"""Result objects as terminal output, HTML, JSON, JUnit, CSV, LaTeX and plots."""

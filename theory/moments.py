@@ -1,0 +1,66 @@
+"""μ_B, Σ_B and Σ_D (Section 2 and Lemma B.2)."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from theory import geometry
+from theory._domain import Floats, bag_type, floats, real
+from theory.constants import eta, kappa1, kappa2
+
+
+class BagMoments(NamedTuple):
+    """The mean and covariance of a row, and the covariance of a difference within a bag."""
+
+    mu_B: Floats
+    Sigma_B: Floats
+    Sigma_D: Floats
+
+
+def moments_from_classes(
+    mean0: ArrayLike, cov0: ArrayLike, mean1: ArrayLike, cov1: ArrayLike, q: ArrayLike, k: ArrayLike
+) -> BagMoments:
+    """Lemma B.2, reconstructed. It needs no Gaussian, only each class's mean and covariance.
+
+    With p = k/q, D = mean1 - mean0 and W = p cov1 + (1 - p) cov0:
+    Σ_B = W + p (1 - p) D Dᵀ and Σ_D = 2 Σ_B + 2 p (1 - p) D Dᵀ/(q - 1).
+    """
+    q, k = (value[..., None, None] for value in bag_type(q, k))
+    p, mean0 = k / q, real("mean0", mean0)
+    gap = real("mean1", mean1) - mean0
+    between = p * (1 - p) * _outer(gap)
+    Sigma_B = p * real("cov1", cov1) + (1 - p) * real("cov0", cov0) + between
+    return BagMoments(mean0 + p[..., 0] * gap, Sigma_B, 2 * Sigma_B + 2 * between / (q - 1))
+
+
+def bag_moments(
+    mean: ArrayLike,
+    cov: ArrayLike,
+    normal: ArrayLike,
+    offset: ArrayLike,
+    q: ArrayLike,
+    k: ArrayLike,
+) -> BagMoments:
+    """The moments of Ex(f, N(μ, Σ), q, k): Lemma B.2 for Gaussians, reconstructed.
+
+    With v = Σ r*/|Σ^(1/2) r*|: μ_B = μ + η v, Σ_B = Σ - κ1 v vᵀ and Σ_D = 2 Σ_B + κ2 v vᵀ.
+    """
+    at = (q, k, geometry.ell(mean, cov, normal, offset))
+    return tilted_moments(mean, cov, normal, eta(*at), kappa1(*at), kappa2(*at))
+
+
+def tilted_moments(
+    mean: ArrayLike, cov: ArrayLike, normal: ArrayLike, shift: Floats, loss: Floats, excess: Floats
+) -> BagMoments:
+    """The formulas of ``bag_moments`` with ``shift``, ``loss`` and ``excess`` for η, κ1 and κ2."""
+    cov, normal = floats(cov), floats(normal)
+    v = (cov @ normal[..., None])[..., 0]
+    v = v / np.sqrt(np.vecdot(normal, v))[..., None]
+    Sigma_B = cov - loss[..., None, None] * _outer(v)
+    Sigma_D = 2 * Sigma_B + excess[..., None, None] * _outer(v)
+    return BagMoments(floats(mean) + shift[..., None] * v, Sigma_B, Sigma_D)
+
+
+def _outer(v: Floats) -> Floats:
+    return v[..., :, None] * v[..., None, :]
