@@ -1,1 +1,1 @@
-"""estimators"""
+"""scikit-learn classifiers that learn from bags, thin over ``llpverify.algorithms``."""

@@ -1,0 +1,138 @@
+"""What every estimator shares: the checks of ``fit``, prediction and the bag-level score."""
+
+from abc import ABCMeta, abstractmethod
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from numpy.random import Generator
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import column_or_1d
+from sklearn.utils.multiclass import type_of_target
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from llpverify.estimators.grouping import group_rows
+from llpverify.problems import Bags, Halfspace
+from llpverify.problems.arrays import Floats
+
+
+class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type: ignore[misc]
+    """A halfspace learned from the label proportions of bags.
+
+    A subclass has a ``random_state`` parameter and writes ``_learn``. After ``fit``, a row gets
+    ``classes_[1]`` where ``coef_[0] @ x + intercept_[0] > 0``.
+    """
+
+    random_state: Any
+
+    # Under scikit-learn's metadata routing, ``bags`` arrives without being asked for.
+    __metadata_request__fit: ClassVar = {"bags": True}
+    __metadata_request__score: ClassVar = {"bags": True}
+
+    @abstractmethod
+    def _learn(self, bags: Bags, rng: Generator) -> Halfspace:
+        """Learn from finite rows with both labels. ``bags.rows`` may be the caller's own array."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike, bags: ArrayLike | None = None) -> Self:
+        """Learn from one entry a row: ``y`` is the proportion of the row's bag, ``bags`` its id.
+
+        Without ``bags`` each row is its own bag, and ``y`` holds any two class labels.
+        """
+        if y is None:
+            raise ValueError(
+                f"{type(self).__name__} requires y to be passed, but the target y is None"
+            )
+        rows = validate_data(self, X, dtype=np.float64, order="C")
+        if bags is None:
+            classes, labels = np.unique(_class_labels(y, len(rows)), return_inverse=True)
+            if len(classes) > 2:
+                raise ValueError(
+                    f"Only binary classification is supported. y holds {len(classes)} classes"
+                )
+            grouped, seen = Bags(rows, np.ones_like(labels), labels.astype(np.float64)), None
+        else:
+            grouped, ids = group_rows(rows, y, bags)
+            classes, seen = np.arange(2), _summary(grouped, ids)
+        if grouped.counts.sum() in (0, len(rows)):
+            raise ValueError("every row has the same label, and one class places no boundary")
+        normal, offset = self._learn(grouped, np.random.default_rng(self.random_state))
+        self.coef_ = np.array(normal, dtype=np.float64, ndmin=2)
+        self.intercept_ = np.array([offset], dtype=np.float64)
+        self.classes_, self._seen = classes, seen
+        return self
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """One number a row, positive where the prediction is ``classes_[1]``."""
+        check_is_fitted(self, "coef_")
+        rows = validate_data(self, X, dtype=np.float64, reset=False)
+        margins: Floats = rows @ self.coef_[0] + self.intercept_[0]
+        return margins
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The label of each row."""
+        positive = self.decision_function(X) > 0
+        return np.asarray(self.classes_.take(positive.astype(np.intp)))
+
+    def score(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        bags: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
+    ) -> float:
+        """1 - |predicted proportion - proportion| of a row's bag, averaged over the rows.
+
+        This is the accuracy if each row is a bag. Otherwise it is an upper bound on the accuracy,
+        since mistakes within a bag can cancel.
+        """
+        predicted = self.predict(X)
+        if bags is None:
+            right = predicted == _class_labels(y, len(predicted))
+            return float(np.average(right, weights=sample_weight))
+        weights = np.ones(len(predicted)) if sample_weight is None else sample_weight
+        columns = np.column_stack([predicted == self.classes_[1], weights]).astype(np.float64)
+        grouped, ids = group_rows(columns, y, bags)
+        _refuse_split_bags(getattr(self, "_seen", None), grouped, ids)
+        counts, weights = grouped.sums(grouped.rows).T
+        return float(1 - np.average(abs(counts - grouped.counts) / grouped.sizes, weights=weights))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+
+def _class_labels(y: ArrayLike, n_rows: int) -> NDArray[Any]:
+    labels: NDArray[Any] = column_or_1d(y, warn=True)
+    if len(labels) != n_rows:
+        raise ValueError(f"y must hold one entry a row: got {len(labels)} for {n_rows} rows")
+    if type_of_target(labels, "y", raise_unknown=True) == "continuous":
+        raise ValueError(
+            "Unknown label type: y is continuous. If it holds the proportions of bags, pass each "
+            "row's bag id as bags=; in a search, use llpverify.estimators.selection.BagSearchCV"
+        )
+    return labels
+
+
+def _summary(bags: Bags, ids: "pd.Index[Any]") -> pd.DataFrame:
+    return pd.DataFrame({"rows": bags.sizes, "proportion": bags.counts / bags.sizes}, index=ids)
+
+
+def _refuse_split_bags(seen: pd.DataFrame | None, bags: Bags, ids: "pd.Index[Any]") -> None:
+    """A splitter that ignores bags leaves parts of one in both ``fit`` and ``score``.
+
+    Fresh bags may reuse the ids of the training bags. They then differ in proportion somewhere,
+    or have whole counts, or have the same sizes.
+    """
+    if seen is None:
+        return
+    both = seen.join(_summary(bags, ids), how="inner", rsuffix="_now")
+    if np.allclose(both.proportion, both.proportion_now):
+        counts = both.proportion_now * both.rows_now
+        split = both.index[(both.rows != both.rows_now) & ~np.isclose(counts, np.rint(counts))]
+        if len(split):
+            raise ValueError(
+                f"bag {split.tolist()[0]!r} is split between the training and the test rows; "
+                "keep bags whole with llpverify.estimators.selection.BagKFold"
+            )
