@@ -1,0 +1,28 @@
+"""``llpverify claims``."""
+
+import argparse
+
+from llpverify.cli.arguments import Commands
+
+
+def register(commands: Commands) -> None:
+    parser = commands.add_parser(
+        "claims",
+        help="list the claims, or explain some",
+        description="List the catalogue of claims, or explain those that are named.",
+    )
+    parser.add_argument(
+        "names", nargs="*", metavar="CLAIM", help="an id, a glob, 'Lemma B.2' or F1"
+    )
+    parser.set_defaults(run=run)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from llpverify.reports.verification import listing
+    from llpverify.verification.catalogue import select, topics
+
+    if arguments.names:
+        listing.explain(select(arguments.names))
+    else:
+        listing.show_catalogue(topics())
+    return 0

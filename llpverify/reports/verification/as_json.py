@@ -1,0 +1,41 @@
+"""A run as JSON. docs/interface.md lists the fields."""
+
+import json
+from dataclasses import asdict
+from math import isfinite
+from typing import Any
+
+from llpverify.verification.results import Result, Run
+from llpverify.verification.settings import FALSE_ALARMS
+
+FORMAT = 1
+
+
+def render(run: Run) -> str:
+    document = {
+        "format": FORMAT,
+        "passed": run.passed,
+        "settings": asdict(run.settings) | {"false_alarms": FALSE_ALARMS},
+        "versions": run.versions,
+        "seconds": run.seconds,
+        "claims": [_claim(r, topic) for topic, results in run.topics.items() for r in results],
+    }
+    return json.dumps(_strict(document), indent=1, allow_nan=False) + "\n"
+
+
+def _claim(result: Result, topic: str) -> dict[str, Any]:
+    fields = asdict(result)
+    if result.counterexample is None:
+        del fields["counterexample"]
+    for evidence in fields["evidence"]:
+        del evidence["points"]
+    return fields | {"topic": topic, "detectable": result.detectable, "tightness": result.tightness}
+
+
+def _strict(value: Any) -> Any:
+    """JSON has no infinity, so a discrepancy that nothing could detect is null."""
+    if isinstance(value, dict):
+        return {name: _strict(entry) for name, entry in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict(entry) for entry in value]
+    return None if isinstance(value, float) and not isfinite(value) else value

@@ -1,0 +1,60 @@
+"""A run in the terminal: the table, the counterexamples, and one closing line."""
+
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from llpverify.reports.verification.words import explanation, printable, strength, summary
+from llpverify.verification.results import Result, Run
+from llpverify.verification.settings import FALSE_ALARMS
+
+STYLES = {"holds": "green", "refuted": "magenta", "inconclusive": "yellow", "skipped": "dim"}
+LEGEND = (
+    "detects: the smallest relative error in a sampled value that is caught 99 times in 100.\n"
+    "tightness: how close an inequality came; 1 is equality. `llpverify claims ID` says more."
+)
+
+
+def console() -> Console:
+    """Prints text as it is, and gives a log room for a whole row."""
+    out = Console(markup=False, highlight=False, emoji=False)
+    if not out.is_terminal:
+        out.width = 120
+    return out
+
+
+def show_run(run: Run) -> None:
+    out, settings = console(), run.settings
+    out.print(_table(run))
+    out.print(LEGEND, style="dim")
+    # Surprises come last, where the eye lands.
+    for result in sorted(run.results, key=lambda result: not result.as_expected):
+        if result.counterexample or not result.as_expected:
+            out.print(Text.assemble("\n", (result.id, "bold"), ": ", _verdict(result)))
+            for line in explanation(result):
+                out.print(f"  {line}", soft_wrap=True)
+    tested = f", on {printable(settings.implementation)}" if settings.implementation else ""
+    out.print(
+        f"\nLevel {settings.level}, seed {settings.seed}{tested}, "
+        f"false-alarm budget {FALSE_ALARMS:g}, {run.seconds:.1f} s.",
+        soft_wrap=True,
+    )
+    out.print(summary(run), style="bold green" if run.passed else "bold red")
+
+
+def _table(run: Run) -> Table:
+    columns = [Column("Claim", no_wrap=True), Column("Statement"), Column("Verdict")]
+    table = Table(*columns, Column("Cases", justify="right"), "Strength", box=None, pad_edge=False)
+    for result in run.results:
+        # Under --implementation most claims are about something else; the last line counts them.
+        if result.verdict != "skipped" or not run.settings.implementation:
+            cases = str(result.cases or "")
+            table.add_row(result.id, result.statement, _verdict(result), cases, strength(result))
+    return table
+
+
+def _verdict(result: Result) -> Text:
+    if not result.as_expected:
+        return Text(f"{result.verdict.upper()} (expected: {result.expected})", "bold red")
+    note = f" ({result.erratum})" if result.verdict == "refuted" and result.erratum else ""
+    return Text(result.verdict + note, STYLES[result.verdict])

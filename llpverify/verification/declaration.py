@@ -1,0 +1,110 @@
+"""A claim: one statement of the paper, the parameters it ranges over, and its check."""
+
+import inspect
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import ceil
+from typing import Any, Literal, TypeAlias
+
+from hypothesis import strategies as st
+from numpy.random import Generator
+
+from llpverify.verification.comparisons import Comparison
+from llpverify.verification.implementation import FUNCTIONS
+
+Case: TypeAlias = dict[str, Any]
+Checks: TypeAlias = Iterator[Comparison]
+Verdict: TypeAlias = Literal["holds", "refuted", "inconclusive", "skipped"]
+Form: TypeAlias = Literal["printed", "reconstructed", "corrected", "ours"]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The randomness and the effort of one run of a check.
+
+    ``instance`` draws the problem, and repeats when a failure is confirmed. ``rng`` draws the
+    data, and is fresh each time.
+    """
+
+    instance: Generator
+    rng: Generator
+    effort: float = 1.0
+
+    def size(self, quick: float) -> int:
+        """A sample size: ``quick`` at the quick level, and more where more power is asked for."""
+        return ceil(quick * self.effort)
+
+
+@dataclass(frozen=True)
+class Claim:
+    """See ``claim``. Without a check it lists a statement, and ``text`` says why it has none."""
+
+    id: str
+    statement: str
+    text: str
+    expected: Verdict
+    check: Callable[..., Iterable[Comparison]] | None = None
+    formula: str = ""
+    form: Form = "ours"
+    erratum: str = ""
+    over: st.SearchStrategy[Case] | None = None
+    corners: Sequence[Case] = ()
+    examples: int = 1
+
+    @property
+    def title(self) -> str:
+        """The first paragraph of the text, on one line."""
+        return " ".join(self.text.split("\n\n")[0].split())
+
+    @cached_property
+    def arguments(self) -> tuple[str, ...]:
+        return tuple(inspect.signature(self.check).parameters) if self.check else ()
+
+    @property
+    def uses(self) -> tuple[str, ...]:
+        """The functions of an implementation that the check exercises."""
+        return tuple(name for name in self.arguments if name in FUNCTIONS)
+
+    @property
+    def is_random(self) -> bool:
+        return "trial" in self.arguments
+
+
+def claim(
+    id: str,
+    statement: str,
+    *,
+    formula: str = "",
+    form: Form = "ours",
+    erratum: str = "",
+    over: st.SearchStrategy[Case] | None = None,
+    corners: Sequence[Case] = (),
+    examples: int = 10,
+    expected: Literal["holds", "refuted"] = "holds",
+) -> Callable[[Callable[..., Iterable[Comparison]]], Claim]:
+    """Declare a check as a claim. Its docstring says in words what is claimed.
+
+    The check yields comparisons. Its arguments are filled by name, from one case that ``over``
+    draws (or one of the ``corners``), with ``trial``, and with any function of the implementation.
+
+    ``statement`` is the place in the paper, ``formula`` LaTeX for the report, ``form`` where that
+    comes from, and ``examples`` the number of cases drawn at the quick level.
+    """
+    if expected not in ("holds", "refuted"):
+        raise ValueError(f"expected must be 'holds' or 'refuted', got {expected!r}")
+    if examples < 1:
+        raise ValueError(f"examples must be at least 1, got {examples!r}")
+
+    def declare(check: Callable[..., Iterable[Comparison]]) -> Claim:
+        text = inspect.getdoc(check) or statement
+        return Claim(
+            id, statement, text, expected, check, formula, form, erratum, over, corners, examples
+        )
+
+    return declare
+
+
+def untestable(id: str, statement: str, reason: str, *, erratum: str = "") -> Claim:
+    """List a statement that no check can decide, with the reason."""
+    return Claim(id, statement, reason, "skipped", form="printed", erratum=erratum)

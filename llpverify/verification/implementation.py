@@ -1,0 +1,133 @@
+"""The code under test: ours, or a user's module in its place, behind the same guards."""
+
+import signal
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+import theory
+from llpverify import reference
+from llpverify.plugins import load_module
+from llpverify.problems.arrays import Floats
+
+Function: TypeAlias = Callable[..., Any]
+Shape: TypeAlias = tuple[int, ...]
+
+FORMULAS = ("eta", "kappa1", "kappa2", "kappa3", "theta", "rho")
+FUNCTIONS = (*reference.__all__, *FORMULAS)
+
+SECONDS_PER_CALL = 30
+"""When a user's function is stopped. Ours take under a hundredth of this on the same calls."""
+
+UNIT_LENGTH = 1e-6
+"""How far a unit normal may be from length 1: eight roundings in single precision."""
+
+
+class Fault(Exception):
+    """A function of the implementation broke its interface."""
+
+    def __init__(self, function: str, finding: str, *, timed_out: bool = False) -> None:
+        super().__init__(f"{function} {finding}")
+        self.function, self.timed_out = function, timed_out
+
+
+class Implementation:
+    """The eleven functions. Those that the module at ``source`` lacks are ours."""
+
+    def __init__(self, source: str | None = None) -> None:
+        module = None if source is None else load_module(source)
+        found = {name: getattr(module, name, None) for name in FUNCTIONS}
+        self.theirs = {name: function for name, function in found.items() if callable(function)}
+        if source is not None and not self.theirs:
+            raise ValueError(f"{source} has none of the known functions: {', '.join(FUNCTIONS)}")
+
+    def __getitem__(self, name: str) -> Function:
+        return partial(self._call, name)
+
+    def _call(self, name: str, *arguments: Any) -> Any:
+        function = self.theirs.get(name) or getattr(theory if name in FORMULAS else reference, name)
+        copies = [a.copy() if isinstance(a, np.ndarray) else a for a in arguments]
+        try:
+            with _time_limit() if name in self.theirs else nullcontext():
+                returned = function(*copies)
+        except _TimeUp:
+            raise Fault(name, f"did not return in {SECONDS_PER_CALL} s", timed_out=True) from None
+        except (Exception, SystemExit) as error:
+            raise Fault(name, _raised(error, function)) from error
+        for position, (given, copy) in enumerate(zip(arguments, copies, strict=True), 1):
+            if copy is not given and not np.array_equal(given, copy):
+                raise Fault(name, f"mutated its input: it modified argument {position} in place")
+        return _checked(name, returned, _promised(name, arguments))
+
+
+def _promised(name: str, arguments: tuple[Any, ...]) -> dict[str, Shape]:
+    """The name and the shape of each value that the function returns."""
+    if name in FORMULAS:
+        return {"a value": np.broadcast(*arguments).shape}
+    d = arguments[0].shape[-1]
+    if name == "sample_bags":
+        return {"bags": (*arguments[4:6], d)}
+    if name == "estimate_moments":
+        return {"mu_B": (d,), "Sigma_B": (d, d), "Sigma_D": (d, d)}
+    return {"a normal": (d,)} | ({"an offset": ()} if name == "learn_general" else {})
+
+
+def _checked(name: str, returned: Any, promised: dict[str, Shape]) -> Any:
+    if len(promised) == 1:
+        return _numbers(name, returned, *promised.popitem())
+    if not isinstance(returned, tuple | list) or len(returned) != len(promised):
+        got = f"{len(returned)} values" if isinstance(returned, tuple) else type(returned).__name__
+        raise Fault(name, f"returned the wrong shape: {got} in place of ({', '.join(promised)})")
+    return tuple(_numbers(name, v, *it) for v, it in zip(returned, promised.items(), strict=True))
+
+
+def _numbers(name: str, returned: Any, what: str, shape: Shape) -> Floats:
+    try:
+        values = np.asarray(returned).astype(np.float64, order="C", casting="same_kind")
+    except (TypeError, ValueError):
+        got = getattr(returned, "dtype", type(returned).__name__)
+        raise Fault(name, f"returned {what} of type {got}, not real numbers") from None
+    if values.shape != shape:
+        raise Fault(name, f"returned {what} of the wrong shape: {values.shape}, not {shape}")
+    if not np.isfinite(values).all():
+        raise Fault(name, f"returned {what} with {'NaN' if np.isnan(values).any() else 'infinity'}")
+    if what == "a normal" and abs((length := np.hypot.reduce(values)) - 1) > UNIT_LENGTH:
+        raise Fault(name, f"returned a normal of length {length:.7g}, not a unit normal")
+    return values[()]
+
+
+def _raised(error: BaseException, function: Function) -> str:
+    """The exception, and the last line that it passed in the function's own file."""
+    file = getattr(getattr(function, "__code__", None), "co_filename", "")
+    lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
+    where = f" ({Path(file).name}, line {lines[-1]})" if lines else ""
+    return f"raised {type(error).__name__}: {error}{where}"
+
+
+class _TimeUp(BaseException):
+    """Not an ``Exception``, so that the function under test does not swallow it."""
+
+
+@contextmanager
+def _time_limit() -> Iterator[None]:
+    """Limit processor time, which a busy machine does not stretch. Needs a POSIX main thread."""
+    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
+        yield
+        return
+
+    def stop(*_: object) -> None:
+        raise _TimeUp
+
+    before = signal.signal(signal.SIGPROF, stop)
+    signal.setitimer(signal.ITIMER_PROF, SECONDS_PER_CALL)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, before)

@@ -1,0 +1,135 @@
+"""Measured values, each with the law of its own error.
+
+Every method takes a ``side``: +1 asks whether the true value is above a bound, -1 below it.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import betainc, betaincinv, stdtr, stdtrit
+
+from llpverify.problems.arrays import Floats
+
+POWER = 0.995
+"""The chance to notice a "detectable" discrepancy in one data set, so 99% in two."""
+
+
+@dataclass(frozen=True)
+class Exact:
+    """A computed value, with no sampling error."""
+
+    value: Floats
+    standard_error: float = 0.0
+
+    def p_value(self, bound: Floats, side: int) -> Floats:
+        return np.where(side * (self.value - bound) > 0, 0.0, 1.0)
+
+    def reach(self, bound: Floats, side: int, alpha: float) -> Floats:
+        return np.zeros_like(bound)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value whose error is Student's t; ``skewness`` is that of the value itself."""
+
+    value: Floats
+    standard_error: Floats
+    degrees_of_freedom: float = np.inf
+    skewness: Floats | float = 0.0
+
+    def p_value(self, bound: Floats, side: int) -> Floats:
+        """A t test, with Hall's (1992) transformation to keep skew out of the far tails."""
+        with np.errstate(all="ignore"):
+            t = np.nan_to_num((self.value - bound) / self.standard_error).clip(-1e50, 1e50)
+        a = self.skewness / 3
+        p = stdtr(self.degrees_of_freedom, -side * (t + a * t**2 + a**2 * t**3 / 3 + a / 2))
+        return np.asarray(p, dtype=np.float64)
+
+    def reach(self, bound: Floats, side: int, alpha: float) -> Floats:
+        """How far past the bound the truth must be for a test at level ``alpha`` to notice."""
+        critical, margin = stdtrit(self.degrees_of_freedom, [alpha, POWER])
+        return np.asarray((margin - critical) * self.standard_error, dtype=np.float64)
+
+
+@dataclass(frozen=True)
+class Rate:
+    """The share of independent trials in which an event happened. Its tests are exact."""
+
+    events: Floats
+    trials: Floats
+
+    @property
+    def value(self) -> Floats:
+        return self.events / self.trials
+
+    @property
+    def standard_error(self) -> Floats:
+        return np.sqrt(self.value * (1 - self.value) / self.trials)
+
+    def p_value(self, bound: Floats, side: int) -> Floats:
+        if side > 0:
+            return self._tail(self.events, bound)
+        return self._tail(self.trials - self.events, 1 - bound)
+
+    def reach(self, bound: Floats, side: int, alpha: float) -> Floats:
+        rate = bound if side > 0 else 1 - bound
+        usual = np.zeros_like(rate)
+        critical = usual + self.trials + 1
+        while (critical - usual > 1).any():
+            middle = np.ceil((usual + critical) / 2)
+            is_rare = self._tail(middle, rate) < alpha
+            usual, critical = np.where(is_rare, usual, middle), np.where(is_rare, middle, critical)
+        noticed = betaincinv(critical, self.trials - critical + 1, POWER)
+        return np.where(critical > self.trials, 1, noticed).clip(rate) - rate
+
+    def _tail(self, count: Floats, rate: Floats) -> Floats:
+        """Pr[Binomial(trials, rate) >= count]."""
+        tail = betainc(count, self.trials - count + 1, rate.clip(0, 1))
+        return np.where(count <= 0, 1.0, np.where(count > self.trials, 0.0, tail))
+
+
+Measurement: TypeAlias = Exact | Estimate | Rate
+
+
+def mean_of(samples: ArrayLike) -> Estimate:
+    """The mean of independent samples along the first axis."""
+    values = np.atleast_1d(np.asarray(samples, dtype=np.float64))
+    n = len(values)
+    if n < 3:
+        raise ValueError(f"a mean and its standard error need at least 3 samples, got {n}")
+    values = np.ascontiguousarray(np.moveaxis(values, 0, -1))
+    mean = values.mean(axis=-1)
+    centred = values - mean[..., None]
+    squares = centred * centred
+    scatter = squares.sum(axis=-1)
+    with np.errstate(all="ignore"):
+        skewness = np.nan_to_num(np.vecdot(squares, centred) / scatter**1.5, posinf=0, neginf=0)
+    return Estimate(mean, np.sqrt(scatter / (n * (n - 1))), n - 1, skewness)
+
+
+def function_of_means(function: Callable[..., ArrayLike], *samples: ArrayLike) -> Estimate:
+    """A smooth function of the means of paired samples, with a jackknife standard error.
+
+    ``function`` gets one argument for each array of samples, and must broadcast over a first axis.
+    """
+    arrays = [np.asarray(values, dtype=np.float64) for values in samples]
+    groups = min(len(arrays[0]), 256)
+    size = len(arrays[0]) // groups
+    parts = [a[: groups * size].reshape(groups, size, *a.shape[1:]).mean(axis=1) for a in arrays]
+    whole = np.asarray(function(*(part.mean(axis=0, keepdims=True) for part in parts)))
+    others = np.asarray(function(*((part.sum(axis=0) - part) / (groups - 1) for part in parts)))
+    return mean_of(groups * whole - (groups - 1) * others)
+
+
+def rate_of(events: ArrayLike, out_of: ArrayLike | None = None) -> Rate:
+    """From booleans with independent trials along the first axis, or from counts ``out_of`` n."""
+    if out_of is None:
+        happened = np.atleast_1d(np.asarray(events, dtype=bool))
+        events, out_of = happened.sum(axis=0), len(happened)
+    rate = Rate(np.asarray(events, dtype=np.float64), np.asarray(out_of, dtype=np.float64))
+    if not np.all((rate.events >= 0) & (rate.events <= rate.trials) & (rate.trials > 0)):
+        raise ValueError("a rate needs at least one trial, and from none to all of them as events")
+    return rate

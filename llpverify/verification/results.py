@@ -1,0 +1,108 @@
+"""What a run finds. Plain data: the reports only lay it out."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from llpverify.verification.comparisons import Relation
+from llpverify.verification.declaration import Case, Form, Verdict
+from llpverify.verification.settings import Settings
+
+
+class Point(NamedTuple):
+    """One entry of a comparison."""
+
+    predicted: float
+    measured: float
+    standard_error: float
+
+
+@dataclass
+class Evidence:
+    """One named comparison over all the cases. Shares are relative to the comparison's scale.
+
+    ``detectable`` is the violation that would have been caught in every entry, with 99% power or
+    beyond rounding. ``tightness`` is how close an inequality came, 1 being equality, at the case
+    ``tightest``. ``points`` is a sample of the entries, for a plot.
+    """
+
+    name: str
+    relation: Relation
+    statistical: bool
+    entries: int = 0
+    detectable: float = 0.0
+    tightness: float | None = None
+    tightest: Case | None = None
+    points: list[Point] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A case that breaks a claim, and the command that runs it again.
+
+    Either a comparison failed, with the values from the data that confirmed it, or ``function``
+    broke its interface. ``finding`` says which, in words.
+    """
+
+    parameters: Case
+    finding: str
+    replay: str
+    function: str | None = None
+    comparison: str | None = None
+    relation: Relation | None = None
+    measured: float | None = None
+    predicted: float | None = None
+    standard_error: float | None = None
+    p_value: float | None = None
+
+
+@dataclass(frozen=True)
+class Result:
+    """The verdict on one claim. ``reason`` explains an inconclusive or a skipped one."""
+
+    id: str
+    statement: str
+    expected: Verdict
+    verdict: Verdict
+    title: str
+    text: str
+    formula: str
+    form: Form
+    erratum: str
+    uses: tuple[str, ...]
+    reason: str = ""
+    cases: int = 0
+    seconds: float = field(default=0.0, compare=False)
+    evidence: tuple[Evidence, ...] = ()
+    counterexample: Counterexample | None = None
+
+    @property
+    def as_expected(self) -> bool:
+        return self.verdict == self.expected
+
+    @property
+    def detectable(self) -> float | None:
+        """The smallest discrepancy that each statistical comparison would have caught."""
+        return max((e.detectable for e in self.evidence if e.statistical), default=None)
+
+    @property
+    def tightness(self) -> float | None:
+        """How close the closest inequality came."""
+        return max((e.tightness for e in self.evidence if e.tightness is not None), default=None)
+
+
+@dataclass(frozen=True)
+class Run:
+    """The results by topic, in the order of the catalogue, and what they came from."""
+
+    settings: Settings
+    topics: dict[str, list[Result]]
+    versions: dict[str, str]
+    seconds: float = field(compare=False)
+
+    @property
+    def results(self) -> list[Result]:
+        return [result for results in self.topics.values() for result in results]
+
+    @property
+    def passed(self) -> bool:
+        return all(result.as_expected for result in self.results)

@@ -1,0 +1,103 @@
+"""From claims to verdicts: one claim, or the catalogue on several workers."""
+
+import os
+import platform
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import BrokenExecutor
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from joblib import Parallel, delayed, parallel_config
+from threadpoolctl import threadpool_limits
+
+from llpverify.verification.catalogue import select, topics
+from llpverify.verification.declaration import Case, Claim, Verdict
+from llpverify.verification.evidence import counterexample
+from llpverify.verification.implementation import Fault, Implementation
+from llpverify.verification.judge import Judge
+from llpverify.verification.results import Result, Run
+from llpverify.verification.search import Search
+from llpverify.verification.settings import Settings
+
+PACKAGES = ("llpverify", "numpy", "scipy", "hypothesis", "numba", "cvxpy")
+
+
+def verify(
+    names: Iterable[str] = (),
+    *,
+    level: str = "quick",
+    seed: int = 0,
+    implementation: str | os.PathLike[str] | None = None,
+    replay: Case | None = None,
+    jobs: int | None = 1,
+    progress: Callable[[float, float], None] = lambda done, total: None,
+) -> Run:
+    """Run the named claims of the catalogue, or all, on ``jobs`` workers (None: one a core)."""
+    started = time.perf_counter()
+    settings = Settings(level, seed, None if implementation is None else os.fspath(implementation))
+    claims, theirs = select(names), Implementation(settings.implementation).theirs
+    if replay is not None and len(claims) != 1:
+        raise ValueError(f"a replay needs the id of one claim, but {len(claims)} are chosen")
+    if theirs and not any(theirs.keys() & claim.uses for claim in claims):
+        raise ValueError(f"none of the chosen claims exercises {', '.join(theirs)}")
+    results: dict[str, Result] = {}
+    progress(0, len(claims))
+    # One BLAS thread a claim: its rounding, and so its result, is then the same on any worker.
+    with threadpool_limits(1), parallel_config("loky", inner_max_num_threads=1):
+        workers = Parallel(
+            1 if len(claims) == 1 else jobs or -1, return_as="generator_unordered", batch_size=1
+        )
+        tasks = (delayed(_by_id)(c.id, settings, replay, Path.cwd()) for c in reversed(claims))
+        try:
+            for result in workers(tasks):
+                results[result.id] = result
+                progress(len(results), len(claims))
+        except BrokenExecutor as error:
+            raise ChildProcessError("a worker crashed or ran out of memory in a check") from error
+    grouped = {t: [results[c.id] for c in cs if c.id in results] for t, cs in topics().items()}
+    versions = {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
+    seconds = time.perf_counter() - started
+    return Run(settings, {topic: rs for topic, rs in grouped.items() if rs}, versions, seconds)
+
+
+def run_claim(claim: Claim, settings: Settings, replay: Case | None = None) -> Result:
+    """The verdict on one claim, ours or a user's; with ``replay``, on that one case."""
+    started, judge = time.perf_counter(), Judge(claim, settings)
+    if claim.check is None:
+        return _result(claim, "skipped", "skipped", reason=claim.title)
+    if settings.implementation and not judge.implementation.theirs.keys() & claim.uses:
+        reason = "It exercises no function of the implementation."
+        return _result(claim, "skipped", "skipped", reason=reason)
+    search = Search(judge)
+    if replay is None:
+        search.run()
+    else:
+        search.try_case(replay)
+    found: dict[str, Any] = {
+        "cases": search.ledger.cases,
+        "evidence": tuple(search.ledger.evidence.values()),
+        "seconds": time.perf_counter() - started,
+    }
+    if search.failed:
+        case, outcome = search.failed
+        assert outcome.failure is not None
+        if isinstance(outcome.failure, Fault) and claim.expected == "refuted":
+            return _result(claim, "refuted", "inconclusive", reason=str(outcome.failure), **found)
+        example = counterexample(claim.id, settings, case, outcome.failure)
+        return _result(claim, claim.expected, "refuted", counterexample=example, **found)
+    nothing = "" if search.ledger.evidence else "the check compared nothing"
+    reason = search.error or search.ledger.weakness or nothing
+    verdict: Verdict = "inconclusive" if reason else "holds"
+    return _result(claim, claim.expected, verdict, reason=reason, **found)
+
+
+def _by_id(claim_id: str, settings: Settings, replay: Case | None, folder: Path) -> Result:
+    os.chdir(folder)  # A worker outlives a run, and the caller may have moved since.
+    return run_claim(select([claim_id])[0], settings, replay)
+
+
+def _result(c: Claim, expected: Verdict, verdict: Verdict, **found: Any) -> Result:
+    described = (c.title, c.text, c.formula, c.form, c.erratum, c.uses)
+    return Result(c.id, c.statement, expected, verdict, *described, **found)

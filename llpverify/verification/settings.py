@@ -1,0 +1,38 @@
+"""How hard a run tries, and the false alarms that it may raise."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from llpverify.problems.arrays import whole
+
+FALSE_ALARMS = 1e-6
+"""The chance that a whole run refutes any true claim."""
+
+MOST_CLAIMS = 256
+"""Each claim gets a fixed share, so that its verdict does not depend on which others run."""
+
+
+class Level(NamedTuple):
+    """Multiples of what a claim declares for the quick level."""
+
+    effort: float
+    resolution: float
+    random_examples: int
+    exact_examples: int
+
+
+LEVELS = {"quick": Level(1, 1, 1, 1), "full": Level(10, 1 / 3, 2, 10)}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Everything that a verdict depends on. ``implementation`` is FILE.py or MODULE."""
+
+    level: str = "quick"
+    seed: int = 0
+    implementation: str | None = None
+
+    def __post_init__(self) -> None:
+        whole("seed", self.seed, 0)
+        if self.level not in LEVELS:
+            raise ValueError(f"level must be one of {', '.join(LEVELS)}, got {self.level!r}")

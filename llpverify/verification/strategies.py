@@ -1,0 +1,78 @@
+"""Hypothesis strategies for the parameters of a claim. They shrink towards the simplest case.
+
+They draw plain numbers, so that a case can be printed and replayed; samples come from NumPy.
+"""
+
+from math import ceil, floor, log10
+from typing import Any
+
+from hypothesis import strategies as st
+
+from llpverify.verification.declaration import Case
+
+
+def parameters(
+    *groups: st.SearchStrategy[Case], **named: st.SearchStrategy[Any]
+) -> st.SearchStrategy[Case]:
+    """One case from groups of dependent parameters, such as ``bag_types()``, and named ones."""
+    parts = st.tuples(*groups, st.fixed_dictionaries(named))
+    return parts.map(lambda drawn: {name: part[name] for part in drawn for name in part})
+
+
+def grid(low: float, high: float, steps_per_unit: int = 100) -> st.SearchStrategy[float]:
+    """The multiples of 1/``steps_per_unit`` in [low, high].
+
+    Hypothesis climbs towards a worst case on such a grid, where it does not on ``floats``.
+    """
+    first, last = ceil(round(low * steps_per_unit, 9)), floor(round(high * steps_per_unit, 9))
+    if first > last:
+        raise ValueError(f"no multiple of 1/{steps_per_unit} lies in [{low}, {high}]")
+    return st.integers(first, last).map(lambda step: step / steps_per_unit)
+
+
+def log_grid(low: float, high: float) -> st.SearchStrategy[float]:
+    """Positive numbers in [low, high] with two digits, ten to a decade; they shrink towards 1."""
+    if not 0 < low <= high:
+        raise ValueError(f"need 0 < low <= high, got low = {low} and high = {high}")
+    rounded = grid(log10(low), log10(high), 10).map(lambda power: float(f"{10**power:.2g}"))
+    return rounded.map(lambda value: float(min(max(value, low), high)))
+
+
+def bag_types(most: int = 12, *, balanced: bool | None = None) -> st.SearchStrategy[Case]:
+    """``q`` in 2..most and ``k`` in 1..q-1; ``balanced`` demands or excludes k = q/2."""
+    if most < (3 if balanced is False else 2):
+        raise ValueError(f"no such bag has at most {most} rows")
+    if balanced:
+        return st.integers(1, most // 2).map(lambda k: {"q": 2 * k, "k": k})
+
+    def with_size(q: int) -> st.SearchStrategy[Case]:
+        counts = [k for k in range(1, q) if balanced is None or 2 * k != q]
+        return st.sampled_from(counts).map(lambda k: {"q": q, "k": k})
+
+    return st.integers(2 if balanced is None else 3, most).flatmap(with_size)
+
+
+def ells(most: float = 3.0) -> st.SearchStrategy[float]:
+    """ℓ of Theorem 1.5 in [-most, most]."""
+    return grid(-most, most, 20)
+
+
+def dimensions(most: int = 6) -> st.SearchStrategy[int]:
+    """d in 2..most."""
+    return st.integers(2, most)
+
+
+def conditions(most: float = 1e4) -> st.SearchStrategy[float]:
+    """λmax/λmin in [1, most]."""
+    return log_grid(1, most)
+
+
+def label_sum_weights(most: int = 8) -> st.SearchStrategy[list[float]]:
+    """Pr[K = k] for k in 0..q, with q in 2..most: Definition H.1. Both labels occur."""
+
+    def uniform_over_draws(q: int) -> st.SearchStrategy[list[float]]:
+        sums = st.lists(st.integers(0, q), min_size=1, max_size=6)
+        with_both_labels = sums.filter(lambda ks: max(ks) > 0 and min(ks) < q)
+        return with_both_labels.map(lambda ks: [ks.count(k) / len(ks) for k in range(q + 1)])
+
+    return st.integers(2, most).flatmap(uniform_over_draws)
