@@ -5,7 +5,7 @@ imports only NumPy and SciPy, so it is independent of the code that it is checke
 Forms that are wrong as printed are in ``theory.as_printed``.
 """
 
-from theory import as_printed
+from theory import as_printed, sample_sizes, sharp
 from theory.constants import eta, kappa1, kappa2, kappa3, rho, theta
 from theory.geometry import disagreement, ell, gamma, whitened_angle, whitened_disagreement
 from theory.mixtures import flipped_kappa2, mixture_kappa2, mixture_moments, mixture_rho
@@ -29,6 +29,8 @@ __all__ = [
     "mixture_rho",
     "moments_from_classes",
     "rho",
+    "sample_sizes",
+    "sharp",
     "theta",
     "truncated_mean",
     "truncated_second_moment",
