@@ -1,0 +1,45 @@
+"""From a solution of the relaxation to a halfspace."""
+
+import numpy as np
+from numpy.random import Generator
+from scipy.optimize import linprog
+
+from llpverify.algorithms.random_search import MAX_CANDIDATES, most_satisfying
+from llpverify.algorithms.sdp.program import solve
+from llpverify.algorithms.sdp.relaxation import relax
+from llpverify.problems import Bags, Halfspace
+from llpverify.problems.arrays import Floats, generator, whole
+
+
+def learn_sdp(
+    bags: Bags, rng: Generator, *, fit_intercept: bool, roundings: int = 100
+) -> Halfspace:
+    """Solve the relaxation, draw r ~ N(0, R) ``roundings`` times, and keep the best of all ±r.
+
+    One draw satisfies in expectation 1/2 of mixed pairs, and 1/12 of bags of at most three rows.
+    One more candidate separates the rows of the one-label bags. It lifts the guarantee for bags of
+    at most two rows to 2/5: with a share α of mixed bags, max(α/2 + (1-α)/4, 1-α) ≥ 2/5.
+    """
+    rng, roundings = generator(rng), whole("roundings", roundings, 1, MAX_CANDIDATES)
+    relaxation = relax(bags, fit_intercept=fit_intercept)
+    root = solve(relaxation).root
+    draws = rng.standard_normal((roundings, len(root))) @ root.T
+    planes = np.vstack([draws, -draws, *_separator(relaxation.labelled)]) @ relaxation.basis.T
+    d = bags.rows.shape[1]
+    lengths = np.hypot.reduce(planes[:, :d], axis=1, initial=0.0, keepdims=True)
+    planes /= np.where(lengths > 0, lengths, 1)
+    offsets = planes[:, d] if fit_intercept else np.zeros(len(planes))
+    return most_satisfying(bags, planes[:, :d], offsets)
+
+
+def _separator(rows: Floats) -> list[Floats]:
+    """The r of least hinge loss, which has r · x > 0 for all rows if any r has; none for no rows.
+
+    It is read from the multipliers of the dual linear program, which has only d constraints.
+    """
+    if not len(rows):
+        return []
+    dual = linprog(-np.ones(len(rows)), A_eq=rows.T, b_eq=np.zeros(rows.shape[1]), bounds=(0, 1))
+    if not dual.success:
+        raise ValueError(f"the linear program for the one-label bags failed: {dual.message}")
+    return [-dual.eqlin.marginals]
