@@ -4,9 +4,14 @@
 """
 
 from theory.as_printed.constants import kappa3
+from theory.as_printed.generalisation import common_type_share, instance_error_bound
 from theory.as_printed.mixtures import mixture_rho
+from theory.as_printed.tails import mean_bound
 
 __all__ = [
+    "common_type_share",
+    "instance_error_bound",
     "kappa3",
+    "mean_bound",
     "mixture_rho",
 ]
