@@ -45,7 +45,7 @@ def binomials_differ(u: ArrayLike, p1: ArrayLike, v: ArrayLike, p2: ArrayLike) -
 
 
 def differ_bound(p1: ArrayLike, p2: ArrayLike) -> Floats:
-    """1 - √p*, with p* the smaller of max(p1, 1 - p1) and max(p2, 1 - p2). Lemma D.3, as printed."""
+    """1 - √p*, with p* = min(max(p1, 1 - p1), max(p2, 1 - p2)). Lemma D.3, as printed."""
     rest = sharp_differ_bound(p1, p2)
     return floats(rest / (1 + np.sqrt(1 - rest)))
 
