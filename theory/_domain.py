@@ -22,6 +22,8 @@ def require(name: str, value: Floats, ok: ArrayLike, domain: str) -> None:
 def real(name: str, value: ArrayLike, least: float = -np.inf, most: float = np.inf) -> Floats:
     """Finite numbers in [least, most]."""
     try:
+        if np.iscomplexobj(value):  # NumPy would drop the imaginary part.
+            raise TypeError
         array = floats(value)
     except (TypeError, ValueError):
         raise ValueError(f"{name} must be real numbers, got {value!r}") from None
@@ -44,11 +46,16 @@ def bag_type(q: ArrayLike, k: ArrayLike) -> tuple[Floats, Floats]:
     return q, k
 
 
+def square(name: str, value: ArrayLike) -> Floats:
+    array = real(name, value)
+    if array.ndim < 2 or array.shape[-1] != array.shape[-2]:
+        raise ValueError(f"{name} must be a square matrix, got shape {array.shape}")
+    return array
+
+
 def cholesky(cov: ArrayLike) -> Floats:
     """The lower triangular root of symmetric positive definite matrices."""
-    cov = real("cov", cov)
-    if cov.ndim < 2 or cov.shape[-1] != cov.shape[-2]:
-        raise ValueError(f"cov must be a square matrix, got shape {cov.shape}")
+    cov = square("cov", cov)
     scale = np.sqrt(np.abs(np.diagonal(cov, axis1=-2, axis2=-1)))
     if (np.abs(cov - cov.mT) > 1e-8 * scale[..., None] * scale[..., None, :]).any():
         raise ValueError("cov must be symmetric")

@@ -6,7 +6,7 @@ a uniform row of a bag. "Reconstructed" marks a form whose display is missing fr
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import erf
+from scipy.special import erf, ndtr
 
 from theory._domain import Floats, bag_type, floats, real
 from theory.truncated import mean_gap, truncated_variance
@@ -18,7 +18,8 @@ def eta(q: ArrayLike, k: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
     The paper needs it at ℓ = 0 only; for any ℓ this is E g_B = Δ (p - 1 + Φ(ℓ)).
     """
     q, k = bag_type(q, k)
-    return row_mean(k / q, ell)
+    side = np.where(2 * k > q, -1, 1)  # Count the rarer label, whose share keeps all its digits.
+    return floats(side * row_mean(np.minimum(k, q - k) / q, side * real("ell", ell)))
 
 
 def kappa1(q: ArrayLike, k: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
@@ -71,7 +72,8 @@ def rho(gamma: ArrayLike, q: ArrayLike, k: ArrayLike, ell: ArrayLike = 0.0) -> F
 
 def row_mean(share: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
     """E g_B = Δ (p - 1 + Φ(ℓ)) when a row is positive with probability p. Reconstructed."""
-    imbalance = real("share", share, 0, 1) - 0.5 + erf(real("ell", ell) / np.sqrt(2)) / 2
+    p, ell = real("share", share, 0, 1), real("ell", ell)
+    imbalance = np.where(p < 0.25, p - ndtr(-ell), p - 0.5 + erf(ell / np.sqrt(2)) / 2)
     return floats(mean_gap(ell) * imbalance)
 
 

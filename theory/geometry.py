@@ -39,6 +39,8 @@ def disagreement(
 
     This is the error that Lemma 2.3 bounds; see ``whitened_disagreement``. Our own.
     """
+    _whitened("other_normal", other_normal, cholesky(cov))  # So that a fault gets its own name.
+    real("other_offset", other_offset)
     return whitened_disagreement(
         whitened_angle(cov, normal, other_normal),
         ell(mean, cov, normal, offset),
@@ -51,6 +53,9 @@ def whitened_disagreement(angle: ArrayLike, ell: ArrayLike, other_ell: ArrayLike
 
     With Owen's T and a(h, k) = (k - h cos α)/(h sin α), it is 2 T(ℓ, a(ℓ, ℓ')) + 2 T(ℓ', a(ℓ', ℓ)),
     plus 1 if ℓ and ℓ' differ in sign. At ℓ = ℓ' = 0 that is α/π. Not in the paper.
+
+    The rounding error is about 1e-16 times the larger of the two tail masses, so the result has
+    nine digits unless the planes are within 1e-6 of each other.
     """
     angle = np.abs(real("angle", angle, 0, np.pi))
     h, k = real("ell", ell) + 0.0, real("other_ell", other_ell) + 0.0  # No negative zero.

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from theory import geometry
-from theory._domain import Floats, bag_type, floats, real
+from theory._domain import Floats, bag_type, floats, square, vector
 from theory.constants import eta, kappa1, kappa2
 
 
@@ -27,11 +27,16 @@ def moments_from_classes(
     Σ_B = W + p (1 - p) D Dᵀ and Σ_D = 2 Σ_B + 2 p (1 - p) D Dᵀ/(q - 1).
     """
     q, k = (value[..., None, None] for value in bag_type(q, k))
-    p, mean0 = k / q, real("mean0", mean0)
-    gap = real("mean1", mean1) - mean0
+    cov0, cov1 = square("cov0", cov0), square("cov1", cov1)
+    p, d = k / q, cov0.shape[-1]
+    if cov1.shape[-1] != d:
+        raise ValueError(f"cov1 must be {d} by {d} like cov0, got shape {cov1.shape}")
+    mean0 = vector("mean0", mean0, d)
+    gap = vector("mean1", mean1, d) - mean0
     between = p * (1 - p) * _outer(gap)
-    Sigma_B = p * real("cov1", cov1) + (1 - p) * real("cov0", cov0) + between
-    return BagMoments(mean0 + p[..., 0] * gap, Sigma_B, 2 * Sigma_B + 2 * between / (q - 1))
+    Sigma_B = p * cov1 + (1 - p) * cov0 + between
+    mu_B = np.broadcast_to(mean0 + p[..., 0] * gap, Sigma_B.shape[:-1]).copy()
+    return BagMoments(mu_B, Sigma_B, 2 * Sigma_B + 2 * between / (q - 1))
 
 
 def bag_moments(
