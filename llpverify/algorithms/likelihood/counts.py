@@ -1,0 +1,162 @@
+"""The probability of a bag's count, in time linear in the size of the bag.
+
+Row i is positive with odds exp(z_i), and the reported count is the number of positive rows plus
+Skellam noise (the difference of two Poisson variables). Its probability is the inverse Fourier
+transform of a product over the rows, and the trapezoid rule on N nodes errs only by the mass N
+counts away. An exponential tilt first moves the bulk of the distribution onto the reported count,
+so that N is a few standard deviations and the error is small in relative terms, in the far tail
+too. The transform dies so fast that at most ``NODES`` of the nodes matter, whatever the size.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from llpverify.algorithms.likelihood.compiled import compiled
+from llpverify.problems import Bags
+from llpverify.problems.arrays import Floats, Ints
+
+LEAST_NOISE = 1e-7
+"""The noise variance of an exact count. It keeps every probability above zero."""
+
+CERTAIN = 26.0
+"""Past these log-odds a row only shifts the count: noise is 10⁴ times likelier than its flip."""
+
+NODES = 24
+
+
+class CountLikelihood(NamedTuple):
+    """For each bag or, in ``residual`` and ``spread``, each row."""
+
+    log: Floats
+    by_noise: Floats  # The derivative of ``log`` by the noise variance.
+    variance: Floats  # Of the reported count, before it is seen.
+    residual: Floats  # The derivative of ``log`` by the row's log-odds: Pr[1 | count] - Pr[1].
+    spread: Floats  # Of the row's label: the variance p(1 - p).
+
+
+def count_likelihood(bags: Bags, log_odds: Floats, noise: Floats) -> CountLikelihood:
+    """The likelihood of ``bags.counts``, which are whole, given each bag's noise variance."""
+    result = CountLikelihood(*np.empty((3, len(bags))), *np.zeros((2, len(log_odds))))
+    largest = int(bags.sizes.max())
+    scratch = np.empty(largest, np.int64), *np.empty((3, largest)), *np.empty((4, NODES))
+    _invert(log_odds, bags.sizes, bags.counts, noise + LEAST_NOISE, *result, *scratch)
+    return result
+
+
+@compiled
+def _invert(
+    z: Floats,
+    sizes: Ints,
+    counts: Floats,
+    noise: Floats,
+    log: Floats,
+    by_noise: Floats,
+    variance: Floats,
+    residual: Floats,
+    spread: Floats,
+    place: Ints,
+    odds: Floats,
+    p: Floats,
+    share: Floats,
+    cos: Floats,
+    sin: Floats,
+    real: Floats,
+    imag: Floats,
+) -> None:
+    stop = 0
+    for j in range(len(sizes)):
+        start, stop = stop, stop + sizes[j]
+        k, n, half = counts[j], 0, noise[j] / 2
+        for i in range(start, stop):
+            k -= z[i] >= CERTAIN
+            place[n] = i
+            n += abs(z[i]) < CERTAIN
+        for i in range(n):
+            odds[i] = math.exp(z[place[i]])
+
+        # Multiply all odds by ``tilt`` until k is within two standard deviations of the mean.
+        t, tilt, low, high = 0.0, 1.0, -60.0, 60.0
+        miss = var = 0.0
+        for attempt in range(100):
+            miss, var = k - half * (tilt - 1 / tilt), half * (tilt + 1 / tilt)
+            for i in range(n):
+                rest = 1 / (1 + odds[i] * tilt)
+                p[i] = odds[i] * tilt * rest
+                miss -= p[i]
+                var += p[i] * rest
+            if attempt == 0:
+                variance[j] = var
+            if miss * miss <= 4 * var:
+                break
+            low, high = (t, high) if miss > 0 else (low, t)
+            t += math.asinh(miss / var)
+            if not low < t < high:
+                t = (low + high) / 2
+            tilt = math.exp(t)
+        log_scale = 0.0
+        if t != 0:
+            log_scale, product = half * (tilt + 1 / tilt - 2) - t * k, 1.0
+            for i in range(n):
+                product *= (1 + odds[i] * tilt) / (1 + odds[i])
+                if not 1e-200 < product < 1e200:
+                    log_scale, product = log_scale + math.log(product), 1.0
+            log_scale += math.log(product)
+
+        # The transform of (count - k) at the angles 2πl/N. An odd N keeps each factor from zero.
+        pairs = int(2.4 + 3.2 * math.sqrt(var) + abs(miss) / 2 + (var > 0.05))
+        period = 2 * pairs + 1
+        angle = 2 * math.pi / period
+        step_cos, step_sin, c, s, nodes = math.cos(angle), math.sin(angle), 1.0, 0.0, 0
+        while nodes < pairs and nodes < NODES:
+            c, s = c * step_cos - s * step_sin, c * step_sin + s * step_cos
+            if var * (1 - c) > 19:
+                break
+            size = math.exp(half * (tilt + 1 / tilt) * (c - 1))
+            phase = half * (tilt - 1 / tilt) * s - angle * (int(k) * (nodes + 1) % period)
+            cos[nodes], sin[nodes] = c, s
+            real[nodes], imag[nodes] = size * math.cos(phase), size * math.sin(phase)
+            nodes += 1
+        for i in range(n):
+            share[i] = 0.5
+            for a in range(nodes):
+                c, s = 1 + p[i] * (cos[a] - 1), p[i] * sin[a]
+                real[a], imag[a] = real[a] * c - imag[a] * s, real[a] * s + imag[a] * c
+
+        # Up to one factor, these sums are Pr[k], Pr[k ∓ 1] and Pr[the other rows give k - 1].
+        mass = below = above = 0.5
+        for a in range(nodes):
+            c, re = cos[a], real[a]
+            turned = re * c - imag[a] * sin[a]
+            mass, below, above = mass + re, below + turned, above + 2 * re * c - turned
+            for i in range(n):
+                share[i] += (turned + p[i] * (re - turned)) / (1 - 2 * p[i] * (1 - p[i]) * (1 - c))
+        log[j] = log_scale + math.log(2 * mass / period)
+        by_noise[j] = (below * tilt + above / tilt) / (2 * mass) - 1
+        for i in range(n):
+            rest = 1 / (1 + odds[i])
+            residual[place[i]] = p[i] * share[i] / mass - odds[i] * rest
+            spread[place[i]] = odds[i] * rest * rest
+
+
+def row_sums(bags: Bags, likelihood: CountLikelihood) -> tuple[Floats, Floats]:
+    """Each bag's gradient of the log-likelihood, and of the expected count, by the weights."""
+    scores, slopes = np.zeros((2, len(bags), bags.rows.shape[1]))
+    _add_rows(bags.rows, bags.sizes, likelihood.residual, likelihood.spread, scores, slopes)
+    return scores, slopes
+
+
+@compiled
+def _add_rows(
+    rows: Floats, sizes: Ints, residual: Floats, spread: Floats, scores: Floats, slopes: Floats
+) -> None:
+    stop = 0
+    for j in range(len(sizes)):
+        start, stop = stop, stop + sizes[j]
+        for i in range(start, stop):
+            r, v = residual[i], spread[i]
+            if v > 0:
+                for a in range(rows.shape[1]):
+                    scores[j, a] += r * rows[i, a]
+                    slopes[j, a] += v * rows[i, a]

@@ -1,0 +1,40 @@
+"""The Gaussian prior on the weights, whose strength and shape maximise the evidence."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from llpverify.algorithms.likelihood.whitening import Basis
+from llpverify.problems.arrays import Floats
+
+FLAT = 1e-8
+"""The precision of the intercept: as good as none, yet the curvature stays invertible."""
+
+EXPONENTS = np.linspace(0, 1, 9)
+
+
+class Prior(NamedTuple):
+    """The weight on an axis of variance e has the precision ``strength`` / e^``exponent``.
+
+    Exponent 0 is a ridge on whitened features, which no linear map of the features changes, and
+    1 is a ridge on standardised features, which distrusts the directions that hardly vary.
+    """
+
+    basis: Basis
+    strength: float
+    exponent: float = 0.0
+
+    @property
+    def precision(self) -> Floats:
+        on_axes = self.strength / self.basis.variances**self.exponent
+        return np.append(on_axes, [FLAT] * self.basis.intercept)
+
+    def improved(self, weights: Floats, covariance: Floats, boldness: float = 1.0) -> "Prior":
+        """MacKay's update: the penalty |w|² · precision equals the number of weights measured."""
+        variances = self.basis.variances
+        axes = slice(len(variances))
+        measured = (1 - self.precision * np.diag(covariance))[axes].clip(1e-12)
+        strengths = measured.sum() / (variances ** -EXPONENTS[:, None] @ weights[axes] ** 2 + 1e-12)
+        scores = measured.sum() * np.log(strengths) - EXPONENTS * (measured @ np.log(variances))
+        best = np.argmax(scores)
+        return Prior(self.basis, float(min(strengths[best] / boldness, 1e8)), EXPONENTS[best])
