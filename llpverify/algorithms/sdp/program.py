@@ -1,35 +1,24 @@
 """Find a matrix that meets every constraint of the relaxation, by constraint generation."""
 
-import warnings
 from typing import Any, NamedTuple
 
-import cvxpy as cp
 import numpy as np
-from scipy import sparse
+from cvxpy import SolverError
 
-from llpverify.algorithms.sdp.relaxation import INFEASIBLE, Relaxation
-from llpverify.algorithms.sdp.triples import (
-    I,
-    J,
-    K,
-    guess_witnesses,
-    margins,
-    mend_witnesses,
-    psd_root,
-    weights,
-)
-from llpverify.problems.arrays import Floats, Ints
-
-MARGIN = 0.1
-"""What the solver is asked for. R may grow, so every strictly feasible program can give it."""
+from llpverify.algorithms.sdp.model import MARGIN, nearest_feasible
+from llpverify.algorithms.sdp.relaxation import Relaxation
+from llpverify.algorithms.sdp.triples import guess_witnesses, margins, mend_witnesses, psd_root
+from llpverify.problems.arrays import Floats
 
 ROUNDING = 1e-12
-"""A checked margin must pass this share of trace(R), which bounds the check's own rounding."""
+"""A margin counts if it passes this share of trace(R), which bounds the rounding of the check."""
 
-TOLERANCES = (1e-2, 1e-3, 1e-4, 1e-5, 1e-7, 1e-9)
-BATCH = 60
-LOG = []
-OPT = {"solver": "SCS"}
+SOLVERS: tuple[dict[str, Any], ...] = (
+    {"solver": "SCS", "eps": 1e-2, "max_iters": 1000, "use_indirect": False},
+    {"solver": "SCS", "eps": 1e-4, "max_iters": 2000, "use_indirect": False},
+    {"solver": "CLARABEL", "max_threads": 1},
+)
+"""From the quickest to the most exact. Each is used until one of its answers fails the check."""
 
 
 class Solution(NamedTuple):
@@ -40,100 +29,45 @@ class Solution(NamedTuple):
 
 
 def solve(relaxation: Relaxation) -> Solution:
+    """A solution on which every constraint has been checked, whatever the solver said of it.
+
+    Start from the identity. While a constraint fails, add the tightest ones to a working set and
+    solve for those alone. Few bags ever bind, and if they are infeasible then so are all.
+    """
     _, pairs, triples, lengths, _ = relaxation
-    p = len(pairs)
-    root, H = np.eye(pairs.shape[2]), np.zeros((0, 3, 3, 3))
+    p, _, d = pairs.shape
+    R, H = np.eye(d), np.zeros((0, 3, 3, 3))
     working = np.zeros(p + len(triples), dtype=bool)
-    tolerances = list(TOLERANCES)
+    solvers = list(SOLVERS)
     while True:
-        B = triples @ root
+        root = psd_root(R)
+        ends, B = pairs @ root, triples @ root
         G = B @ B.mT
         witnesses = guess_witnesses(G, lengths)
         witnesses[working[p:]] = mend_witnesses(G[working[p:]], H)
-        found = np.concatenate(
-            [-np.vecdot(pairs[:, 0] @ root, pairs[:, 1] @ root), margins(G, witnesses, lengths)]
-        )
-        failed = found <= ROUNDING * np.sum(root**2)
+        found = np.concatenate([-np.vecdot(ends[:, 0], ends[:, 1]), margins(G, witnesses, lengths)])
+        failed = ~(found > ROUNDING * np.sum(root**2))
         if not failed.any():
             return Solution(root, witnesses)
         if failed[working].any():
-            tolerances.pop(0)
-        if not tolerances:
-            raise ValueError("stuck")
-        near = np.flatnonzero(~working & (found < MARGIN))
-        if failed[near].any():
-            working[near[np.argsort(found[near])[: max(BATCH, working.sum())]]] = True
+            solvers.pop(0)
+        if failed[~working].any():
+            tight = np.flatnonzero(~working & (failed | (found < MARGIN)))
+            working[tight[np.argsort(found[tight])[: max(100, 4 * d, working.sum())]]] = True
         kept = working[p:]
-        R, H = _nearest(pairs[working[:p]], triples[kept], lengths[kept], tolerances[0])
-        root = psd_root(R)
+        R, H = _first_answer(solvers, pairs[working[:p]], triples[kept], lengths[kept])
 
 
-def _nearest(
-    pairs: Floats, triples: Floats, lengths: Floats, tolerance: float
+def _first_answer(
+    solvers: list[dict[str, Any]], pairs: Floats, triples: Floats, lengths: Floats
 ) -> tuple[Floats, Floats]:
-    t, _, d = triples.shape
-    r, cells = cp.Variable(d * (d + 1) // 2), _symmetric(d, 1)
-    R = _matrices(r, cells)
-    constraints = [cp.PSD(R)]
-    if len(pairs):
-        constraints.append(_products(pairs[:, 0], pairs[:, 1]) @ r <= -MARGIN)
-    if t:
-        g, h = cp.Variable(6 * t), cp.Variable(18 * t)
-        G, H = _symmetric(3, t), _symmetric(3, 3 * t).reshape(t, 3, 3, 3)
-        first, second = np.triu_indices(3)
-        average = sparse.bsr_array((weights(lengths), np.arange(t), np.arange(t + 1))).tocsr()
-        constraints += [
-            _products(triples[:, first], triples[:, second]) @ r == g,
-            cp.PSD(_matrices(h, H)),
-            cp.PSD(_matrices(g, G.repeat(3, axis=0)) - _matrices(h, H[:, J], H[:, K])),
-            average @ _pick(g, G[:, J, K]) @ g - average @ _pick(h, H[:, I, J, K]) @ h <= -MARGIN,
-        ]
-    first, second = np.triu_indices(d)
-    on = first == second
-    objective = cp.quad_form(r, sparse.diags_array(2.0 - on).tocsc(), assume_PSD=True) - 2 * on @ r
-    problem = cp.Problem(cp.Minimize(objective), constraints)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)
-        o = dict(OPT)
-        if o["solver"] == "SCS":
-            o.update(eps=tolerance, max_iters=3000)
-        problem.solve(canon_backend="COO", **o)
-    s = problem.solver_stats
-    LOG.append(
-        (
-            len(pairs) + t,
-            s.num_iters,
-            round(problem.compilation_time * 1e3),
-            round((s.setup_time or 0) * 1e3),
-            round(s.solve_time * 1e3),
-        )
+    """Solvers that give no answer leave the list."""
+    while solvers:
+        try:
+            return nearest_feasible(pairs, triples, lengths, solvers[0])
+        except SolverError:
+            solvers.pop(0)
+    raise ValueError(
+        "no solver met the constraints of the semidefinite program: it is infeasible, or within "
+        "rounding of that. Are the counts noisy? LLPClassifier takes such data"
     )
-    if problem.status in (cp.INFEASIBLE, cp.INFEASIBLE_INACCURATE):
-        raise ValueError(INFEASIBLE)
-    return r.value[cells[0]], h.value[H] if t else np.zeros((0, 3, 3, 3))
-
-
-def _symmetric(n: int, count: int) -> Ints:
-    """Where each cell of ``count`` symmetric matrices lies in a vector of their upper triangles."""
-    first, second = np.triu_indices(n)
-    cells = np.empty((n, n), dtype=np.int64)
-    cells[first, second] = cells[second, first] = np.arange(len(first))
-    return len(first) * np.arange(count)[:, None, None] + cells
-
-
-def _products(x: Floats, y: Floats) -> Any:
-    """The matrix that takes the upper triangle of R to each xᵀ R y."""
-    i, j = np.triu_indices(x.shape[-1])
-    entries = (x[..., i] * y[..., j] + x[..., j] * y[..., i]) / (1 + (i == j))
-    return sparse.csc_array(entries.reshape(-1, len(i)))
-
-
-def _pick(vector: Any, cells: Ints) -> Any:
-    return sparse.eye_array(vector.size, format="csr")[cells.ravel()]
-
-
-def _matrices(vector: Any, *cells: Ints) -> Any:
-    """The sum of the matrices at ``cells``, as one sparse product: indexing is slow to compile."""
-    n = cells[0].shape[-1]
-    total = sum(_pick(vector, where) for where in cells) @ vector
-    return cp.reshape(total, (cells[0].size // n**2, n, n), order="C")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Floats, Ints, finite
+from llpverify.problems.arrays import Bools, Floats, Ints, finite
 
 MAX_FEATURES = 100
 MAX_SIZE = 10**7
@@ -51,7 +51,7 @@ def relax(bags: Bags, *, fit_intercept: bool) -> Relaxation:
     rows, lengths = rows[live] / lengths[live, None], lengths[live]
     starts, mixed = np.cumsum(sizes) - sizes, (counts > 0) & (counts < sizes)
 
-    def members(size: int, of_kind: Ints, *positions: list[int]) -> Ints:
+    def members(size: int, of_kind: Bools, *positions: list[int]) -> Ints:
         found = starts[(sizes == size) & of_kind, None, None] + np.array(positions)
         return np.reshape(found, (-1, len(positions[0])))
 
