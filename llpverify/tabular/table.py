@@ -1,0 +1,95 @@
+"""A table with its cells as they were saved, which can say where a cell came from."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from llpverify.problems.arrays import Ints
+from llpverify.tabular.text import fold, listing, quote
+
+Cells: TypeAlias = Any
+"""One column: a ``pyarrow.ChunkedArray``, in which an empty cell is null."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Every column of a CSV file is text; those of Parquet and DataFrames keep their types."""
+
+    origin: str
+    data: Any
+    place: Callable[[int], str] = lambda row: f"row {row + 1}"
+    separator: str = ","
+    decimal: str | None = None
+    """The decimal mark, if the user has named it."""
+    marked: bool = False
+    """Whether a copy needs a byte-order mark for the spreadsheet that saved this table."""
+
+    def __len__(self) -> int:
+        return int(self.data.num_rows)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [name.strip() for name in self.data.column_names]
+
+    @cached_property
+    def _folded(self) -> list[str]:
+        return [fold(name) for name in self.names]
+
+    def matches(self, name: str) -> list[int]:
+        """The columns with exactly this name or, failing that, in another case or spacing."""
+        folded = fold(name)
+        close = [j for j, other in enumerate(self._folded) if other == folded]
+        return [j for j in close if self.names[j] == name.strip()] or close
+
+    def find(self, name: str) -> int:
+        found = self.matches(name)
+        if not found:
+            raise ValueError(
+                f"{self.origin} has no column {quote(name)}; it has {listing(self.names, 30)}"
+            )
+        if len(found) > 1:
+            raise ValueError(f"{self.origin} has {len(found)} columns named {quote(name)}")
+        return found[0]
+
+    def find_all(self, names: Iterable[str]) -> set[int]:
+        """An entry that is no column's name may be several names with commas between them."""
+        names = [names] if isinstance(names, str) else names
+        lists = ([name] if self.matches(name) else name.split(",") for name in names)
+        return {self.find(name) for parts in lists for name in parts}
+
+    def text(self, column: int) -> Cells:
+        cells = self.data.column(column)
+        if pa.types.is_floating(cells.type):
+            cells = pc.if_else(pc.is_nan(cells), None, cells)
+        try:
+            return cells.cast(pa.string())
+        except pa.ArrowException as error:
+            raise ValueError(
+                f"{self.origin}: column {quote(self.names[column])} holds {quote(str(cells.type))},"
+                " which is neither text, numbers nor dates"
+            ) from error
+
+    def distinct(self, column: int) -> tuple[Ints, list[str]]:
+        """The different texts of a column, and each row's index among them."""
+        encoded = self.text(column).fill_null("").dictionary_encode().combine_chunks()
+        return encoded.indices.to_numpy().astype(np.int64), encoded.dictionary.to_pylist()
+
+    def fault(self, row: int, column: int, complaint: str) -> ValueError:
+        """An error that names the file, the line, the column and the cell."""
+        cell = self.text(column)[int(row)].as_py() or ""
+        return ValueError(
+            f"{self.origin}, {self.place(int(row))}: column {quote(self.names[column])} has "
+            f"{quote(cell) if cell.strip() else 'an empty cell'}, {complaint}"
+        )
+
+
+def merge(codes: Ints, texts: list[str]) -> tuple[Ints, list[str]]:
+    """Renumber ``codes`` so that equal texts share a number, in alphabetical order."""
+    merged = sorted(set(texts))
+    number = {text: j for j, text in enumerate(merged)}
+    return np.array([number[text] for text in texts], dtype=np.int64)[codes], merged
