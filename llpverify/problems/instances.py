@@ -26,9 +26,15 @@ def random_problem(family: Family, d: int, rng: Generator, *, offset: bool = Fal
 
 
 def shaped_problem(
-    d: int, rng: Generator, *, ell: float = 0.0, condition: float = 1.0, shift: float = 0.0
+    d: int,
+    rng: Generator,
+    *,
+    ell: float = 0.0,
+    condition: float = 1.0,
+    shift: float = 0.0,
+    smallest: float = 1.0,
 ) -> Problem:
-    """A random problem with the given ℓ, λmax/λmin (with λmin = 1) and |μ| = ``shift``.
+    """A random problem with the given ℓ, λmax/λmin, |μ| = ``shift`` and λmin = ``smallest``.
 
     The normal is uniform after whitening, so that directions of small variance matter too.
     """
@@ -36,6 +42,7 @@ def shaped_problem(
         raise ValueError(f"condition must be at least 1, got {condition!r}")
     normal, mean = unit_vector(d, rng), shift * unit_vector(d, rng)
     cov = np.eye(d) if condition == 1 else covariance(np.geomspace(1, condition, d), rng)
+    cov *= smallest
     normal = np.linalg.solve(np.linalg.cholesky(cov).T, normal)
     normal /= np.linalg.norm(normal)
     offset = -ell * np.sqrt(normal @ cov @ normal) - normal @ mean

@@ -39,6 +39,11 @@ class Problem:
     def target(self) -> Halfspace:
         return Halfspace(self.normal, self.offset)
 
+    def whiten(self, rows: Floats) -> Floats:
+        """The z of each row x; the features are on the last axis."""
+        centred = (rows - self.mean).reshape(-1, self.dim)
+        return np.asarray(centred @ np.linalg.inv(self.factor).T).reshape(rows.shape)
+
 
 def _cholesky(cov: Floats) -> Floats:
     scale = np.sqrt(np.abs(np.diag(cov)))

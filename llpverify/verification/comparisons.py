@@ -67,7 +67,8 @@ class Comparison:
     @cached_property
     def tightness(self) -> Floats:
         """How close an inequality came: the smaller side over the larger, for positive sides."""
-        size = np.maximum(self.scale, np.maximum(abs(self.measured.value), abs(self.predicted)))
+        bound = np.where(self.predicted == 0, self.scale, abs(self.predicted))
+        size = np.maximum(bound, abs(self.measured.value))
         excess = self._sides[0] * (self.measured.value - self.predicted)
         return np.asarray(_share(size + excess, size).clip(0), dtype=np.float64)
 

@@ -83,7 +83,7 @@ class Rate:
             is_rare = self._tail(middle, rate) < alpha
             usual, critical = np.where(is_rare, usual, middle), np.where(is_rare, middle, critical)
         noticed = betaincinv(critical, self.trials - critical + 1, POWER)
-        return np.where(critical > self.trials, 1, noticed).clip(rate) - rate
+        return np.asarray(np.where(critical > self.trials, 1, noticed).clip(rate) - rate)
 
     def _tail(self, count: Floats, rate: Floats) -> Floats:
         """Pr[Binomial(trials, rate) >= count]."""

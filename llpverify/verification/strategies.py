@@ -67,6 +67,13 @@ def conditions(most: float = 1e4) -> st.SearchStrategy[float]:
     return log_grid(1, most)
 
 
+def gaussians(most_dim: int = 5, most_ell: float = 3.0) -> st.SearchStrategy[Case]:
+    """``d``, ``ell``, ``condition`` and ``shift``: the keywords of ``problems.shaped_problem``."""
+    return parameters(
+        d=dimensions(most_dim), ell=ells(most_ell), condition=conditions(), shift=grid(0, 10, 1)
+    )
+
+
 def label_sum_weights(most: int = 8) -> st.SearchStrategy[list[float]]:
     """Pr[K = k] for k in 0..q, with q in 2..most: Definition H.1. Both labels occur."""
 

@@ -37,7 +37,7 @@ def explanation(result: Result) -> list[str]:
 
 
 def summary(run: Run) -> str:
-    tally = Counter(result.verdict for result in run.results)
+    tally = Counter[str](result.verdict for result in run.results)
     verdicts = ("holds", "refuted", "inconclusive", "skipped")
     counts = ", ".join(f"{tally[v]} {v.replace('holds', 'hold')}" for v in verdicts if tally[v])
     unexpected = sum(not result.as_expected for result in run.results)

@@ -1,0 +1,144 @@
+"""Algorithm 1, the estimator."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+import theory
+from llpverify.problems import Problem
+from llpverify.problems.arrays import Floats
+from llpverify.verification import Checks, Function, Trial, at_most, claim, equal, mean_of
+from llpverify.verification.sampling import (
+    FAR_FROM_THE_ORIGIN,
+    ILL_CONDITIONED,
+    draw_problem,
+    influential,
+    our_bags,
+)
+from llpverify.verification.strategies import bag_types, gaussians, parameters
+
+NAMES = ("μ_B", "Σ_B", "Σ_D")
+RUNS = 48
+
+
+@claim(
+    "algorithm-1",
+    "Algorithm 1",
+    formula=r"\mathbb{E}\,\hat\mu_B = \mu_B,\quad \mathbb{E}\,\hat\Sigma_B = \Sigma_B + O(1/m),"
+    r"\quad \mathbb{E}\,\hat\Sigma_D = \Sigma_D",
+    form="reconstructed",
+    over=parameters(bag_types(5), gaussians(3, 2)),
+    corners=[
+        {"q": 2, "k": 1, "d": 2, "ell": 1, "condition": 10, "shift": 3},
+        {"q": 10, "k": 6, "d": 2, "ell": -8},
+        *({"q": 4, "k": 1} | shape for shape in [*ILL_CONDITIONED, FAR_FROM_THE_ORIGIN]),
+    ],
+    examples=2,
+)
+def unbiased(trial: Trial, estimate_moments: Function, q: int, k: int, **shape: Any) -> Checks:
+    """Algorithm 1 estimates μ_B, Σ_B and Σ_D without bias, in every entry after whitening."""
+    problem, m = draw_problem(trial, shape), trial.size(max(1500, 5200 / (q - 1)))
+    bags = (our_bags(trial, problem, m, q, k) for _ in range(RUNS))
+    runs = [_whitened(problem, estimate_moments(rows, trial.rng)) for rows in bags]
+    yield from _centred_on(_exact(problem, q, k), runs, m)
+
+
+@claim(
+    "lemma-B.2-sampled",
+    "Lemma B.2",
+    formula=r"\Sigma_D = 2W + \frac{2k(q - k)}{q(q - 1)} D D^T",
+    form="reconstructed",
+    over=bag_types(5),
+    examples=2,
+)
+def not_gaussian(trial: Trial, estimate_moments: Function, q: int, k: int) -> Checks:
+    """On bags that are not Gaussian, Algorithm 1 still finds the moments of Lemma B.2.
+
+    Negative rows are uniform on a square, and positive rows are skewed and correlated.
+    """
+    mix, m = trial.instance.uniform(-1, 1, (2, 2)) + np.eye(2), trial.size(5000 / (q - 1))
+
+    def bags() -> Floats:
+        u = trial.rng.random((m, q, 2))
+        positive = trial.rng.permuted(np.tile(np.arange(q) < k, (m, 1)), axis=1)
+        return np.where(positive[..., None], (u**2).reshape(-1, 2).dot(mix).reshape(u.shape), u)
+
+    skewed = (np.full(2, 1 / 3) @ mix, 4 / 45 * mix.T @ mix)
+    exact = theory.moments_from_classes(np.full(2, 1 / 2), np.eye(2) / 12, *skewed, q, k)
+    yield from _centred_on(exact, [estimate_moments(bags(), trial.rng) for _ in range(RUNS)], m)
+
+
+@claim(
+    "lemma-3.1",
+    "Lemma 3.1",
+    formula=r"\mathbb{E}\,\|\hat\Sigma_B - \Sigma_B\|_F^2 \le "
+    r"\frac{2.5}{m}\,\mathbb{E}\,\|z z^T - \Sigma_B\|_F^2",
+    form="corrected",
+    over=parameters(bag_types(), gaussians()),
+    corners=[
+        {"q": 2, "k": 1, "d": 3, "m": 6000},
+        {"q": 2, "k": 1, "d": 16, "m": 60},
+        {"q": 50, "k": 35, "d": 3, "ell": 1, "m": 100},
+        {"q": 3, "k": 1, "d": 3, "ell": 30, "condition": 100},
+    ],
+    examples=3,
+)
+def accuracy(
+    trial: Trial, estimate_moments: Function, q: int, k: int, m: int = 200, **shape: Any
+) -> Checks:
+    """Each estimate's error falls as 1/√m, and so is within ε λmax once m is of order 1/ε².
+
+    The lemma's O() has no constant. This takes that of one row and one pair from half of the
+    bags each, with a quarter to spare, on the whitened Frobenius norm, which bounds the lemma's.
+    How the constant grows with ℓ is erratum F3.
+    """
+    problem = draw_problem(trial, shape)
+    exact = _exact(problem, q, k)
+    bags = (our_bags(trial, problem, m, q, k) for _ in range(trial.size(24)))
+    runs = [_whitened(problem, estimate_moments(rows, trial.rng)) for rows in bags]
+    z = problem.whiten(our_bags(trial, problem, 40_000 // q, q, k))
+    rows, differences = z - exact[0], z - np.roll(z, 1, axis=1)
+    noise = [np.trace(exact[1])] + [
+        np.mean(np.vecdot(x, x) ** 2) - np.sum(Sigma**2)
+        for x, Sigma in ((rows, exact[1]), (differences, exact[2]))
+    ]
+    for n, name in enumerate(NAMES):
+        errors = mean_of([m * np.sum((run[n] - exact[n]) ** 2) for run in runs])
+        yield at_most(f"m × squared error of {name}", errors, 2.5 * noise[n], resolution=1)
+
+
+@claim(
+    "algorithm-1-data",
+    "Algorithm 1",
+    form="reconstructed",
+    over=bag_types(6),
+    corners=[{"q": 2, "k": 1, "m": 24_002}],
+    examples=2,
+)
+def no_waste(trial: Trial, estimate_moments: Function, q: int, k: int, m: int = 26) -> Checks:
+    """Algorithm 1 uses every bag: with the same random choices, a changed bag changes it."""
+    bags = our_bags(trial, draw_problem(trial, {"d": 2}), m, q, k)
+    tried = np.unique(np.linspace(0, m - 1, 26).round().astype(np.int64))
+    used = influential(trial, estimate_moments, bags, tried)
+    yield equal("bags that count, of 26", used.sum(), len(tried))
+
+
+def _exact(problem: Problem, q: int, k: int) -> tuple[Floats, Floats, Floats]:
+    identity = np.eye(problem.dim)
+    return theory.bag_moments(0 * identity[0], identity, identity[0], -problem.ell, q, k)
+
+
+def _whitened(problem: Problem, moments: tuple[Floats, Floats, Floats]) -> list[Floats]:
+    inverse = np.linalg.inv(problem.factor)
+    return [problem.whiten(moments[0]), *(inverse @ Sigma @ inverse.T for Sigma in moments[1:])]
+
+
+def _centred_on(exact: Iterable[Floats], runs: list[Any], m: int) -> Checks:
+    """A divisor of m or m - 1, on all of the bags or on half, moves an estimate by under 4/m."""
+    mu_B, Sigma_B, Sigma_D = exact
+    row, difference = np.sqrt(np.diag(Sigma_B)), np.sqrt(np.diag(Sigma_D))
+    scales = (row, np.outer(row, row), np.outer(difference, difference))
+    for n, predicted in enumerate((mu_B, Sigma_B, Sigma_D)):
+        estimates = mean_of([run[n] for run in runs])
+        yield equal(NAMES[n], estimates, predicted, scale=scales[n], rtol=4 / m)

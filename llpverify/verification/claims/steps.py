@@ -1,0 +1,129 @@
+"""The learners' last steps: the sign, the offset, and the use of the data."""
+
+from typing import Any
+
+import numpy as np
+
+from llpverify.algorithms.general import place_plane
+from llpverify.problems import Bags, Halfspace
+from llpverify.problems.arrays import Floats
+from llpverify.verification import Checks, Function, Trial, at_least, at_most, claim, equal, rate_of
+from llpverify.verification.sampling import draw_problem, influential, our_bags
+from llpverify.verification.strategies import (
+    bag_types,
+    conditions,
+    dimensions,
+    gaussians,
+    parameters,
+)
+
+
+@claim(
+    "lemma-4.2",
+    "Lemma 4.2",
+    formula=r"\mathrm{BagErr}(h^*) \le \min_{\pm} \mathrm{BagErr}(\mathrm{pos}(\pm\hat r^T x)) "
+    r"+ 5/\sqrt{s}",
+    form="reconstructed",
+    over=parameters(bag_types(balanced=False), d=dimensions(3), condition=conditions()),
+    corners=[{"q": q, "k": k, "d": 2} for q, k in ((3, 1), (3, 2), (11, 6), (30, 9))],
+    examples=3,
+)
+def sign(trial: Trial, learn_centered: Function, q: int, k: int, **shape: Any) -> Checks:
+    """Of ±r̂, Algorithm 2 returns the one with the lower bag error, up to sampling noise.
+
+    With Theorem 2.2 that is the lemma. A learner may judge the sign on s = m/4 of the bags.
+    """
+    m, shortfalls = 1600, []
+    for _ in range(trial.size(14)):
+        bags = our_bags(trial, draw_problem(trial, shape), m, q, k)
+        learned = Halfspace(learn_centered(bags, k, trial.rng))
+        shortfalls.append(_satisfied(bags, k, learned.complement()) - _satisfied(bags, k, learned))
+    yield from _rarely_beaten("by the other sign", shortfalls, m)
+
+
+@claim(
+    "lemma-C.2",
+    "Lemma C.2",
+    formula=r"\mathrm{BagErr}(h^*) \le \min_{\pm, c} "
+    r"\mathrm{BagErr}(\mathrm{pos}(\pm\hat r^T x + c)) + 5/\sqrt{s}",
+    form="corrected",
+    over=parameters(bag_types(), gaussians(3)),
+    corners=[
+        {"q": 2, "k": 1, "d": 2, "ell": 1, "shift": 3, "m": 16_000},
+        {"q": 3, "k": 1, "d": 2, "ell": -0.5, "m": 12_000},
+        {"q": 3, "k": 2, "d": 2, "ell": 30},
+        {"q": 3, "k": 2, "d": 2, "ell": -30},
+        {"q": 11, "k": 6, "d": 2, "ell": 0.5},
+        {"q": 40, "k": 9, "d": 2, "ell": 1, "shift": 3},
+    ],
+    examples=3,
+)
+def offset(
+    trial: Trial, learn_general: Function, q: int, k: int, m: int = 1200, **shape: Any
+) -> Checks:
+    """Along its r̂, Algorithm 4 finds the sign and offset of least bag error, up to sampling noise.
+
+    With Theorem 2.2 that is the lemma. A learner may search on s = m/4 of the bags.
+    """
+    shortfalls = []
+    for _ in range(trial.size(12)):
+        bags = our_bags(trial, draw_problem(trial, shape), m, q, k)
+        learned = Halfspace(*learn_general(bags, k, trial.rng))
+        best = place_plane(bags, k, learned.normal)
+        shortfalls.append(_satisfied(bags, k, best) - _satisfied(bags, k, learned))
+    yield from _rarely_beaten("by another offset", shortfalls, m)
+
+
+@claim(
+    "learners-use-data",
+    "Algorithm 2, Algorithm 3, Algorithm 4",
+    form="reconstructed",
+    over=bag_types(4, balanced=False),
+    corners=[{"q": 3, "k": 1, "m": 6000, "tries": 48}],
+    examples=1,
+)
+def no_waste(
+    trial: Trial,
+    learn_centered: Function,
+    learn_mean: Function,
+    learn_general: Function,
+    q: int,
+    k: int,
+    m: int = 200,
+    tries: int = 160,
+) -> Checks:
+    """No learner wastes data: about half of the bags, at least, have a say in its normal.
+
+    The other half may serve the sign or the offset. Accuracy alone would not show waste, since a
+    pooled learner can drop most of its bags and still beat the printed one.
+    """
+    bags = our_bags(trial, draw_problem(trial, {"d": 2}), m, q, k)
+    for number, learn in ((2, learn_centered), (3, learn_mean), (4, learn_general)):
+        tried = trial.rng.integers(m, size=trial.size(tries))
+        used = rate_of(influential(trial, learn, bags, tried, k))
+        yield at_least(f"bags that count in Algorithm {number}", used, 0.48, resolution=0.95)
+
+
+@claim(
+    "balanced-bags",
+    "Section 1.4",
+    formula=r"k = q/2 \iff \mathrm{BagErr}(1 - f) = 0",
+    form="printed",
+    over=parameters(bag_types(), gaussians()),
+    corners=[{"q": q, "k": q // 2, "d": 2, "ell": 1} for q in (2, 3, 10)],
+)
+def balanced(trial: Trial, q: int, k: int, **shape: Any) -> Checks:
+    """Balanced bags cannot tell f from 1 - f, and any other bag can."""
+    problem = draw_problem(trial, shape)
+    share = _satisfied(our_bags(trial, problem, 50, q, k), k, problem.target.complement())
+    yield equal("bags that 1 - f satisfies", share, 2 * k == q)
+
+
+def _satisfied(bags: Floats, k: int, halfspace: Halfspace) -> float:
+    return float(Bags.from_array(bags, k).satisfied(halfspace).mean())
+
+
+def _rarely_beaten(how: str, shortfalls: list[float], m: int) -> Checks:
+    """By Hoeffding's inequality, s bags misjudge a difference of 5/√s with odds under 1e-5."""
+    beaten = rate_of(np.array(shortfalls) > 5 / np.sqrt(m / 4))
+    yield at_most(f"runs clearly beaten {how}", beaten, 1e-5, scale=1, resolution=0.5)
