@@ -1,5 +1,6 @@
 """What every estimator shares: the checks of ``fit``, prediction and the bag-level score."""
 
+import warnings
 from abc import ABCMeta, abstractmethod
 from typing import Any, ClassVar, Self
 
@@ -17,13 +18,18 @@ from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import Floats
 
 
+class UndeterminedWarning(UserWarning):
+    """The counts do not determine the classifier, or determine it only up to a flip."""
+
+
 class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type: ignore[misc]
     """A halfspace learned from the label proportions of bags.
 
-    A subclass has a ``random_state`` parameter and writes ``_learn``. After ``fit``, a row gets
-    ``classes_[1]`` where ``coef_[0] @ x + intercept_[0] > 0``.
+    A subclass has ``fit_intercept`` and ``random_state`` parameters and writes ``_learn``. After
+    ``fit``, a row gets ``classes_[1]`` where ``coef_[0] @ x + intercept_[0] > 0``.
     """
 
+    fit_intercept: bool
     random_state: Any
 
     # Under scikit-learn's metadata routing, ``bags`` arrives without being asked for.
@@ -43,6 +49,8 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
             raise ValueError(
                 f"{type(self).__name__} requires y to be passed, but the target y is None"
             )
+        require_boolean("fit_intercept", self.fit_intercept)
+        vars(self).pop("coef_", None)  # A fit that fails must not leave the last model in use.
         rows = validate_data(self, X, dtype=np.float64, order="C")
         if bags is None:
             classes, labels = np.unique(_class_labels(y, len(rows)), return_inverse=True)
@@ -64,7 +72,7 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """One number a row, positive where the prediction is ``classes_[1]``."""
-        check_is_fitted(self, "coef_")
+        check_is_fitted(self)
         rows = validate_data(self, X, dtype=np.float64, reset=False)
         margins: Floats = rows @ self.coef_[0] + self.intercept_[0]
         return margins
@@ -97,10 +105,27 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
         counts, weights = grouped.sums(grouped.rows).T
         return float(1 - np.average(abs(counts - grouped.counts) / grouped.sizes, weights=weights))
 
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "coef_")
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
         return tags
+
+
+def warn_of_doubt(bags: Bags, doubt: str | None) -> None:
+    """From ``_learn``: pass on a learner's doubt, or say that balanced bags leave the sign open."""
+    if doubt is None and (2 * bags.counts == bags.sizes).all():
+        doubt = "every bag is balanced (k = q/2), so the labels may all be the wrong way round"
+    if doubt is not None:
+        warnings.warn(doubt, UndeterminedWarning, stacklevel=4)
+
+
+def require_boolean(name: str, value: Any) -> None:
+    """The text "False" is true, so take nothing but a boolean."""
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False, got {value!r}")
 
 
 def _class_labels(y: ArrayLike, n_rows: int) -> NDArray[Any]:

@@ -13,13 +13,6 @@ from llpverify.problems.arrays import Floats
 ROUNDING = 1e-12
 """A margin counts if it passes this share of trace(R), which bounds the rounding of the check."""
 
-SOLVERS: tuple[dict[str, Any], ...] = (
-    {"solver": "SCS", "eps": 1e-2, "max_iters": 1000, "use_indirect": False},
-    {"solver": "SCS", "eps": 1e-4, "max_iters": 2000, "use_indirect": False},
-    {"solver": "CLARABEL", "max_threads": 1},
-)
-"""From the quickest to the most exact. Each is used until one of its answers fails the check."""
-
 
 class Solution(NamedTuple):
     """R = ``root @ root.T``, and a witness for each mixed triple."""
@@ -38,7 +31,7 @@ def solve(relaxation: Relaxation) -> Solution:
     p, _, d = pairs.shape
     R, H = np.eye(d), np.zeros((0, 3, 3, 3))
     working = np.zeros(p + len(triples), dtype=bool)
-    solvers = list(SOLVERS)
+    solvers = _solvers(d)
     while True:
         root = psd_root(R)
         ends, B = pairs @ root, triples @ root
@@ -56,6 +49,17 @@ def solve(relaxation: Relaxation) -> Solution:
             working[tight[np.argsort(found[tight])[: max(100, 4 * d, working.sum())]]] = True
         kept = working[p:]
         R, H = _first_answer(solvers, pairs[working[:p]], triples[kept], lengths[kept])
+
+
+def _solvers(d: int) -> list[dict[str, Any]]:
+    """From the quickest to the most exact. Each is used until one of its answers fails the check.
+
+    A step of Clarabel costs d⁶, so the more features there are, the longer SCS may try.
+    """
+    scs = {"solver": "SCS", "use_indirect": False}
+    rough = [scs | {"eps": 1e-2, "max_iters": 25 * d}] if d > 7 else []
+    fine = [scs | {"eps": 1e-4, "max_iters": 2000}] if d > 20 else []
+    return [*rough, *fine, {"solver": "CLARABEL", "max_threads": 1}]
 
 
 def _first_answer(

@@ -1,9 +1,9 @@
 """The exact 3 × 3 reduction of a mixed triple X, and how to check it.
 
 Its linear constraints see R only through G = X R Xᵀ, and Rⱼₖ only through Hᵢ = G - X Rⱼₖ Xᵀ. So the
-bag is feasible exactly if it has a *witness*: three 3 × 3 matrices with Hᵢ ⪰ 0 and Hⱼ + Hₖ ⪯ G, that
-make (G - Hₖ)[i, j] |xⱼ| + (G - Hⱼ)[i, k] |xₖ| negative for each i. The rows here have unit length,
-and |x| is the length that they had. Witnesses have shape (t, 3, 3, 3).
+bag is feasible exactly if it has a *witness*: three 3 × 3 matrices with Hᵢ ⪰ 0 and Hⱼ + Hₖ ⪯ G,
+which make (G - Hₖ)[i, j] |xⱼ| + (G - Hⱼ)[i, k] |xₖ| negative for each i. The rows here have unit
+length, and |x| is the length that they had. The witnesses of t bags have shape (t, 3, 3, 3).
 """
 
 from itertools import product

@@ -1,0 +1,32 @@
+"""``MeanClassifier``: Algorithm 3 as a scikit-learn classifier."""
+
+from typing import Any
+
+from numpy.random import Generator
+
+from llpverify.algorithms.mixed import learn_mixed_mean
+from llpverify.estimators.base import BagClassifier, require_boolean, warn_of_doubt
+from llpverify.problems import Bags, Halfspace
+
+
+class MeanClassifier(BagClassifier):
+    """The paper's Algorithm 3, for rows from N(0, I) and bags that are not all balanced.
+
+    The paper's plane passes through the origin; ``fit_intercept=True`` shifts it along the normal.
+    ``pooled=False`` is the estimator as printed: one row from each bag of the commonest type.
+    """
+
+    def __init__(
+        self, fit_intercept: bool = False, random_state: Any = 0, *, pooled: bool = True
+    ) -> None:
+        self.fit_intercept = fit_intercept
+        self.random_state = random_state
+        self.pooled = pooled
+
+    def _learn(self, bags: Bags, rng: Generator) -> Halfspace:
+        require_boolean("pooled", self.pooled)
+        halfspace, self.method_, doubt = learn_mixed_mean(
+            bags, rng, fit_intercept=self.fit_intercept, pooled=self.pooled
+        )
+        warn_of_doubt(bags, doubt)
+        return halfspace

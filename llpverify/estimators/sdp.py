@@ -1,0 +1,26 @@
+"""``SDPClassifier``: the semidefinite baselines as a scikit-learn classifier."""
+
+from typing import Any
+
+from numpy.random import Generator
+
+from llpverify.algorithms.mixed import doubt_of_search
+from llpverify.algorithms.sdp import learn_sdp
+from llpverify.estimators.base import BagClassifier, warn_of_doubt
+from llpverify.problems import Bags, Halfspace
+
+
+class SDPClassifier(BagClassifier):
+    """Saket's relaxations for bags of at most 3 rows with exact counts, and the best rounding."""
+
+    def __init__(
+        self, fit_intercept: bool = True, random_state: Any = 0, *, roundings: int = 100
+    ) -> None:
+        self.fit_intercept = fit_intercept
+        self.random_state = random_state
+        self.roundings = roundings
+
+    def _learn(self, bags: Bags, rng: Generator) -> Halfspace:
+        halfspace = learn_sdp(bags, rng, fit_intercept=self.fit_intercept, roundings=self.roundings)
+        warn_of_doubt(bags, doubt_of_search(bags, halfspace))
+        return halfspace
