@@ -1,0 +1,103 @@
+"""What ``scaling`` varies, and what the paper and the sharp law predict along each axis."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from llpverify.experiments.cells import BATCH_VALUES, Cell
+from llpverify.experiments.learners import Learner
+from llpverify.problems.arrays import positives, whole
+from theory import sample_sizes, sharp
+
+
+class Axis(NamedTuple):
+    """The default values, and the exponent of the bags in Theorems 1.4 and 1.5, and in 1.3."""
+
+    symbol: str
+    values: tuple[float, ...]
+    spectral_exponent: float
+    mean_exponent: float
+
+
+AXES = {
+    "error": Axis("ε", (0.08, 0.04, 0.02, 0.01), -4, -2),
+    "dim": Axis("d", (5, 10, 20, 40), 1, 1),
+    "bag_size": Axis("q", (4, 8, 16, 32), 8, 0),
+    "ell": Axis("ℓ", (0.25, 0.5, 1, 1.5), 2, math.nan),
+    "condition": Axis("λmax/λmin", (1, 10, 100, 1000), 6, math.nan),
+}
+
+
+@dataclass(frozen=True)
+class Point:
+    """A target error, and the problems on which to reach it."""
+
+    error: float = 0.02
+    dim: int = 10
+    bag_size: int = 4
+    positives: int = 1
+    ell: float = 0.0
+    condition: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not 0 < self.error < 0.5:
+            raise ValueError(f"error must be a share between 0 and 0.5, got {self.error:g}")
+        if not abs(self.ell) <= 30:
+            raise ValueError(f"ell must be in -30..30, got {self.ell:g}")
+        if not 1 <= self.condition <= 1e12:
+            raise ValueError(f"condition must be in 1..1e12, got {self.condition:g}")
+        d = whole("dim", self.dim, 2, 4096)
+        positives(self.positives, whole("bag size", self.bag_size, 2, BATCH_VALUES // d))
+
+    def moved(self, axis: str, value: float) -> "Point":
+        """Another bag size keeps the share of positives, as nearly as 1 <= k < q allows."""
+        if axis != "bag_size":
+            return replace(self, **{axis: value})  # type: ignore[arg-type]
+        q = whole("bag size", value, 2)
+        k = min(max(round(q * self.positives / self.bag_size), 1), q - 1)
+        return replace(self, bag_size=q, positives=k)
+
+    @property
+    def cell(self) -> Cell:
+        d, q, k = int(self.dim), int(self.bag_size), int(self.positives)
+        return Cell("shaped", True, d, q, k, 0, 0.0, float(self.ell), float(self.condition))
+
+
+BASE = Point()
+
+
+def obstacle(learner: Learner, point: Point) -> str:
+    """Why a built-in learner does not apply at this point, or nothing if it does."""
+    if learner.algorithm in (2, 3) and point.ell != 0:
+        return f"{learner.name} learns no offset, so it needs ell = 0; use algorithm4"
+    if learner.algorithm == 3 and point.condition != 1:
+        return f"{learner.name} is for N(0, I), so it needs condition = 1"
+    if learner.algorithm == 3 and 2 * point.positives == point.bag_size:
+        return f"{learner.name} cannot use balanced bags"
+    if learner.name == "sdp" and point.bag_size > 3:
+        return f"sdp needs a bag size of at most 3, got {point.bag_size}"
+    return ""
+
+
+def paper_exponent(learner: Learner, axis: str) -> float:
+    return AXES[axis].mean_exponent if learner.algorithm == 3 else AXES[axis].spectral_exponent
+
+
+def paper_bound(learner: Learner, point: Point, delta: float) -> float:
+    """The algorithm's theorem with its constant set to 1; other learners meet Theorem 1.5."""
+    shared = point.error, delta, point.dim, point.bag_size
+    if learner.algorithm == 3:
+        return float(sample_sizes.theorem_1_3(*shared, point.positives))
+    if learner.algorithm == 2:
+        return float(sample_sizes.theorem_1_4(*shared, point.condition))
+    return float(sample_sizes.theorem_1_5(*shared, point.condition, point.ell))
+
+
+def sharp_law(learner: Learner, point: Point, delta: float) -> float:
+    """The bags that the algorithm's law asks for; other learners meet pooled Algorithm 4's."""
+    problem = point.dim, point.bag_size, point.positives, point.ell
+    method = {"algorithm": learner.algorithm or 4, "pooled": learner.pooled}
+    try:
+        return float(sharp.bags_needed(point.error, *problem, **method, confidence=1 - delta))
+    except ValueError:  # Outside the law's range; the measurement stands without it.
+        return math.nan

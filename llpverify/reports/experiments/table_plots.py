@@ -1,0 +1,50 @@
+"""A table of ``reproduce`` as a picture of its exact errors."""
+
+from matplotlib.figure import Figure
+
+from llpverify.experiments.learners import BUILT_IN
+from llpverify.experiments.reproduce import Reproduction
+from llpverify.experiments.tables import TABLES
+from llpverify.reports.experiments.output import stamp
+from llpverify.reports.experiments.style import COLOURS, legend, panels
+
+_COLOURS = dict(zip(["algorithm2", "llp", "sdp", "algorithm3"], COLOURS, strict=False))
+_COLOURS |= {"algorithm4": COLOURS[0], "random": COLOURS[-1]}
+
+
+def table_figure(found: Reproduction, number: int) -> Figure:
+    """A panel for each Gaussian, d and flip rate. In it each (q, k) has a run of rising m."""
+    table, cells = TABLES[number], found.cells[found.cells.table == number]
+    shapes = list(dict.fromkeys((row.q, row.k) for row in table.rows))
+    sizes = sorted({row.m for row in table.rows})
+    places = [
+        shapes.index((row.q, row.k)) + 0.27 * (sizes.index(row.m) - (len(sizes) - 1) / 2)
+        for row in table.rows
+    ]
+    cells = cells.assign(x=[places[row] for row in cells.row])
+    groups = cells.groupby(["family", "d", "flip"])
+    columns = min(len(groups), 4)
+    title = f"Table {number}. {table.title}\n{stamp(found.settings)}"
+    figure, grid = panels(len(groups) // columns, columns, title, sharey=True)
+    for panel, ((family, d, flip), group) in zip(grid, groups, strict=True):
+        for name in table.columns:
+            learner, colour = BUILT_IN[name], _COLOURS[name.removesuffix("-printed")]
+            own = group[group.learner == name]
+            x, error, se = own.x, 100 * own.error, 100 * own.error_se
+            face = colour if learner.pooled else "white"
+            panel.vlines(x, error - se, error + se, color=colour, linewidth=1)
+            for _, run in own.groupby(["q", "k"]):
+                panel.plot(run.x, 100 * run.error, color=colour, linewidth=0.8)
+            panel.plot(x, error, "o", color=colour, mfc=face, markersize=4, label=learner.label)
+        panel.set_title(
+            f"{family}, d = {d}" + (f", flip {flip}" if flip else ""), fontsize="medium"
+        )
+        panel.set_yscale("log")
+        panel.yaxis.set_major_formatter("{x:g}")
+        panel.set_xticks(range(len(shapes)), [f"{q},{k}" for q, k in shapes], fontsize="small")
+        panel.set_xlabel(f"q,k with m = {', '.join(map(str, sizes))}")
+        panel.set_xlim(-0.5, len(shapes) - 0.5)
+    for panel in grid[::columns]:
+        panel.set_ylabel("exact error (%) ± standard error")
+    legend(figure, 4 if columns < 4 else 7)
+    return figure

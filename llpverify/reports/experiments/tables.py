@@ -1,0 +1,95 @@
+"""The files and the terminal text of ``reproduce``."""
+
+import math
+import os
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from llpverify.experiments.learners import BUILT_IN
+from llpverify.experiments.reproduce import Reproduction
+from llpverify.experiments.tables import TABLES
+from llpverify.files import write_text
+from llpverify.reports.experiments import output, sheets
+from llpverify.reports.experiments.sheets import Sheet
+from llpverify.reports.experiments.table_plots import table_figure
+
+NOTES = (
+    "Each entry is the accuracy on 1000 test rows and then, in brackets, the exact error: both in "
+    "percent, as mean ± standard error over the data sets. Balanced and noisy cells take the "
+    "better of a halfspace and its complement, in every column. The SDPs get at most 200 bags. "
+    "† marks a cell with failed trials, which the means leave out. The paper's own numbers and its "
+    "way of drawing means and covariances were not available, so no match is claimed."
+)
+
+
+def write_tables(found: Reproduction, folder: str | os.PathLike[str]) -> None:
+    """Everything but the running times, so that equal settings and code give equal files."""
+    folder, numbers = Path(folder), found.settings["tables"]
+    output.write_csv(folder / "tables.csv", found.cells)
+    output.write_csv(folder / "trends.csv", found.trends)
+    output.write_csv(folder / "trials.csv", found.trials.drop(columns="seconds"))
+    output.write_settings(folder / "tables.json", found.settings)
+    pages = [*output.failure_sheets(found.trials), *_trend_sheets(found.trends)]
+    pages += [table_sheet(found, number) for number in numbers]
+    notes = f"{NOTES} {output.stamp(found.settings)}."
+    pictures = "".join(f"\n![Table {n}](table-{n:02}.png)\n" for n in numbers)
+    text = sheets.markdown("The paper's tables, run again", notes, pages)
+    write_text(folder / "tables.md", f"{text}\n## Plots\n{pictures}")
+    write_text(folder / "tables.tex", sheets.latex(notes, pages))
+    for number in numbers:
+        output.write_figure(folder / f"table-{number:02}.png", table_figure(found, number))
+
+
+def show_tables(found: Reproduction, folder: str | os.PathLike[str]) -> None:
+    """The terminal has room for the accuracies of the first table, and for the trends."""
+    first = table_sheet(found, found.settings["tables"][0], brief=True)
+    pages = [first, *_trend_sheets(found.trends, brief=True), *output.failure_sheets(found.trials)]
+    sheets.show(pages, f"Tables with exact and standard errors: {Path(folder) / 'tables.md'}")
+
+
+def table_sheet(found: Reproduction, number: int, *, brief: bool = False) -> Sheet:
+    table, cells = TABLES[number], found.cells[found.cells.table == number]
+    text = {(c["row"], c["learner"]): _entry(c, brief) for c in cells.to_dict("records")}
+    fields = ["family", "d", "q", "k", "m", *(["flip"] if cells.flip.any() else [])]
+    rows = [
+        [str(getattr(row, field)) for field in fields]
+        + [text.get((index, learner), "–") for learner in table.columns]
+        for index, row in enumerate(table.rows)
+    ]
+    header = ["Gaussian", *fields[1:], *(BUILT_IN[learner].label for learner in table.columns)]
+    unit = ": test accuracy in percent" if brief else ""
+    return Sheet(f"Table {number}. {table.title}{unit}", header, rows)
+
+
+def _entry(cell: dict[Any, Any], brief: bool) -> str:
+    if cell["failed"] == cell["trials"]:
+        return "failed†"
+    mark = "†" if cell["failed"] else ""
+    if brief:
+        return f"{100 * cell['accuracy']:.1f}{mark}"
+    accuracy, error = (_percent(cell[name], cell[f"{name}_se"]) for name in ("accuracy", "error"))
+    return f"{accuracy} [{error}]{mark}"
+
+
+def _percent(mean: float, se: float) -> str:
+    """Two decimals where one would hide the standard error."""
+    digits = 1 if se >= 0.001 else 2
+    return f"{100 * mean:.{digits}f}" + ("" if math.isnan(se) else f" ± {100 * se:.{digits}f}")
+
+
+def _trend_sheets(trends: pd.DataFrame, *, brief: bool = False) -> list[Sheet]:
+    def judged(trend: dict[Any, Any]) -> str:
+        if brief:
+            return str(trend["verdict"])
+        counts = "{agree} for and {disagree} against of {comparisons}".format(**trend)
+        return f"{trend['verdict']}: {counts}, gap {_percent(trend['gap'], trend['gap_se'])}"
+
+    text = {(t["statement"], t["estimator"]): judged(t) for t in trends.to_dict("records")}
+    rows = [
+        [statement, *(text.get((statement, kind), "–") for kind in ("printed", "pooled"))]
+        for statement in trends.statement.unique()
+    ]
+    header = ["The paper says", "Printed estimator", "Pooled estimator"]
+    return [Sheet("Trends stated in the paper's prose", header, rows, 3)] if rows else []
