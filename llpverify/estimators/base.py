@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import column_or_1d
+from sklearn.utils import assert_all_finite, column_or_1d
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -132,6 +132,7 @@ def _class_labels(y: ArrayLike, n_rows: int) -> NDArray[Any]:
     labels: NDArray[Any] = column_or_1d(y, warn=True)
     if len(labels) != n_rows:
         raise ValueError(f"y must hold one entry a row: got {len(labels)} for {n_rows} rows")
+    assert_all_finite(labels, input_name="y")
     if type_of_target(labels, "y", raise_unknown=True) == "continuous":
         raise ValueError(
             "Unknown label type: y is continuous. If it holds the proportions of bags, pass each "
@@ -152,10 +153,10 @@ def _refuse_split_bags(seen: pd.DataFrame | None, bags: Bags, ids: "pd.Index[Any
     """
     if seen is None:
         return
-    both = seen.join(_summary(bags, ids), how="inner", rsuffix="_now")
-    if np.allclose(both.proportion, both.proportion_now):
-        counts = both.proportion_now * both.rows_now
-        split = both.index[(both.rows != both.rows_now) & ~np.isclose(counts, np.rint(counts))]
+    then, now = seen.align(_summary(bags, ids), join="inner", axis=0)
+    if np.allclose(then.proportion, now.proportion):
+        counts = now.proportion * now.rows
+        split = now.index[(then.rows != now.rows) & ~np.isclose(counts, np.rint(counts))]
         if len(split):
             raise ValueError(
                 f"bag {split.tolist()[0]!r} is split between the training and the test rows; "

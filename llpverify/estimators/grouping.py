@@ -16,6 +16,8 @@ ROUNDING = float(np.finfo(np.float32).eps)
 
 def bag_codes(ids: Any, n_rows: int) -> tuple[Ints, "pd.Index[Any]"]:
     """Number the bags in order of first appearance: each row's number, and each number's id."""
+    if isinstance(ids, pd.MultiIndex):
+        ids = ids.to_flat_index()
     if not isinstance(ids, pd.Series | pd.Index | list | range):
         ids = np.asarray(ids)
         ids = ids[:, 0] if ids.shape[1:] == (1,) else ids

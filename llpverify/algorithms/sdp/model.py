@@ -1,7 +1,7 @@
 """The relaxation in cvxpy, with 3 × 3 cones in batches and one sparse matrix a constraint."""
 
 import warnings
-from typing import Any
+from typing import Any, NamedTuple
 
 import cvxpy as cp
 import numpy as np
@@ -12,18 +12,36 @@ from llpverify.algorithms.sdp.triples import I, J, K, weights
 from llpverify.problems.arrays import Floats, Ints
 
 MARGIN = 0.1
-"""What each strict inequality must hold by. R may grow, so this excludes no feasible program."""
+"""What SCS is asked to meet each strict inequality by. R may grow, so any margin above 0 scales."""
+
+TOLERANCES = {cp.OPTIMAL: 1e-7, cp.OPTIMAL_INACCURATE: 1e-3}
+"""Ten times Clarabel's own. A widest margin this far below 0 shows the program infeasible."""
 
 
-def nearest_feasible(
-    pairs: Floats, triples: Floats, lengths: Floats, solver: dict[str, Any]
+class Attempt(NamedTuple):
+    """A way to solve, with cvxpy's ``options``.
+
+    The feasible R nearest to the identity is quick to find, but huge if the margins are thin. The
+    R of fixed trace with the ``widest`` margin always exists and is well scaled.
+    """
+
+    widest: bool
+    options: dict[str, Any]
+
+
+def solve_model(
+    pairs: Floats, triples: Floats, lengths: Floats, attempt: Attempt
 ) -> tuple[Floats, Floats]:
-    """The feasible R nearest to the identity, and its witnesses, to the solver's tolerance."""
+    """R and its witnesses, to the solver's tolerance.
+
+    Raises ValueError on a proof of infeasibility, and SolverError if there is no answer.
+    """
     t, _, d = triples.shape
     r, R = cp.Variable(d * (d + 1) // 2), _cells(d, 1)
+    margin = cp.Variable() if attempt.widest else cp.Constant(MARGIN)
     constraints = [cp.PSD(_matrices(r, R))]
     if len(pairs):
-        constraints.append(_products(pairs[:, 0], pairs[:, 1]) @ r <= -MARGIN)
+        constraints.append(_products(pairs[:, 0], pairs[:, 1]) @ r <= -margin)
     if t:
         g, G = cp.Variable(6 * t), _cells(3, t)
         h, H = cp.Variable(18 * t), _cells(3, 3 * t).reshape(t, 3, 3, 3)
@@ -33,24 +51,24 @@ def nearest_feasible(
             _products(triples[:, first], triples[:, second]) @ r == g,
             cp.PSD(_matrices(h, H)),
             cp.PSD(_matrices(g, G.repeat(3, axis=0)) - _matrices(h, H[:, J], H[:, K])),
-            average @ _pick(g, G[:, J, K]) @ g - average @ _pick(h, H[:, I, J, K]) @ h <= -MARGIN,
+            average @ _pick(g, G[:, J, K]) @ g - average @ _pick(h, H[:, I, J, K]) @ h <= -margin,
         ]
     entries = _pick(r, R)
-    squared_norm = cp.quad_form(r, entries.T @ entries, assume_PSD=True)
     trace = np.eye(d).ravel() @ entries @ r
-    _solve(cp.Problem(cp.Minimize(squared_norm - 2 * trace), constraints), solver)
-    return r.value[R[0]], h.value[H] if t else np.zeros((0, 3, 3, 3))
-
-
-def _solve(problem: Any, solver: dict[str, Any]) -> None:
-    """Raise ValueError on a proof of infeasibility, and SolverError if there is no answer."""
+    if attempt.widest:
+        problem = cp.Problem(cp.Maximize(margin), [*constraints, trace == d])
+    else:
+        squared_norm = cp.quad_form(r, entries.T @ entries, assume_PSD=True)
+        problem = cp.Problem(cp.Minimize(squared_norm - 2 * trace), constraints)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Solution may be inaccurate")  # The caller checks it.
-        problem.solve(canon_backend="COO", **solver)
-    if problem.status == cp.INFEASIBLE:
+        problem.solve(canon_backend="COO", **attempt.options)
+    status = problem.status
+    if status == cp.INFEASIBLE or (status in TOLERANCES and margin.value < -TOLERANCES[status]):
         raise ValueError(INFEASIBLE)
-    if problem.status not in (cp.OPTIMAL, cp.OPTIMAL_INACCURATE):
-        raise cp.SolverError(f"its status is {problem.status}")
+    if status not in TOLERANCES:
+        raise cp.SolverError(f"its status is {status}")
+    return r.value[R[0]], h.value[H] if t else np.zeros((0, 3, 3, 3))
 
 
 def _cells(n: int, count: int) -> Ints:

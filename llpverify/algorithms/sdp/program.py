@@ -1,11 +1,11 @@
 """Find a matrix that meets every constraint of the relaxation, by constraint generation."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from cvxpy import SolverError
 
-from llpverify.algorithms.sdp.model import MARGIN, nearest_feasible
+from llpverify.algorithms.sdp.model import MARGIN, Attempt, solve_model
 from llpverify.algorithms.sdp.relaxation import Relaxation
 from llpverify.algorithms.sdp.triples import guess_witnesses, margins, mend_witnesses, psd_root
 from llpverify.problems.arrays import Floats
@@ -31,7 +31,7 @@ def solve(relaxation: Relaxation) -> Solution:
     p, _, d = pairs.shape
     R, H = np.eye(d), np.zeros((0, 3, 3, 3))
     working = np.zeros(p + len(triples), dtype=bool)
-    solvers = _solvers(d)
+    attempts = _attempts(d)
     while True:
         root = psd_root(R)
         ends, B = pairs @ root, triples @ root
@@ -43,34 +43,34 @@ def solve(relaxation: Relaxation) -> Solution:
         if not failed.any():
             return Solution(root, witnesses)
         if failed[working].any():
-            solvers.pop(0)
+            attempts.pop(0)
         if failed[~working].any():
             tight = np.flatnonzero(~working & (failed | (found < MARGIN)))
             working[tight[np.argsort(found[tight])[: max(100, 4 * d, working.sum())]]] = True
         kept = working[p:]
-        R, H = _first_answer(solvers, pairs[working[:p]], triples[kept], lengths[kept])
+        R, H = _first_answer(attempts, pairs[working[:p]], triples[kept], lengths[kept])
 
 
-def _solvers(d: int) -> list[dict[str, Any]]:
+def _attempts(d: int) -> list[Attempt]:
     """From the quickest to the most exact. Each is used until one of its answers fails the check.
 
     A step of Clarabel costs d⁶, so the more features there are, the longer SCS may try.
     """
     scs = {"solver": "SCS", "use_indirect": False}
-    rough = [scs | {"eps": 1e-2, "max_iters": 25 * d}] if d > 7 else []
-    fine = [scs | {"eps": 1e-4, "max_iters": 2000}] if d > 20 else []
-    return [*rough, *fine, {"solver": "CLARABEL", "max_threads": 1}]
+    rough = [Attempt(False, scs | {"eps": 1e-2, "max_iters": 25 * d})] if d > 7 else []
+    fine = [Attempt(False, scs | {"eps": 1e-4, "max_iters": 2000})] if d > 20 else []
+    return [*rough, *fine, Attempt(True, {"solver": "CLARABEL", "max_threads": 1})]
 
 
 def _first_answer(
-    solvers: list[dict[str, Any]], pairs: Floats, triples: Floats, lengths: Floats
+    attempts: list[Attempt], pairs: Floats, triples: Floats, lengths: Floats
 ) -> tuple[Floats, Floats]:
-    """Solvers that give no answer leave the list."""
-    while solvers:
+    """Attempts that give no answer leave the list."""
+    while attempts:
         try:
-            return nearest_feasible(pairs, triples, lengths, solvers[0])
+            return solve_model(pairs, triples, lengths, attempts[0])
         except SolverError:
-            solvers.pop(0)
+            attempts.pop(0)
     raise ValueError(
         "no solver met the constraints of the semidefinite program: it is infeasible, or within "
         "rounding of that. Are the counts noisy? LLPClassifier takes such data"

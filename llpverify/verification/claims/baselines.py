@@ -23,7 +23,7 @@ def _planted(trial: Trial, types: list[tuple[int, int]], d: int, gap: float) -> 
     rng, rows = trial.instance, []
     for q, k in types:
         bag = rng.standard_normal((q, d))
-        bag[:, 0] = np.abs(bag[:, 0]) * rng.permutation(np.where(np.arange(q) < k, 1, -1))
+        bag[:, 0] = rng.uniform(0.2, 2, q) * rng.permutation(np.where(np.arange(q) < k, 1, -1))
         if 0 < k < q:
             bag *= gap ** rng.random()
             bag[:, 1:] += rng.standard_normal(d - 1)

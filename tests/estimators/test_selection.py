@@ -1,0 +1,52 @@
+import numpy as np
+import pytest
+from sklearn import config_context
+from sklearn.base import clone
+from sklearn.model_selection import KFold, cross_val_score
+
+from llpverify import MeanClassifier, SpectralClassifier
+from llpverify.estimators.selection import BagKFold, BagSearchCV
+
+
+def test_folds_keep_bags_whole_and_test_each_row_once(data):
+    splits = list(BagKFold(3).split(data.X, bags=data.ids))
+    assert sorted(np.concatenate([test for _, test in splits])) == list(range(1200))
+    assert sorted(len(test) // 3 for _, test in splits) == [133, 133, 134]
+    for train, test in splits:
+        assert not set(data.ids[train]) & set(data.ids[test])
+
+
+@pytest.mark.parametrize(("bags", "message"), [(None, "needs the bag ids"), ([1, 1, 2], "too few")])
+def test_folds_need_enough_bags(bags, message):
+    with pytest.raises(ValueError, match=message):
+        list(BagKFold(3).split(np.zeros((3, 1)), bags=bags))
+
+
+def test_the_score_is_one_less_the_error_of_the_proportions(data):
+    model = MeanClassifier().fit(data.X, data.y, bags=data.ids)
+    X = np.outer([1, 1, 1, -1, 1, -1], model.coef_[0])
+    score = model.score(X, [0.25] * 4 + [0.5] * 2, bags=list("aaaabb"))
+    assert score == pytest.approx(1 - (4 * 0.5 + 2 * 0) / 6)
+
+
+def test_a_splitter_that_cuts_bags_is_caught(data):
+    options = {"cv": KFold(3), "params": {"bags": data.ids}, "error_score": "raise"}
+    routing = config_context(enable_metadata_routing=True)
+    with routing, pytest.raises(ValueError, match="split between the training and the test rows"):
+        cross_val_score(MeanClassifier(), data.X, data.y, **options)
+
+
+def test_fresh_bags_may_reuse_the_training_ids(data):
+    model = MeanClassifier().fit(data.X, data.y, bags=data.ids)
+    assert model.score(data.X, data.y, bags=399 - data.ids) == pytest.approx(
+        model.score(data.X, data.y, bags=data.ids)
+    )
+
+
+@pytest.mark.filterwarnings("ignore::llpverify.estimators.base.UndeterminedWarning")
+@pytest.mark.parametrize("n_jobs", [None, 2])
+def test_a_search_finds_that_shifted_rows_need_an_intercept(data, n_jobs):
+    grid = {"fit_intercept": [False, True]}
+    search = clone(BagSearchCV(SpectralClassifier(), grid, cv=3, n_jobs=n_jobs))
+    search.fit(data.X + 5, data.y, bags=data.ids)
+    assert (search.best_params_, search.cv) == ({"fit_intercept": True}, 3)
