@@ -3,6 +3,7 @@
 ``docs/errata.md`` explains each. The right forms are in ``theory`` itself.
 """
 
+from theory.as_printed import sample_sizes
 from theory.as_printed.constants import kappa3
 from theory.as_printed.generalisation import common_type_share, instance_error_bound
 from theory.as_printed.mixtures import mixture_rho
@@ -14,4 +15,5 @@ __all__ = [
     "kappa3",
     "mean_bound",
     "mixture_rho",
+    "sample_sizes",
 ]

@@ -6,5 +6,6 @@ neither Σ nor μ, except through ℓ. Algorithms 2 and 3 have ℓ = 0, as in Th
 """
 
 from theory.sharp.law import angle_variance, bags_needed, failure_probability, mean_error
+from theory.sharp.planning import Plan, plan
 
-__all__ = ["angle_variance", "bags_needed", "failure_probability", "mean_error"]
+__all__ = ["Plan", "angle_variance", "bags_needed", "failure_probability", "mean_error", "plan"]

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from theory._domain import Floats, bag_type, floats, real, require, whole
-from theory.sharp import search
+from theory.sharp import sign
 from theory.sharp.angle import AngleLaw, mean_direction, pooled_spectral, printed_spectral
 from theory.sharp.counts import misses
+from theory.sharp.search import Search
 
-MAX_BAGS, MAX_BAG_SIZE, MAX_ELL = 1e15, 1e6, 30.0
+MAX_BAGS, MAX_BAG_SIZE, MAX_ELL = 1e12, 1e6, 30.0
 
 _SCORES = np.linspace(-4, 6, 21)
 """Normal scores of the angles that stand for its whole law."""
@@ -46,12 +47,12 @@ def mean_error(
     algorithm: int = 2,
     pooled: bool = True,
     *,
-    up_to_flip: bool = False,
+    known_sign: bool = False,
 ) -> Floats:
-    """The mean error from m bags. With ``up_to_flip``, a wrong sign is forgiven."""
+    """The mean error from m bags. ``known_sign`` leaves out the risk of taking -r̂ for r̂."""
 
     def mean(*at: float) -> float:
-        return _errors(*at, algorithm=algorithm, pooled=pooled, up_to_flip=up_to_flip).mean()
+        return _errors(*at, algorithm=algorithm, pooled=pooled, known_sign=known_sign).mean()
 
     d, q, k, ell = _setting(d, q, k, ell, algorithm)
     return _each(mean, _bags(m, d, algorithm), d, q, k, ell)
@@ -67,12 +68,12 @@ def failure_probability(
     algorithm: int = 2,
     pooled: bool = True,
     *,
-    up_to_flip: bool = False,
+    known_sign: bool = False,
 ) -> Floats:
     """The chance that m bags leave more than ``error``: the δ of the paper's theorems."""
 
     def tail(error: float, *at: float) -> float:
-        return _errors(*at, algorithm=algorithm, pooled=pooled, up_to_flip=up_to_flip).tail(error)
+        return _errors(*at, algorithm=algorithm, pooled=pooled, known_sign=known_sign).tail(error)
 
     d, q, k, ell = _setting(d, q, k, ell, algorithm)
     return _each(tail, _target(error), _bags(m, d, algorithm), d, q, k, ell)
@@ -88,13 +89,13 @@ def bags_needed(
     pooled: bool = True,
     confidence: ArrayLike = 0.95,
     *,
-    up_to_flip: bool = False,
+    known_sign: bool = False,
 ) -> Floats:
     """The fewest bags that leave at most ``error`` with probability ``confidence``."""
 
     def fewest(error: float, confidence: float, d: float, *rest: float) -> float:
         def excess(m: float) -> float:
-            law = _errors(m, d, *rest, algorithm=algorithm, pooled=pooled, up_to_flip=up_to_flip)
+            law = _errors(m, d, *rest, algorithm=algorithm, pooled=pooled, known_sign=known_sign)
             return law.tail(error) - (1 - confidence)
 
         return _least_bags(excess, 1 if algorithm == 3 else d + 1)
@@ -104,15 +105,16 @@ def bags_needed(
 
 
 class _Errors(NamedTuple):
-    """For each of ``_SCORES``, a row of errors with their chances, and that of a wrong sign."""
+    """For each of ``_SCORES``, a row of log errors with their chances, or else a wrong sign."""
 
     logs: Floats
     chances: Floats
     wrong: Floats
+    error_if_wrong: Floats
 
     def mean(self) -> float:
         error = np.vecdot(self.chances, np.exp(self.logs))
-        return _expectation(error + self.wrong[:, 0] * (1 - 2 * error), _SCORES)
+        return _expectation(error + self.wrong[:, 0] * (self.error_if_wrong[:, 0] - error), _SCORES)
 
     def tail(self, error: float) -> float:
         """Between the scores everything is interpolated, since the event has a sharp edge."""
@@ -123,19 +125,21 @@ class _Errors(NamedTuple):
         return _expectation(wrong + (1 - wrong) * beyond, scores)
 
 
-def _errors(*at: float, algorithm: int, pooled: bool, up_to_flip: bool) -> _Errors:
+def _errors(*at: float, algorithm: int, pooled: bool, known_sign: bool) -> _Errors:
     m, d, q, k, ell = at
     q, k, ell = int(q), int(k if ell >= 0 else q - k), abs(ell)
     law = _angle_law(floats(m), floats(d), floats(q), floats(k), floats(ell), algorithm, pooled)
     angle = law.quantile(d, _SCORES)[:, None]
-    wrong, signed = np.zeros_like(angle), not up_to_flip and 2 * k != q
-    if algorithm == 4:
-        tau, chances = search.thresholds(angle, m, q, k, ell)
-        wrong = search.wrong_sign(angle, m, q, k, ell) if signed else wrong
-        return _Errors(np.logaddexp(*misses(angle, ell, tau)), chances, wrong)
-    if algorithm == 2 and signed:
-        wrong = search.wrong_sign_at_origin(angle, m, q, k)
-    return _Errors(np.log(angle / np.pi), np.ones_like(angle), wrong)
+    wrong, signed = np.zeros_like(angle), not known_sign and 2 * k != q
+    if algorithm != 4:
+        wrong = sign.at_origin(angle, m, q, k) if algorithm == 2 and signed else wrong
+        return _Errors(np.log(angle / np.pi), np.ones_like(angle), wrong, 1 - angle / np.pi)
+    right, flipped = (Search(angle, m, q, k, ell, count) for count in (k, q - k))
+    logs = np.logaddexp(*misses(angle, ell, right.grid))
+    if not signed:
+        return _Errors(logs, right.chances(), wrong, wrong)
+    if_wrong = 1 - np.exp(np.logaddexp(*misses(angle, ell, flipped.peak)))
+    return _Errors(logs, right.chances(), sign.with_offset(right, flipped), if_wrong)
 
 
 def _angle_law(
@@ -147,15 +151,14 @@ def _angle_law(
 
 
 def _least_bags(excess: Callable[[float], float], least: float) -> float:
-    """The first whole m from ``least`` up where a falling function is at most 0, to 1 in 1000."""
+    """The first whole m from ``least`` up where a falling function is at most 0, to 0.2%."""
     low, high = least - 1, least
     while excess(high) > 0:
         if high >= MAX_BAGS:
             raise ValueError(f"that error takes more than {MAX_BAGS:.0e} bags")
         low, high = high, min(16 * high, MAX_BAGS)
-    while high - low > max(1, low / 1000):
-        middle = np.ceil(np.sqrt(low * high) - 0.5)
-        middle = max(middle, low + 1)
+    while high - low > max(1, low / 500):
+        middle = max(round((low * high) ** 0.5), low + 1)
         low, high = (middle, high) if excess(middle) > 0 else (low, middle)
     return high
 

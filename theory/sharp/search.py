@@ -1,10 +1,12 @@
-"""What the search for the most satisfied bags returns, given the angle: a sign and a threshold.
+"""Where Algorithm 4 puts its threshold, given the angle of its normal.
 
 Arrays have one row for each angle, and one column for each threshold τ. Here ℓ ≥ 0.
 """
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
-from scipy.special import ndtr
 
 from theory._domain import Floats, floats
 from theory.sharp.counts import Sides, log_count, sides
@@ -12,92 +14,89 @@ from theory.sharp.counts import Sides, log_count, sides
 _CHERNOFF_VARIANCE = 0.2636
 """The variance of the point where Brownian motion minus t² peaks."""
 
-_NEGLIGIBLE = -14.0
-_COARSE, _FINE = np.linspace(0, 1, 13), np.linspace(0, 1, 65)
+_NEGLIGIBLE = -28.0
 
 
-def wrong_sign_at_origin(angle: Floats, m: float, q: int, k: int) -> Floats:
-    """The chance that Algorithm 2 finds more bags satisfied by the complement of its plane."""
-    chances = sides(angle, 0.0, np.zeros_like(angle))
-    right, wrong = (np.exp(log_count(chances, q, k, count)) for count in (k, q - k))
-    return _overtaken(m, right, wrong, 0 * right)
+@dataclass(frozen=True)
+class Search:
+    """The search among m bags for the τ that leaves ``count`` rows above it in the most bags.
 
-
-def wrong_sign(angle: Floats, m: float, q: int, k: int, ell: float) -> Floats:
-    """The same for Algorithm 4, where each sign has the threshold that suits it best."""
-    right, wrong = (
-        np.exp(log_count(sides(angle, ell, _peak(angle, q, k, ell, count)), q, k, count))
-        for count in (k, q - k)
-    )
-    return _overtaken(m, right, wrong, right * wrong)
-
-
-def thresholds(angle: Floats, m: float, q: int, k: int, ell: float) -> tuple[Floats, Floats]:
-    """A grid of thresholds, and the chance that Algorithm 4 picks each."""
-    peak = _peak(angle, q, k, ell, k)
-    rungs = (ell + 8) * 0.25 ** np.arange(20)
-    ends = []
-    for ladder in (-rungs, rungs):
-        for _ in range(2):
-            far = _log_density(angle, m, q, k, ell, peak, peak + ladder) < _NEGLIGIBLE
-            far[:, 0] = True
-            reach = np.where(far, np.abs(ladder), np.inf).min(axis=1, keepdims=True)
-            step = np.sign(ladder[..., :1]) * reach
-            ladder = step * np.linspace(1, 0.25, 9)
-        ends.append(peak + step)
-    tau = ends[0] + (ends[1] - ends[0]) * np.linspace(0, 1, 2 * _FINE.size - 1)
-    density = np.exp(_log_density(angle, m, q, k, ell, peak, tau))
-    clean = _middle_of_gap(sides(angle, ell, tau[:, ::2]), m, q, k)
-    rest = 1 - clean.sum(axis=1, keepdims=True)
-    return tau, clean + rest * density / density.sum(axis=1, keepdims=True)
-
-
-def _peak(angle: Floats, q: int, k: int, ell: float, count: int) -> Floats:
-    """The threshold that is likeliest to leave ``count`` rows of a bag above it."""
-    centre, unit = ell * np.cos(angle), np.sin(angle)
-    low, high = np.arcsinh((-6 - centre) / unit), np.arcsinh(6 / unit)
-    for _ in range(5):
-        grid = low + (high - low) * _COARSE
-        chance = log_count(sides(angle, ell, centre + unit * np.sinh(grid)), q, k, count)
-        best = np.take_along_axis(grid, chance.argmax(axis=1)[:, None], axis=1)
-        low, high = best - (high - low) * _COARSE[1], best + (high - low) * _COARSE[1]
-    return floats(centre + unit * np.sinh(best))
-
-
-def _log_density(
-    angle: Floats, m: float, q: int, k: int, ell: float, peak: Floats, tau: Floats
-) -> Floats:
-    """The sample's best threshold, by Chernoff's cube-root law with its near-normal shape.
-
-    If τ trails the peak by z standard errors of satisfied bags, it lies z^(2/3) of Chernoff's
-    units away. The search also needs some bag to be satisfied at τ, which decides when few are.
+    ``count`` is k for the right sign of the normal, and q - k for the wrong one.
     """
-    best, here = sides(angle, ell, peak), sides(angle, ell, tau)
-    neither_crosses = Sides(*(np.minimum(*pair) for pair in zip(best, here, strict=True)))
-    top, now, both = (log_count(at, q, k, k) for at in (best, here, neither_crosses))
-    deficit = np.maximum(np.exp(top) - np.exp(now), 0)
-    variance = np.exp(top) + np.exp(now) - 2 * np.exp(both)
-    z_squared = m * deficit**2 / np.maximum(variance, 1e-15)
-    return floats(now - top - z_squared ** (2 / 3) / (2 * _CHERNOFF_VARIANCE))
 
+    angle: Floats
+    m: float
+    q: int
+    k: int
+    ell: float
+    count: int
 
-def _middle_of_gap(at: Sides, m: float, q: int, k: int) -> Floats:
-    """The chance that all negatives lie below all positives, with each grid point half way.
+    def sides(self, tau: Floats) -> Sides:
+        return sides(self.angle, self.ell, tau)
 
-    The answer is on the grid of half steps.
-    """
-    last0 = np.diff(np.exp(m * (q - k) * at.below0), axis=1)
-    first1 = -np.diff(np.exp(m * k * at.above1), axis=1)
-    cells = last0.shape[1]
-    middle = np.zeros((len(last0), 2 * cells + 1))
-    for i in range(cells):
-        middle[:, 2 * i + 1] += last0[:, i] * first1[:, i] / 2
-        middle[:, 2 * i + 2 : i + cells + 1] += last0[:, i, None] * first1[:, i + 1 :]
-    return middle
+    def log_satisfied(self, at: Sides, also: Sides | None = None) -> Floats:
+        """The log of the chance that a bag is satisfied at one threshold, or at both of two."""
+        at = at if also is None else Sides(*map(np.minimum, at, also))
+        return log_count(at, self.q, self.k, self.count)
 
+    @cached_property
+    def peak(self) -> Floats:
+        """The threshold that is likeliest to satisfy a bag, found on ever finer grids."""
+        centre, unit = self.ell * np.cos(self.angle), np.sin(self.angle)
+        low, high = np.arcsinh((-6 - centre) / unit), np.arcsinh(6 / unit)
+        for _ in range(8):
+            step = (high - low) / 12
+            grid = low + step * np.arange(13)
+            chance = self.log_satisfied(self.sides(centre + unit * np.sinh(grid)))
+            best = low + step * chance.argmax(axis=1, keepdims=True)
+            low, high = best - step, best + step
+        return floats(centre + unit * np.sinh(best))
 
-def _overtaken(m: float, right: Floats, wrong: Floats, both: Floats) -> Floats:
-    """Pr[more of m bags have the second event than the first], from its large-deviation rate."""
-    lead = np.sqrt(np.maximum(right - both, 0)) - np.sqrt(np.maximum(wrong - both, 0))
-    rate = -np.log(np.maximum(1 - lead**2, 1e-300))
-    return floats(ndtr(-np.sign(lead) * np.sqrt(2 * m * rate)))
+    @cached_property
+    def best_chance(self) -> Floats:
+        return floats(np.exp(self.log_satisfied(self.sides(self.peak))))
+
+    @cached_property
+    def grid(self) -> Floats:
+        """Evenly spaced thresholds, over all that the search has a fair chance to return."""
+        ends = []
+        for side in (-1, 1):
+            reach = np.full_like(self.peak, self.ell + 8)
+            for shares in (0.25 ** np.arange(20), np.linspace(1, 0.25, 9)):
+                far = self._log_density(self.peak + side * reach * shares) < _NEGLIGIBLE
+                reach = reach * np.where(far, shares, 1).min(axis=1, keepdims=True)
+            ends.append(self.peak + side * reach)
+        return floats(ends[0] + (ends[1] - ends[0]) * np.linspace(0, 1, 129))
+
+    def chances(self) -> Floats:
+        """The chance that the search returns each point of the grid.
+
+        If the highest negative lies below the lowest positive, it returns the point half way.
+        """
+        at = self.sides(self.grid[:, ::2])
+        some0_above = -np.expm1(self.m * (self.q - self.k) * at.below0)
+        some1_below = -np.expm1(self.m * self.k * at.above1)
+        last0, first1 = -np.diff(some0_above), np.diff(some1_below)
+        chances, cells = np.zeros_like(self.grid), last0.shape[1]
+        for i in range(cells):
+            chances[:, 2 * i + 1] += last0[:, i] * first1[:, i] / 2
+            chances[:, 2 * i + 2 : i + cells + 1] += last0[:, i, None] * first1[:, i + 1 :]
+        overlap = some0_above[:, -1] + np.vecdot(last0, some1_below[:, :-1] + first1 / 2)
+        density = np.exp(self._log_density(self.grid))
+        chances += overlap[:, None] * density / density.sum(axis=1, keepdims=True)
+        return floats(chances / chances.sum(axis=1, keepdims=True))
+
+    def _log_density(self, tau: Floats) -> Floats:
+        """The best threshold of a sample in which the classes overlap, up to a constant.
+
+        Say τ trails the peak by z standard errors of satisfied bags. Among many crossings it lies
+        z^(2/3) units into Chernoff's nearly normal law; among few, z² counts them and the middle
+        of a stretch has Laplace's law. Some bag must also be satisfied, which decides when few are.
+        """
+        best, here = self.sides(self.peak), self.sides(tau)
+        top, now = self.log_satisfied(best), self.log_satisfied(here)
+        deficit = np.maximum(np.exp(top) - np.exp(now), 0)
+        variance = np.exp(top) + np.exp(now) - 2 * np.exp(self.log_satisfied(best, here))
+        squared = self.m * deficit**2 / np.maximum(variance, 1e-15)
+        chernoff, laplace = squared ** (2 / 3) / (2 * _CHERNOFF_VARIANCE), 2 * squared
+        return floats(now - top - np.maximum(chernoff, laplace))
