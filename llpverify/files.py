@@ -40,7 +40,9 @@ def check_writable(outputs: Iterable[AnyPath], *, inputs: Iterable[AnyPath] = ()
         target = Path(path).resolve()
         if target.is_dir():
             raise IsADirectoryError(f"cannot write {path}: it is a directory")
-        if target in taken:
+        if target in taken or (
+            target.exists() and any(p.exists() and p.samefile(target) for p in taken)
+        ):
             raise ValueError(f"cannot write {path}: it is also an input or another output")
         if not Path(path).is_fifo() and not Path(path).is_char_device():
             nearest = next(folder for folder in target.parents if folder.exists())

@@ -18,8 +18,8 @@ from llpverify.verification.settings import FALSE_ALARMS, LEVELS, MOST_CLAIMS, S
 ATTEMPTS = 3
 """A case that lacks power is run again on a larger sample, this many times in all."""
 
-MOST_GROWTH = 16
-"""How much larger than declared that sample may get."""
+MOST_GROWTH = 4
+"""How much larger the sample may get from one attempt to the next."""
 
 
 @dataclass(frozen=True)
@@ -59,15 +59,15 @@ class Judge:
         self.examples = claim.examples * more
         self.looks = self.examples + len(claim.corners)
 
-    def examine(self, case: Case) -> Outcome:
+    def examine(self, case: Case, *, may_grow: bool = True) -> Outcome:
         try:
-            return self._examine(case)
+            return self._examine(case, ATTEMPTS if may_grow else 1)
         except Fault as fault:
             return Outcome([], failure=fault)
 
-    def _examine(self, case: Case) -> Outcome:
+    def _examine(self, case: Case, attempts: int) -> Outcome:
         growth = 1.0
-        for attempt in range(ATTEMPTS):
+        for attempt in range(attempts):
             first = self._run(case, growth, 2 * attempt)
             entries = sum(c.predicted.size for c in first if c.is_statistical)
             share = FALSE_ALARMS / MOST_CLAIMS / self.looks / ATTEMPTS / max(1, entries)
@@ -80,9 +80,9 @@ class Judge:
                 if violation := worst_violation(first, second, alpha):
                     return Outcome(second, alpha, violation)
             shortfall, weakness = self._weakest(first, alpha)
-            if shortfall <= 1 or growth == MOST_GROWTH:
+            if shortfall <= 1 or not self.claim.is_random:
                 break
-            growth = min(MOST_GROWTH, 1.25 * growth * shortfall**2)
+            growth *= min(MOST_GROWTH, 1.5 * shortfall**2)
         return Outcome(first, alpha, weakness=weakness if shortfall > 1 else "")
 
     def _run(self, case: Case, growth: float, stage: int) -> list[Comparison]:

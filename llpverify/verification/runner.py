@@ -75,6 +75,8 @@ def run_claim(claim: Claim, settings: Settings, replay: Case | None = None) -> R
         search.run()
     else:
         search.try_case(replay)
+        if search.error:
+            raise ValueError(f"that case does not fit {claim.id}: {search.error}")
     found: dict[str, Any] = {
         "cases": search.ledger.cases,
         "evidence": tuple(search.ledger.evidence.values()),

@@ -49,7 +49,7 @@ class Search:
 
     def _examine(self, case: Case) -> tuple[bool, float | None]:
         try:
-            outcome = self.judge.examine(case)
+            outcome = self.judge.examine(case, may_grow=not (self.failed or self.ledger.weakness))
         except Exception as error:
             self.error = f"the check raised {type(error).__name__}: {error}, at {key(case)}"
             return False, None

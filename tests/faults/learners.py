@@ -26,7 +26,7 @@ FAULTS = {
     "bottom-eigenvector-at-q-2": GENERAL,
     "three-power-steps": CENTRED,
     "turned-by-4-degrees": CENTRED,
-    "printed-with-replacement": CENTRED,
+    "printed-pairs-across-bags": CENTRED,
     "sign-never-chosen": CENTRED,
     "sign-by-first-entry-if-k-is-1": CENTRED,
     "sign-wrong-one-time-in-four": CENTRED,
@@ -53,8 +53,8 @@ def build(fault):
             rows, Sigma_D = bags.reshape(-1, d), 2 * z.T @ z / (m * (q - 1))
         else:
             singles, pairs = np.split(bags, [m // 2]) if "fresh" in fault else (bags, bags)
-            second = rng.integers("replacement" not in fault, q, size=len(pairs))
-            z = pairs[:, 0] - pairs[np.arange(len(pairs)), second]
+            second = rng.integers(1, q, size=len(pairs))
+            z = pairs[:, 0] - pairs[np.arange(len(pairs)) - ("across" in fault), second]
             rows = singles[np.arange(len(singles)), rng.integers(q, size=len(singles))]
             Sigma_D = z.T @ z / len(z)
         raw, mean, Sigma_B = rows.T @ rows / len(rows), rows.mean(axis=0), np.cov(rows.T)

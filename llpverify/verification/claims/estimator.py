@@ -8,7 +8,7 @@ import numpy as np
 import theory
 from llpverify.problems import Problem
 from llpverify.problems.arrays import Floats
-from llpverify.verification import Checks, Function, Trial, at_most, claim, equal, mean_of
+from llpverify.verification import Checks, Function, Trial, at_most, claim, equal, mean_of, rate_of
 from llpverify.verification.sampling import (
     FAR_FROM_THE_ORIGIN,
     ILL_CONDITIONED,
@@ -81,6 +81,7 @@ def not_gaussian(trial: Trial, estimate_moments: Function, q: int, k: int) -> Ch
         {"q": 2, "k": 1, "d": 16, "m": 60},
         {"q": 50, "k": 35, "d": 3, "ell": 1, "m": 100},
         {"q": 3, "k": 1, "d": 3, "ell": 30, "condition": 100},
+        {"q": 3, "k": 1} | FAR_FROM_THE_ORIGIN,
     ],
     examples=3,
 )
@@ -104,8 +105,13 @@ def accuracy(
         for x, Sigma in ((rows, exact[1]), (differences, exact[2]))
     ]
     for n, name in enumerate(NAMES):
-        errors = mean_of([m * np.sum((run[n] - exact[n]) ** 2) for run in runs])
-        yield at_most(f"m × squared error of {name}", errors, 2.5 * noise[n], resolution=1)
+        errors, bound = (
+            m * np.array([np.sum((run[n] - exact[n]) ** 2) for run in runs]),
+            2.5 * noise[n],
+        )
+        yield at_most(f"m × squared error of {name}", mean_of(errors), bound, resolution=1)
+        wild = rate_of(errors > 50 * bound)  # Markov's inequality.
+        yield at_most("runs with 50 times that error", wild, 1 / 50, scale=1, resolution=0.6)
 
 
 @claim(

@@ -83,7 +83,10 @@ def totals(trial: Trial, sample_bags: Function, q: int, k: int, **shape: Any) ->
     """
     problem = draw_problem(trial, shape)
     calls = [whitened_bags(trial, sample_bags, problem, 8, q, k) for _ in range(trial.size(150))]
-    sums = _residuals(problem, np.array(calls)).sum(axis=(1, 2)) / np.sqrt(8 * q)
+    z = np.array(calls)
+    e = _residuals(problem, z)
+    outwards = e[..., :1] * np.sign(z[..., :1] - problem.ell)
+    sums = np.concatenate([e, outwards], axis=-1).sum(axis=(1, 2)) / np.sqrt(8 * q)
     small = rate_of(abs(sums) < ndtri(0.625))
     # 0.02 allows for the skew of a sum of 16 or more rows, which is not quite Gaussian.
     yield equal("calls with a small total", small, 0.25, scale=1, rtol=0.02, resolution=0.4)

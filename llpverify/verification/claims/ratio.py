@@ -66,10 +66,11 @@ def exact_moments(trial: Trial, q: int, k: int, **shape: Any) -> Checks:
     """On the exact moments, the spectral step of Algorithms 2 and 4 returns ±r*."""
     problem = draw_problem(trial, shape)
     Sigma_B, Sigma_D = _covariances(problem, q, k)
-    ratios, directions = ratio_directions(Sigma_D, Sigma_B)
-    angle = theory.whitened_angle(problem.cov, problem.normal, directions[:, -1])
+    top = ratio_directions(Sigma_D, Sigma_B)[1][:, -1]
+    angle = theory.whitened_angle(problem.cov, problem.normal, top)
+    gap = theory.rho(1, q, k, problem.ell) - 2
     # Rounding moves an eigenvector by eps times the condition of Σ_B, over the spectral gap.
-    rounding = 100 * np.finfo(float).eps * np.linalg.cond(Sigma_B) / (ratios[-1] - 2)
+    rounding = 100 * np.finfo(float).eps * np.linalg.cond(Sigma_B) / gap
     yield equal("sine of the angle to r*", np.sin(angle), 0, scale=1, rtol=rounding)
 
 

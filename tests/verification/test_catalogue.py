@@ -1,0 +1,43 @@
+"""The catalogue as tests: the same claims that ``llpverify verify`` runs."""
+
+import pytest
+
+from llpverify.verification import assert_claim, select
+from llpverify.verification.settings import MOST_CLAIMS
+
+
+@pytest.mark.parametrize("claim", [c for c in select() if c.check], ids=lambda claim: claim.id)
+def test_claim(claim):
+    assert assert_claim(claim).cases > 0
+
+
+def test_the_shares_of_the_false_alarm_budget_add_up_to_at_most_all_of_it():
+    assert len(select()) <= MOST_CLAIMS
+
+
+def test_ids_are_distinct():
+    ids = [claim.id.casefold() for claim in select()]
+    assert len(set(ids)) == len(ids)
+
+
+@pytest.mark.parametrize("erratum", [f"F{n}" for n in range(1, 10)])
+def test_each_erratum_is_a_refuted_form_and_one_that_holds(erratum):
+    assert {claim.expected for claim in select([erratum])} >= {"refuted", "holds"}
+
+
+def test_the_search_finds_counterexamples_without_hints():
+    assert not [claim.id for claim in select() if claim.expected == "refuted" and claim.corners]
+
+
+@pytest.mark.parametrize("name", ["Lemma B.2", "lemma b.2", "B.2", "lemma-B.2*", "LEMMA-b.2*"])
+def test_a_claim_answers_to_its_place_and_to_a_glob(name):
+    assert {"lemma-B.2", "lemma-B.2-gaussian"} <= {claim.id for claim in select([name])}
+
+
+def test_an_id_names_one_claim():
+    assert [claim.id for claim in select(["lemma-B.2"])] == ["lemma-B.2"]
+
+
+def test_an_unknown_name_gets_a_suggestion():
+    with pytest.raises(ValueError, match="did you mean kappa"):
+        select(["kapa2"])

@@ -1,0 +1,128 @@
+"""``llpverify verify`` and ``claims``, as a user runs them."""
+
+import json
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from llpverify.cli import main
+from llpverify.verification import select
+
+
+@pytest.fixture(autouse=True)
+def _empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def claims_of(source, *names):
+    Path("mine.py").write_text(f"import numpy as np\nfrom llpverify import reference\n{source}\n")
+    code = main(
+        ["verify", *names, "--implementation", "mine.py", "--jobs", "1", "--json", "o.json"]
+    )
+    return code, {claim["id"]: claim for claim in json.loads(Path("o.json").read_text())["claims"]}
+
+
+def test_a_run_leaves_only_the_files_that_were_asked_for():
+    Path("theory.py").write_text(
+        "def eta(q, k):\n    return (2 * k / q - 1) * 0.7978845608028654\n"
+    )
+    command = [sys.executable, "-P", "-m", "llpverify", "verify", "eta", "kappa1", "mean-of-a-bag"]
+    options = ["--implementation", "theory.py", "--jobs", "2", "--junit", "out/junit.xml"]
+    done = subprocess.run(command + options, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "2 hold, 1 skipped: all as expected" in done.stdout
+    assert sorted(map(str, Path().rglob("*"))) == ["out", "out/junit.xml", "theory.py"]
+
+
+def test_help_loads_no_numerical_package():
+    command = [sys.executable, "-X", "importtime", "-m", "llpverify", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "verify" in done.stdout
+    assert "numpy" not in done.stderr
+
+
+def test_json_and_junit_tell_an_expected_refutation_from_a_failure():
+    assert main(["verify", "F1", "--jobs", "1", "--json", "o.json", "--junit", "o.xml"]) == 0
+    report = json.loads(Path("o.json").read_text())
+    claims = {claim["id"]: claim for claim in report["claims"]}
+    assert report["format"] == 1
+    assert claims["lemma-H.4-printed"]["verdict"] == "refuted"
+    assert claims["lemma-H.4-printed"]["counterexample"]["measured"] < 2
+    assert "counterexample" not in claims["lemma-H.4-corrected"]
+    suite = ElementTree.parse("o.xml").find("testsuite")
+    assert (suite.get("tests"), suite.get("failures")) == (str(len(claims)), "0")
+
+
+def test_the_printed_command_replays_a_refutation(capsys):
+    source = "def estimate_moments(b, r):\n    m = reference.estimate_moments(b, r)\n"
+    code, claims = claims_of(source + "    return m[0], m[1], 1.1 * m[2]", "algorithm-1")
+    example = claims["algorithm-1"]["counterexample"]
+    assert code == 1
+    assert example["replay"] in capsys.readouterr().out
+    assert main(shlex.split(example["replay"])[1:]) == 1
+    assert example["finding"] in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("body", "finding"),
+    [
+        ("raise KeyError('oops')", "raised KeyError: 'oops' (mine.py, line 4)"),
+        ("raise SystemExit(0)", "raised SystemExit"),
+        ("return np.ones(1)", "wrong shape: (1,), not (2,)"),
+        ("return None", "not real numbers"),
+        ("return np.array([1j, 0])", "not real numbers"),
+        ("return np.array([np.nan, 1])", "NaN"),
+        ("return np.array([3, 4])", "length 5, not a unit normal"),
+        ("bags -= 1; return np.array([1, 0])", "mutated its input"),
+        ("while True: pass", "did not return"),
+    ],
+)
+def test_a_broken_function_is_a_finding_about_it(body, finding, monkeypatch, capsys):
+    monkeypatch.setattr("llpverify.verification.implementation.SECONDS_PER_CALL", 0.5)
+    code, claims = claims_of(f"def learn_mean(bags, k, rng):\n    {body}", "theorem-1.3")
+    example = claims["theorem-1.3"]["counterexample"]
+    assert (code, example["function"]) == (1, "learn_mean")
+    assert finding in example["finding"]
+    assert "Traceback" not in "".join(capsys.readouterr())
+
+
+def test_a_users_text_stays_text(capsys):
+    Path("m.py").write_text("def eta(q, k):\n    raise ValueError('[/red]<b>\\x1b[2J\\x00')\n")
+    assert main(["verify", "eta", "--implementation", "m.py", "--junit", "o.xml"]) == 1
+    assert r"[/red]<b>\x1b[2J\x00" in capsys.readouterr().out
+    assert r"[/red]<b>\x1b[2J\x00" in ElementTree.parse("o.xml").find(".//failure").text
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["nonsense"], "no claim is named 'nonsense'"),
+        (["--implementation", "absent.py"], "no such file"),
+        (["--implementation", "absent"], "ModuleNotFoundError"),
+        (["--implementation", "broken.py"], "SyntaxError"),
+        (["--implementation", "json"], "none of the known functions"),
+        (["kappa1", "--implementation", "llpverify.reference"], "none of the chosen claims"),
+        (["--replay", "{}"], "the id of one claim"),
+        (["kappa1", "--replay", '{"p": 1}'], "does not fit kappa1"),
+        (["--json", "."], "it is a directory"),
+        (["--json", "broken.py/o.json"], "not a writable folder"),
+        (["--json", "o", "--junit", "o"], "another output"),
+        (["--implementation", "broken.py", "--json", "broken.py"], "also an input"),
+    ],
+)
+def test_a_usage_error_exits_2_and_names_its_cause(arguments, cause, capsys):
+    Path("broken.py").write_text("def (")
+    assert main(["verify", *arguments]) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_claims_lists_everything_and_explains_one(capsys):
+    assert main(["claims"]) == 0
+    listed = capsys.readouterr().out
+    assert all(claim.id in listed for claim in select())
+    assert main(["claims", "Lemma B.4"]) == 0
+    assert "reconstructed" in capsys.readouterr().out

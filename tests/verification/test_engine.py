@@ -1,0 +1,139 @@
+"""How a verdict is reached, on claims whose truth is known."""
+
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+from scipy.stats import binom
+
+from llpverify.verification import (
+    assert_claim,
+    assert_holds,
+    at_least,
+    at_most,
+    claim,
+    equal,
+    mean_of,
+    verify,
+)
+from llpverify.verification.runner import run_claim
+from llpverify.verification.settings import MOST_CLAIMS, Settings
+from llpverify.verification.strategies import bag_types, grid, parameters
+
+
+def run(check, settings=None, **options):
+    return run_claim(claim("toy", "Toy", **options)(check), settings or Settings())
+
+
+def mean_is_one(n, bias=0.0):
+    def check(trial):
+        yield equal("mean", mean_of(trial.rng.normal(1 + bias, 1, trial.size(n))), 1)
+
+    return check
+
+
+def test_an_exact_failure_shrinks_to_the_smallest_case_and_replays():
+    def check(q, k):
+        yield at_most("k", k, 2)
+
+    result = run(check, over=bag_types(12), examples=100)
+    assert result.counterexample.parameters == {"q": 4, "k": 3}
+    assert (result.counterexample.measured, result.counterexample.predicted) == (3, 2)
+    again = run_claim(claim("toy", "Toy")(check), Settings(), result.counterexample.parameters)
+    assert again.counterexample == result.counterexample
+
+
+def test_the_search_climbs_to_the_worst_case_of_an_inequality():
+    def check(x):
+        yield at_most("bump", 1 / (1 + (x - 7.77) ** 2), 1)
+
+    (evidence,) = run(check, over=parameters(x=grid(-30, 30)), examples=200).evidence
+    assert evidence.tightness > 0.99
+    assert evidence.tightest["x"] == pytest.approx(7.77, abs=0.1)
+
+
+def test_corners_run_whatever_is_drawn():
+    def check(n):
+        yield equal("n is small", n < 100, True)
+
+    result = run(check, over=parameters(n=st.integers(0, 9)), corners=[{"n": 100}])
+    assert result.counterexample.parameters == {"n": 100}
+
+
+@pytest.mark.parametrize(("level", "bias"), [("quick", 0.03), ("full", 0.01)])
+def test_each_level_detects_what_it_promises(level, bias):
+    assert run(mean_is_one(70_000), Settings(level), examples=2).detectable <= bias
+    assert run(mean_is_one(70_000, bias), Settings(level), examples=2).verdict == "refuted"
+
+
+def test_a_sample_that_is_somewhat_small_is_enlarged():
+    result = run(mean_is_one(10_000), examples=2)
+    assert result.verdict == "holds"
+    assert result.detectable <= 0.03
+
+
+def test_too_little_power_is_inconclusive():
+    result = run(mean_is_one(20), examples=2)
+    assert result.verdict == "inconclusive"
+    assert "too little power" in result.reason
+
+
+def test_a_failure_that_fresh_data_do_not_confirm_is_no_refutation():
+    calls = []
+
+    def check(trial):
+        calls.append(trial.instance.random())
+        yield from mean_is_one(70_000, bias=len(calls) == 1)(trial)
+
+    assert run(check, examples=1).verdict == "holds"
+    assert calls[0] == calls[1]
+
+
+def test_false_alarms_keep_to_a_budget_large_enough_to_measure(monkeypatch, no_shrinking):
+    monkeypatch.setattr("llpverify.verification.judge.FALSE_ALARMS", 0.3 * MOST_CLAIMS)
+
+    def check(trial):
+        yield equal("means", mean_of(trial.rng.normal(1, 1, (30, 4))), 1, resolution=10)
+
+    alarms = sum(run(check, Settings(seed=s), examples=3).verdict == "refuted" for s in range(200))
+    assert 0 < alarms <= binom.isf(1e-6, 200, 0.3)
+
+
+@pytest.mark.parametrize(
+    ("check", "reason"),
+    [
+        (lambda: [], "compared nothing"),
+        (lambda: [equal("empty", [], [])], "compared nothing"),
+        (lambda: None, "must yield"),
+        (lambda: [at_most("x", np.nan, 1)], "NaN"),
+        (lambda: [equal("x", mean_of([1, 2, 3]), 0)], "scale="),
+        (lambda: [1 / 0], "ZeroDivisionError"),
+    ],
+)
+@pytest.mark.parametrize("expected", ["holds", "refuted"])
+def test_a_broken_check_never_gets_its_expected_verdict(check, reason, expected):
+    result = run(check, expected=expected)
+    assert result.verdict == "inconclusive"
+    assert reason in result.reason
+
+
+def test_assert_claim_shows_the_counterexample():
+    wrong = claim("toy", "Toy")(lambda: [at_least("one", 1, 2)])
+    with pytest.raises(AssertionError, match="measured 1, predicted ≥ 2"):
+        assert_claim(wrong)
+
+
+def test_assert_holds_passes_fails_and_admits_weakness():
+    samples = np.random.default_rng(0).normal(1, 1, 100_000)
+    assert 0.01 < assert_holds(equal("mean", mean_of(samples), 1)) < 0.03
+    with pytest.raises(AssertionError, match=r"predicted 1\.05"):
+        assert_holds(equal("mean", mean_of(samples), 1.05))
+    with pytest.raises(AssertionError, match="inconclusive"):
+        assert_holds(equal("mean", mean_of(samples[:100]), 1))
+
+
+def test_results_depend_on_the_seed_but_not_on_workers_or_company():
+    names = ["kappa2", "lemma-2.3", "oracle-order", "lemma-H.4-printed"]
+    serial = verify(names, seed=5)
+    assert verify(names, seed=5, jobs=2) == serial
+    assert verify(names[-1:], seed=5).results == serial.results[-1:]
+    assert verify(names, seed=6).results != serial.results
