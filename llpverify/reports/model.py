@@ -10,7 +10,7 @@ from llpverify.tabular.text import counted
 
 MOST_TERMS = 60
 _CHECK = (
-    "Held-out check on {held_out_bags:,} bags: {gain:.3g} nats a bag better than chance "
+    "Held-out check on {held_out_bags:,} bags: a gain over chance of {gain:.3g} nats a bag "
     "(standard error {gain_error:.2g}).\n{message}"
 )
 

@@ -46,7 +46,7 @@ def read_dates(table: Table, column: int, advice: str = "") -> Floats:
     if unclear.any():
         row = int((codes == unclear.argmax()).argmax())
         raise table.fault(row, column, f"{complaint}. Write dates as 2024-01-31{advice}")
-    return np.append(best, np.nan)[codes]
+    return np.append(best, np.nan).take(codes)
 
 
 def _days(cells: "pd.Series[str]", form: str) -> Floats:

@@ -22,7 +22,7 @@ HEADER_LINES = 100
 """How far down the header may be."""
 
 SUMMARY = re.compile(
-    r"((grand|overall) )?((sub)?totals?|sum|average|mean|overall|totale|totaal|total général"
+    r"((.+ )?((sub)?totals?|average)|sum|mean|overall|totale|totaal|total général"
     r"|summe|gesamt(summe|ergebnis)?|suma|somme|итого|合计|总计|合計):?"
 )
 
@@ -46,10 +46,11 @@ def read_delimited(
     lines = content[: 2**20].splitlines(keepends=True)[:HEADER_LINES]
     header = _find_header(origin, lines, wanted)
     body = _Body(origin, content, sum(map(len, lines[: header.last_line])), header)
-    data = _without_blanks(body.read())
-    table = Table(
-        origin, data, body.place, header.separator, marked=marked and not content.isascii()
-    )
+    saved = body.read()
+    data = _without_blanks(saved)
+    marked = marked and not content.isascii()
+    blank_rows = len(saved) - len(data)
+    table = Table(origin, data, body.place, header.separator, marked=marked, blank_rows=blank_rows)
     _refuse_summary(table)
     return table
 

@@ -11,7 +11,7 @@ from llpverify.tabular.totals import Grouping
 COPY, NEAR_COPY = 0.9999, 0.99
 """Correlations with the total: one that only a copy has, and one that a true cause seldom has."""
 
-ID_NAME = re.compile(r"(?i:(^|[\W_])(id|index|key|uid)$|^(id|unnamed)[\W_]|^__index)|[a-z]I[dD]$")
+ID_NAME = re.compile(r"(?i:(^|[\W_])(id|key|uid)$|^(id|unnamed|__index)[\W_]|^index$)|[a-z]I[dD]$")
 
 
 def repeats_total(feature: Feature, bags: Grouping, counts: Floats) -> bool:
@@ -78,13 +78,17 @@ def _is_monotone(values: Floats, total: Floats) -> bool:
 
 
 def _numbers_rows(feature: Quantity) -> bool:
-    """Different whole numbers on all rows, either consecutive or under a name such as "id"."""
+    """Whole numbers that all differ and leave few gaps, or mostly differ under a name like id."""
     values = feature.values
     if feature.kind != "number" or len(values) < FEW_ROWS:
         return False
-    if np.ptp(values) != len(values) - 1 and not ID_NAME.search(feature.name):
+    if ID_NAME.search(feature.name):
+        least = len(values) / 2
+    elif len(values) - 1 <= np.ptp(values) < 2 * len(values):
+        least = len(values)
+    else:
         return False
-    return not (values % 1).any() and len(np.unique(values)) == len(values)
+    return not (values % 1).any() and len(np.unique(values)) >= least
 
 
 def _is_label(feature: Feature, bags: Grouping, counts: Floats) -> bool:

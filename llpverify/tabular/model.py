@@ -123,7 +123,8 @@ def _field(stored: Any, key: str, kind: type, among: list[str] | None = None) ->
     value: Any = stored.get(key) if isinstance(stored, dict) else None
     if kind is float and type(value) is int and abs(value) < 1e300:
         value = float(value)
-    is_valid = type(value) is kind and (kind is not float or math.isfinite(value))
+    is_finite = not isinstance(value, float) or math.isfinite(value)
+    is_valid = is_finite and isinstance(value, kind)
     if not is_valid or (among and value not in among):
         raise ValueError(f"its field {key!r} is missing or invalid")
     return value

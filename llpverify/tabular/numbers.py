@@ -52,7 +52,8 @@ def sample(cells: Cells) -> Cells:
     """Some of the cells that have a value, tidied."""
     cells = cells.drop_null()
     step = max(len(cells) // SAMPLE, 1) | 1
-    return tidy(cells.take(np.arange(0, len(cells), step))).drop_null()
+    parts = [part.take(np.arange(0, len(part), step)) for part in cells.chunks]  # Copies no column.
+    return tidy(pa.chunked_array(parts, pa.string())).drop_null()
 
 
 def matching(cells: Cells, pattern: str) -> Bools:

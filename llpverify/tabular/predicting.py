@@ -68,6 +68,8 @@ def predict(
         return _levels(term, table, column)
 
     scores, notes = np.full(len(table), model.intercept), []
+    if table.blank_rows:
+        notes.append(f"skipped {counted(table.blank_rows, 'row')} in which every cell is empty")
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         results = pool.map(evaluate, model.terms, columns)
         for term, (addend, remarks) in zip(model.terms, results, strict=True):

@@ -15,7 +15,10 @@ from llpverify.tabular.table import Table
 Source: TypeAlias = AnyPath | pd.DataFrame
 
 MOST_BYTES = 4 * 10**9
-WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers"}
+OTHER_FORMATS = {
+    **dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers"], "a workbook"),
+    **dict.fromkeys([".gz", ".bz2", ".xz", ".zst", ".zip"], "a compressed file"),
+}
 
 
 def read_table(
@@ -32,8 +35,8 @@ def read_table(
 
 
 def _from_file(path: Path, wanted: Sequence[str], encoding: str | None) -> Table:
-    if path.suffix.lower() in WORKBOOKS:
-        raise ValueError(f"{path} is a workbook; save its sheet as CSV UTF-8")
+    if other := OTHER_FORMATS.get(path.suffix.lower()):
+        raise ValueError(f"{path} is {other}; save its table as plain CSV UTF-8, or as Parquet")
     if path.stat().st_size > MOST_BYTES:
         raise ValueError(f"{path} is larger than the limit of {MOST_BYTES // 10**9} GB")
     content = path.read_bytes()

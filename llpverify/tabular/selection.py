@@ -72,6 +72,7 @@ def select_features(
     if not features:
         raise ValueError("; ".join([f"{table.origin} has no column to learn from", *notes[:10]]))
     _refuse_placeholders(table, features, bags)
+    _refuse_sums(table, features, bags)
     return features, notes
 
 
@@ -85,3 +86,15 @@ def _refuse_placeholders(table: Table, features: list[Feature], bags: Grouping) 
             f"bag {quote(bags.ids[bags.codes[lone[0]]])} has no rows: on {table.place(lone[0])} of "
             f"{table.origin} every feature is empty. Delete it"
         )
+
+
+def _refuse_sums(table: Table, features: list[Feature], bags: Grouping) -> None:
+    """A row of totals shows by its arithmetic, whatever word stands before it."""
+    if bags.sizes[bags.codes[-1]] > 1 or len(table) < FEW_ROWS:
+        return
+    for feature in features:
+        if isinstance(feature, Quantity):
+            last, above = feature.values[-1], np.nan_to_num(feature.values[:-1])
+            if abs(last) > 2 * np.abs(above).max() and np.isclose(last, above.sum(), 1e-4, 0):
+                complaint = "the sum of the rows above, so this is a row of totals. Delete it"
+                raise table.fault(len(table) - 1, table.find(feature.name), complaint)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, SupportsInt, TypeAlias
 
 import numpy as np
 import pyarrow as pa
@@ -28,6 +28,8 @@ class Table:
     """The decimal mark, if the user has named it."""
     marked: bool = False
     """Whether a copy needs a byte-order mark for the spreadsheet that saved this table."""
+    blank_rows: int = 0
+    """How many rows of nothing but empty cells were dropped."""
 
     def __len__(self) -> int:
         return int(self.data.num_rows)
@@ -79,7 +81,7 @@ class Table:
         encoded = self.text(column).fill_null("").dictionary_encode().combine_chunks()
         return encoded.indices.to_numpy().astype(np.int64), encoded.dictionary.to_pylist()
 
-    def fault(self, row: int, column: int, complaint: str) -> ValueError:
+    def fault(self, row: SupportsInt, column: int, complaint: str) -> ValueError:
         """An error that names the file, the line, the column and the cell."""
         cell = self.text(column)[int(row)].as_py() or ""
         return ValueError(

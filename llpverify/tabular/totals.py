@@ -1,6 +1,5 @@
 """Which rows make a bag and how many of them are positive, with errors that name the bag."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, TypeAlias
@@ -65,8 +64,9 @@ def bag_counts(
     where = f"column {quote(table.names[column])} of {table.origin}"
     if has_signs and kind == "count":
         raise ValueError(f"{where} holds percentages, not counts. Use --proportion")
+    notes: list[str] = []
     if totals is None:
-        given, notes = _from_rows(bags, values, where), []
+        given = _from_rows(bags, values, where)
     else:
         given, notes = _from_table(bags, Grouping.of(totals, bag), values, rows.origin, where)
     if (absent := np.isnan(given)).any():
@@ -90,16 +90,23 @@ def _from_rows(bags: Grouping, values: Floats, where: str) -> Floats:
             f"the rows of bag {quote(bags.ids[j])} disagree about its total: {where} has both "
             f"{low[j]:.10g} and {high[j]:.10g}. It must give the whole bag's total on every row"
         )
-    spellings = defaultdict(list)
-    for j, name in enumerate(bags.ids):
-        spellings[name.casefold()].append(j)
-    twins = [group for group in spellings.values() if len(group) > 1]
-    if twins and not any(np.ptp(low[group]) > 0 for group in twins):  # Else case does matter.
-        raise ValueError(
-            f"the bags {listing([bags.ids[j] for j in twins[0]])} differ only in letter case and "
-            f"have the same total in {where}. Spell them alike if they are one bag, or rename one"
-        )
+    _refuse_twins(bags.ids, low, where)
     return low
+
+
+def _refuse_twins(ids: list[str], totals: Floats, where: str) -> None:
+    """Oslo and OSLO may be one bag, unless some such pair shows that case tells bags apart."""
+    folded = list(map(str.casefold, ids))
+    if len(set(folded)) == len(ids):
+        return
+    names = Grouping(*merge(np.arange(len(ids)), folded))
+    low, high = names.extremes(totals)
+    if not (low < high).any():
+        twins = [ids[j] for j in np.flatnonzero(names.codes == names.sizes.argmax())]
+        raise ValueError(
+            f"the bags {listing(twins)} differ only in letter case and have the same total in "
+            f"{where}. Spell them alike if they are one bag, or rename one"
+        )
 
 
 def _from_table(

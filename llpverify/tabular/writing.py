@@ -11,7 +11,7 @@ import pyarrow.csv
 
 from llpverify.files import AnyPath, replacing
 from llpverify.tabular import dates, numbers
-from llpverify.tabular.reading import WORKBOOKS
+from llpverify.tabular.reading import OTHER_FORMATS
 from llpverify.tabular.table import Cells, Table
 from llpverify.tabular.text import counted
 
@@ -21,8 +21,8 @@ FORMULA = r"^\s*([=@]|[-+][-+\s]*[^-+\s])"
 def write_table(table: Table, path: AnyPath, numeric: set[int]) -> list[str]:
     """Write atomically, and return notes. The ``numeric`` columns are known to hold no formula."""
     suffix = Path(path).suffix.lower()
-    if suffix in WORKBOOKS:
-        raise ValueError(f"cannot write the workbook {path}; end the name in .csv or .parquet")
+    if other := OTHER_FORMATS.get(suffix):
+        raise ValueError(f"cannot write {path}, {other}; end the name in .csv or .parquet")
     with replacing(path) as scratch:
         if suffix == ".parquet":
             from pyarrow import parquet

@@ -1,0 +1,51 @@
+"""The stored model. Every later release must read model-format-1.json as this one does."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from llpverify.tabular import Model, predict
+
+STORED = Path(__file__).with_name("model-format-1.json")
+
+
+def test_format_1_gives_the_log_odds_worked_out_by_hand(save):
+    rows = "age,rate,joined,party,job\n50,50%,2020-01-11,Dark  Red,Cook\n,,,GRÜN,vet\n30,0%,,new,\n"
+    log_odds = np.array([-0.5 + 1 - 1 + 0.1 + 2 + 0.5, -0.5 + 1 - 1 - 0.75, -0.5 - 1 + 1 - 0.75])
+    result = predict(Model.load(STORED), save(rows))
+    np.testing.assert_allclose(result.probabilities, 1 / (1 + np.exp(-log_odds)), rtol=1e-12)
+    assert result.labels.tolist() == [1, 0, 0]
+
+
+def test_a_saved_model_loads_unchanged(model, tmp_path):
+    model.save(tmp_path / "model.json")
+    assert Model.load(tmp_path / "model.json") == model
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda m: m.update(format=2), "format 2, and this release reads format 1"),
+        (lambda m: m.pop("kind"), "not a model from llpverify fit"),
+        (lambda m: m.pop("intercept"), "damaged model: its field 'intercept'"),
+        (lambda m: m["check"].update(status="fine"), "damaged model: its field 'status'"),
+        (lambda m: m["terms"][0].update(weight=float("nan")), "damaged model: its field 'weight'"),
+        (lambda m: m["terms"][3]["weights"].update(x="1"), "damaged model: its field 'x'"),
+        (lambda m: m["terms"].append(3), "damaged model: its field 'column'"),
+    ],
+)
+def test_a_damaged_model_is_refused(change, message, save):
+    stored = json.loads(STORED.read_bytes())
+    change(stored)
+    with pytest.raises(ValueError, match=message):
+        Model.load(save(json.dumps(stored), ".json"))
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"town,age\n", b"\x80\x04pickle", STORED.read_bytes()[:99]], ids=len
+)
+def test_another_file_is_no_model(content, save):
+    with pytest.raises(ValueError, match="is not a model"):
+        Model.load(save(content))

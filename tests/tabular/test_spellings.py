@@ -1,0 +1,175 @@
+"""A file as people save it gives the clean result, or a message that names the cause."""
+
+import csv
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from llpverify import tabular
+from llpverify.tabular import reading
+from llpverify.tabular.numbers import read_numbers
+from llpverify.tabular.reading import read_table
+
+
+def text(rows, **options):
+    return rows.to_csv(index=False, lineterminator="\n", **options)
+
+
+def spelled(rows, column, spell, **options):
+    return text(rows.assign(**{column: rows[column].map(spell)}), **options)
+
+
+def european(number, group):
+    return f"{number:_.2f}".replace(".", ",").replace("_", group)
+
+
+def with_line(rows, number, line):
+    lines = text(rows).splitlines()
+    return "\n".join([*lines[: number - 1], line, *lines[number - 1 :]]) + "\n"
+
+
+SPELLINGS = {
+    "plain": text,
+    "semicolons and decimal commas": lambda r: text(r, sep=";", decimal=","),
+    "quoted decimal commas": lambda r: text(r, decimal=","),
+    "tabs": lambda r: text(r, sep="\t"),
+    "bars": lambda r: text(r, sep="|"),
+    "BOM and CRLF": lambda r: "\ufeff" + text(r).replace("\n", "\r\n"),
+    "CR": lambda r: text(r).replace("\n", "\r"),
+    "all quoted": lambda r: text(r, quoting=csv.QUOTE_ALL),
+    "spaces": lambda r: text(r).replace(",", " , "),
+    "capitals": lambda r: text(r).upper(),
+    "mixed case": lambda r: text(r).replace("Red", "RED.", 9).replace("Blue", "ｂlue ", 9),
+    "thousands commas": lambda r: spelled(r, "income", "{:,.2f}".format),
+    "thousands points": lambda r: spelled(r, "income", lambda x: european(x, "."), sep=";"),
+    "thousands spaces": lambda r: spelled(r, "income", lambda x: european(x, "\xa0"), sep=";"),
+    "currency": lambda r: spelled(r, "income", lambda x: f"${x:,.2f}".replace("$-", "−$")),
+    "day first": lambda r: text(r, date_format="%d/%m/%Y"),
+    "month first": lambda r: text(r, date_format="%m/%d/%Y %H:%M"),
+    "month names": lambda r: text(r, date_format="%d %b %Y"),
+    "title": lambda r: 'Town\n"Survey,\nspring",,,,,\nGrouped by,town\n\n' + text(r),
+    "sep line": lambda r: "sep=;\n" + text(r, sep=";"),
+    "group names": lambda r: "Place,Person,,,,Result\n" + text(r),
+    "empty rows": lambda r: with_line(r, 5, "\n  \n,,,,,\n , ,") + ",,,,,\n\n",
+    "empty columns": lambda r: "".join(f",{line},\n" for line in text(r).splitlines()),
+    "row names": lambda r: r.to_csv(),
+    "column order": lambda r: text(r[r.columns[::-1]]),
+}
+
+
+@pytest.mark.parametrize("name", SPELLINGS)
+def test_a_spelling_gives_the_clean_result(name, rows, model, save, fit, assert_clean):
+    path = save(SPELLINGS[name](rows))
+    assert_clean(fit(path))
+    assert_clean(model, path)
+
+
+def test_parquet_gives_the_clean_result(rows, model, save, fit, assert_clean):
+    typed = rows.astype({"party": "category", "yes": "float32"}).assign(joined=rows.joined.dt.date)
+    path = save(typed.set_index("town").to_parquet(), ".pq")
+    assert_clean(fit(path))
+    assert_clean(model, path)
+
+
+def test_a_frame_may_have_mixed_objects_and_ids_in_its_index(rows, fit, assert_clean):
+    rows["age"] = [str(age) if j % 2 else age for j, age in enumerate(rows.age)]
+    assert_clean(fit(rows.set_index("town")))
+
+
+def test_the_order_of_the_bags_changes_nothing(rows, fit, assert_clean):
+    assert_clean(fit(rows.sort_values("town", ascending=False, kind="stable")))
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_must_be_named(encoding, rows, save, fit, assert_clean):
+    path = save(text(rows).replace("T0", "É0").replace("T1", "É1").encode(encoding))
+    with pytest.raises(ValueError, match=r"not utf-8 text.*--encoding"):
+        fit(path)
+    assert_clean(fit(path, encoding=encoding))
+
+
+@pytest.mark.parametrize(
+    ("number", "line", "message"),
+    [
+        (9, "T001,40,#DIV/0!,Red,2020-01-01,", "line 9: column 'income' has '#DIV/0!'"),
+        (9, "\n\nT001,40,inf,Red,2020-01-01,", "line 11: column 'income' has 'inf'"),
+        (9, 'T001,40,"1,5",Red,2020-01-01,', "line 9: column 'income' has '1,5'"),
+        (9, "T001,40,5%,Red,2020-01-01,", "other cells end in %"),
+        (9, "T001,40,5,Red,soon,", "line 9: column 'joined' has 'soon'"),
+        (9, "T001,40,5,Red,2020,", "line 9: column 'joined' has '2020'"),
+        (9, "T001,40,1,234.5,Red,2020-01-01,1", "line 9: .* has 7 cells, but the header .* has 6"),
+        (9, 'T001,40,5,Red,2020-01-01,"1', "line 9: a quotation mark is unclosed"),
+        (9, "town,age,income,party,joined,yes", "line 9: column 'yes' has 'yes'"),
+        (2, ",years,EUR,,,people", "line 2: column 'town' has an empty cell"),
+        (1, "T001,40,5,Red,2020-01-01,1", "line 1 looks like a row"),
+        (10**4, "Source: our survey", "'Source: our survey' has 1 cell"),
+        (10**4, "Grand Total,54,20000,,,1", "'Grand Total', so this looks like a row of totals"),
+    ],
+)
+def test_a_bad_line_is_named(number, line, message, rows, save, fit):
+    with pytest.raises(ValueError, match=message):
+        fit(save(with_line(rows, number, line)))
+
+
+def test_a_row_of_sums_is_refused_in_any_language(rows, save, fit):
+    with pytest.raises(ValueError, match=r"column 'age' .* the sum of the rows above"):
+        fit(save(text(rows) + f"Yhteensä,{rows.age.sum()},,,,1\n"))
+
+
+@pytest.mark.parametrize(
+    ("content", "suffix", "message"),
+    [
+        ("", ".csv", "is empty"),
+        ("town,age,yes", ".csv", "a header but no rows"),
+        ("city;age;yes\na;1;1\n", ".csv", "no column 'town'; it has 'city', 'age', 'yes'"),
+        ("town,x,x,yes\na,1,2,1\na,2,1,1\n", ".csv", "2 columns named 'x'"),
+        ("town,x,,yes\na,1,2,1\na,2,1,1\n", ".csv", "column 3 .* has no name"),
+        ("town,yes\na,1\na,1\n", ".csv", "no column to learn from"),
+        ("PK", ".xlsx", "is a workbook"),
+        ("PK", ".csv.zip", "is a compressed file"),
+        ("PAR1 cut off", ".parquet", "not a readable Parquet file"),
+    ],
+)
+def test_a_bad_file_is_named(content, suffix, message, save, fit):
+    with pytest.raises(ValueError, match=message):
+        fit(save(content, suffix))
+
+
+def test_a_file_past_the_limit_is_refused(rows, save, fit, monkeypatch):
+    monkeypatch.setattr(reading, "MOST_BYTES", 100)
+    with pytest.raises(ValueError, match="larger than the limit"):
+        fit(save(rows))
+
+
+@pytest.mark.parametrize(
+    ("content", "decimal", "expected"),
+    [
+        ("x,y\n1.234,1\n800,2", None, [1.234, 800]),
+        ("x;y\n1.234;0,5\n800;2", None, [1234, 800]),
+        ("x;y\n1.234;0.5\n800;2", None, [1.234, 800]),
+        ('x,y\n1.234,"0,5"\n800,2', None, [1234, 800]),
+        ('x,y\n"1,234",0.5\n800,2', None, [1234, 800]),
+        ("x;y\n1,234;1\n1,5;2", None, [1.234, 1.5]),
+        ("x;y\n1.234;1\n800;2", ",", [1234, 800]),
+        ("x;y\n1,234;1\n800;2", ".", [1234, 800]),
+        ("x;y\n12,5 %;1\n0;2\nn/a;3", None, [0.125, 0, np.nan]),
+        ("x,y\nTRUE,1\nfalse,2", None, [1, 0]),
+        ("x;y\n1.234;1\n800;2", None, None),
+        ('x,y\n"1,234",1\n800,2', None, None),
+    ],
+)
+def test_an_unclear_mark_is_settled_by_the_file_or_the_user(content, decimal, expected, save):
+    table = read_table(save(content), ["x"], decimal)
+    if expected is None:
+        with pytest.raises(ValueError, match=r"line 2: column 'x' has '1.234'.*--decimal"):
+            read_numbers(table, 0)
+    else:
+        np.testing.assert_array_equal(read_numbers(table, 0).values, expected)
+
+
+def test_a_date_that_reads_both_ways_is_refused(rows, model, save):
+    rows["joined"] = pd.Timestamp("2021-03-04")
+    with pytest.raises(ValueError, match=re.escape("'04/03/2021', and nothing shows whether")):
+        tabular.predict(model, save(text(rows, date_format="%d/%m/%Y")))
