@@ -7,7 +7,7 @@ from typing import NamedTuple
 from llpverify.experiments.cells import BATCH_VALUES, Cell
 from llpverify.experiments.learners import Learner
 from llpverify.problems.arrays import positives, whole
-from theory import sample_sizes, sharp
+from theory import as_printed, sample_sizes, sharp
 
 
 class Axis(NamedTuple):
@@ -87,7 +87,7 @@ def paper_bound(learner: Learner, point: Point, delta: float) -> float:
     """The algorithm's theorem with its constant set to 1; other learners meet Theorem 1.5."""
     shared = point.error, delta, point.dim, point.bag_size
     if learner.algorithm == 3:
-        return float(sample_sizes.theorem_1_3(*shared, point.positives))
+        return float(as_printed.lemma_a_1(point.error, delta, point.dim))
     if learner.algorithm == 2:
         return float(sample_sizes.theorem_1_4(*shared, point.condition))
     return float(sample_sizes.theorem_1_5(*shared, point.condition, point.ell))

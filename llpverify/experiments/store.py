@@ -7,6 +7,7 @@ from pathlib import Path
 
 from llpverify.experiments.fingerprint import own_code
 from llpverify.experiments.trials import Outcome, Trial
+from llpverify.files import check_writable
 
 FORMAT = 1
 FILE_NAME = "finished-trials.jsonl"
@@ -19,10 +20,9 @@ class Store:
     """
 
     def __init__(self, folder: Path) -> None:
-        if folder.exists() and not folder.is_dir():
-            raise NotADirectoryError(f"cannot write into {folder}: it is not a directory")
-        folder.mkdir(parents=True, exist_ok=True)
         self._path = folder / FILE_NAME
+        check_writable([self._path])
+        folder.mkdir(parents=True, exist_ok=True)
         self._path.touch()
         self._outcomes: dict[str, Outcome] = {}
         for line in self._path.read_bytes().splitlines():

@@ -1,6 +1,5 @@
 """The one runner behind ``reproduce`` and ``scaling``."""
 
-import os
 import random
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -14,6 +13,7 @@ from llpverify.experiments.fingerprint import own_code
 from llpverify.experiments.store import Store
 from llpverify.experiments.trials import Outcome, Trial, run_together
 from llpverify.experiments.workers import Mapper, workers
+from llpverify.files import AnyPath
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Runner:
     told of the work that was not already kept.
     """
 
-    folder: str | os.PathLike[str] | None = None
+    folder: AnyPath | None = None
     jobs: int | None = 1
     scheduler: str | None = None
     progress: Callable[[float, float], None] = lambda done, total: None

@@ -31,13 +31,12 @@ class Trend(NamedTuple):
 
 
 def _against_baselines() -> Iterator[tuple[Cell, str, Cell, str]]:
-    """Each of the paper's algorithms beside each baseline in the same row of a table."""
+    """Each of the paper's algorithms beside each baseline in a noiseless row of a table."""
     pairs = {
         (row, ours, cell, baseline): None
-        for table in map(TABLES.get, (1, 2, 4, 5, 7, 11))
-        if table
+        for table in TABLES.values()
         for row, baseline, cell in table.entries()
-        if baseline in ("random", "sdp")
+        if baseline in ("random", "sdp") and not row.flip
         for ours in table.columns
         if ours in ("algorithm2", "algorithm3", "algorithm4")
     }
@@ -181,11 +180,16 @@ def _judge(gaps: Floats) -> tuple[str, int, int, int, float, float]:
     """``gaps`` has a row for each comparison. Their mean is tested as one more comparison."""
     count, repeats = gaps.shape
     if repeats < 2:
-        return "not seen", count, 0, 0, gaps.mean(), np.nan
+        return "undecided", count, 0, 0, gaps.mean(), np.nan
     tests = np.vstack([gaps, gaps.mean(axis=0)])
     mean, se = tests.mean(axis=1), tests.std(axis=1, ddof=1) / np.sqrt(repeats)
     margin = se * stdtrit(repeats - 1, 1 - FALSE_ALARM / 2 / len(tests))
     agree, disagree = mean > margin, mean < -margin
-    verdicts = [["not seen", "reversed"], ["comes out", "mixed"]]
-    verdict = verdicts[int(agree.any())][int(disagree.any())]
-    return verdict, count, int(agree[:-1].sum()), int(disagree[:-1].sum()), mean[-1], se[-1]
+    for_it, against_it = int(agree[:-1].sum()), int(disagree[:-1].sum())
+    if disagree.any():
+        verdict = "mixed" if agree.any() else "contradicted"
+    elif agree.any():
+        verdict = "comes out" if for_it > count / 2 else "in part"
+    else:
+        verdict = "undecided"
+    return verdict, count, for_it, against_it, mean[-1], se[-1]

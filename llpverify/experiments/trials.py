@@ -3,7 +3,8 @@
 import math
 import time
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
+from threading import RLock
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,9 @@ from llpverify.experiments.learners import Learn, Learner
 from llpverify.problems import Halfspace
 from llpverify.problems.arrays import finite
 from llpverify.scoring import exact_error
+
+_ONE_AT_A_TIME = RLock()
+"""A Dask worker may have threads, but learners need not be thread-safe, and they are timed."""
 
 
 class Trial(NamedTuple):
@@ -54,7 +58,8 @@ def run_together(trials: Sequence[Trial], code: str, sweep: str) -> list[Outcome
             "started with. Install the same ones, restart any Dask workers, and run it again"
         )
     data = DataSet(trials[0].cell, trials[0].repeat, trials[0].seed)
-    return [_run(_loaded(trial.learner, sweep), data) for trial in trials]
+    with _ONE_AT_A_TIME:
+        return [_run(_loaded(trial.learner, sweep), data) for trial in trials]
 
 
 def _loaded(learner: Learner, sweep: str) -> Learn:
@@ -67,7 +72,7 @@ def _loaded(learner: Learner, sweep: str) -> Learn:
     return loaded[learner.name]
 
 
-@cache
+@lru_cache(maxsize=4)
 def _learners_of(sweep: str) -> dict[str, Learn]:
     return {}
 

@@ -5,7 +5,7 @@ import signal
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from threading import Thread
@@ -19,7 +19,10 @@ Mapper: TypeAlias = Callable[[Callable[[Any], Any], Sequence[Any]], Generator[tu
 WAIT_SECONDS = 60
 """How long a Dask cluster may take to get its first worker."""
 
-_DIED = "a worker process died, perhaps for lack of memory or in a learner's compiled code"
+_DIED = (
+    "a worker process died, perhaps for lack of memory or in a learner's compiled code. "
+    "Run the same command again to resume, with fewer --jobs if memory is short"
+)
 
 
 def workers(jobs: int | None, scheduler: str | None) -> AbstractContextManager[Mapper]:
@@ -88,8 +91,6 @@ def _on_cluster(
     client: Any, function: Callable[[Any], Any], items: Sequence[Any]
 ) -> Generator[tuple[int, Any]]:
     """Dask gives the tasks of a lost worker to the others."""
-    from concurrent.futures import CancelledError
-
     from distributed import KilledWorker, as_completed
 
     # Dask would take lists and tuples apart to search them for tasks; a partial stays whole.

@@ -1,19 +1,18 @@
 """The files and the terminal text of ``scaling``."""
 
 import math
-import os
 from pathlib import Path
 from typing import Any
 
 from llpverify.experiments.axes import AXES
 from llpverify.experiments.scaling import Scaling
-from llpverify.files import write_text
+from llpverify.files import AnyPath, write_text
 from llpverify.reports.experiments import output, sheets
 from llpverify.reports.experiments.scaling_plots import scaling_figure
 from llpverify.reports.experiments.sheets import Sheet
 
 
-def write_scaling(found: Scaling, folder: str | os.PathLike[str]) -> None:
+def write_scaling(found: Scaling, folder: AnyPath) -> None:
     folder, settings = Path(folder), found.settings
     output.write_csv(folder / "scaling.csv", found.points)
     output.write_csv(folder / "exponents.csv", found.exponents)
@@ -31,7 +30,7 @@ def write_scaling(found: Scaling, folder: str | os.PathLike[str]) -> None:
         output.write_figure(folder / f"{quantity}.png", scaling_figure(found, quantity))
 
 
-def show_scaling(found: Scaling, folder: str | os.PathLike[str]) -> None:
+def show_scaling(found: Scaling, folder: AnyPath) -> None:
     sheets.show(_sheets(found), f"Tables and plots: {Path(folder) / 'scaling.md'}")
 
 

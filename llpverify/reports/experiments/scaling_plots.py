@@ -1,5 +1,7 @@
 """The log-log plots of ``scaling``."""
 
+from itertools import cycle
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -11,8 +13,8 @@ from llpverify.experiments.scaling import Scaling
 from llpverify.reports.experiments.output import stamp
 from llpverify.reports.experiments.style import COLOURS, legend, panels
 
-HEADROOM = 100
-"""How far above the largest measurement the bound is followed."""
+HEADROOM = 30
+"""How far above the largest measurement a bound is followed."""
 
 
 def scaling_figure(found: Scaling, quantity: str = "bags") -> Figure:
@@ -23,41 +25,41 @@ def scaling_figure(found: Scaling, quantity: str = "bags") -> Figure:
     what = "Bags that reach" if quantity == "bags" else "Seconds to fit the bags that reach"
     title = f"{what} error ε with probability {1 - settings['delta']:g}, with 95% intervals"
     figure, grid = panels(1, len(axes), f"{title}\n{stamp(settings)}")
+    colours = dict(zip(settings["learners"], cycle(COLOURS)))
     for panel, (axis, points) in zip(grid, axes, strict=True):
         values = sorted(set(points.value))
-        panel.set(xscale="log" if values[0] > 0 else "linear", yscale="log")
+        panel.set_xscale("log" if values[0] > 0 else "linear")
         for name, own in points.groupby("learner", sort=False):
-            colour = COLOURS[settings["learners"].index(name) % len(COLOURS)]
-            label = BUILT_IN[name].label if name in BUILT_IN else name
-            limits = own[f"{quantity}_low"], own[f"{quantity}_high"]
-            panel.vlines(own.value, *limits, color=colour)
+            colour, label = colours[name], BUILT_IN[name].label if name in BUILT_IN else name
+            panel.vlines(own.value, own[f"{quantity}_low"], own[f"{quantity}_high"], color=colour)
             panel.plot(own.value, own[quantity], "o-", color=colour, ms=4, lw=1, label=f" {label}")
         if quantity == "bags":
-            _predictions(panel, points)
-        elif points.seconds.isna().all():
-            panel.set_ylim(1e-3, 1)
+            _predictions(panel, points, colours)
         panel.set_xticks(values, [f"{value:g}" for value in values])
         panel.set_xticks([], minor=True)
         panel.set_xlabel(AXES[str(axis)].symbol)
-    grid[0].set_ylabel(quantity)
+    law, room = (["law"], HEADROOM) if quantity == "bags" else ([], 2)
+    seen = found.points[[f"{quantity}_low", f"{quantity}_high", *law]].to_numpy().ravel()
+    seen = seen[np.isfinite(seen)] if np.isfinite(seen).any() else np.ones(1)
+    grid[0].set(ylim=(seen.min() / 2, room * seen.max()), yscale="log", ylabel=quantity)
     legend(figure, max(2, len(axes)))
     return figure
 
 
-def _predictions(panel: Axes, points: pd.DataFrame) -> None:
-    """An O() bound has no constant, so it is drawn through the first point of its own learner."""
-    drawn: list[list[float]] = []
-    for name, own in points.groupby("learner", sort=False):
-        has_law = name in BUILT_IN and BUILT_IN[str(name)].algorithm
-        label = f"sharp law of {BUILT_IN[str(name) if has_law else 'algorithm4'].label}"
-        if own.law.notna().any() and own.law.tolist() not in drawn:
-            panel.plot(own.value, own.law, "--", color="black", lw=1, label=label)
-        heights = own.bags.fillna(own.law).fillna(1.0)
-        if own.bound.tolist() not in drawn:
-            first = own.bound.idxmin()
-            scaled = own.bound * (heights[first] / own.bound[first])
-            panel.plot(own.value, scaled, ":", color="black", label="paper's bound, rescaled")
-        drawn += [own.law.tolist(), own.bound.tolist()]
-    seen = points[["bags_low", "bags_high", "law"]].to_numpy()
-    if np.isfinite(seen).any():
-        panel.set_ylim(np.nanmin(seen) / 2, min(panel.get_ylim()[1], HEADROOM * np.nanmax(seen)))
+def _predictions(panel: Axes, points: pd.DataFrame, colours: dict[str, str]) -> None:
+    """Each of the paper's algorithms gets its own; without any, Algorithm 4's are the yardstick.
+
+    An O() bound has no constant, so it is drawn through its learner's easiest point.
+    """
+    algorithms = [name for name in points.learner.unique() if _is_from_paper(name)]
+    for name in algorithms or [points.learner.iloc[0]]:
+        own, colour = points[points.learner == name], colours[name] if algorithms else "black"
+        label = BUILT_IN[name if algorithms else "algorithm4"].label
+        easiest = own.bound.idxmin()
+        bound = own.bound / own.bound[easiest] * own.bags.fillna(own.law)[easiest]
+        panel.plot(own.value, own.law, "--", color=colour, lw=1, label=f"{label}: sharp law")
+        panel.plot(own.value, bound, ":", color=colour, label=f"{label}: paper's bound, rescaled")
+
+
+def _is_from_paper(name: str) -> bool:
+    return name in BUILT_IN and BUILT_IN[name].algorithm is not None

@@ -79,16 +79,13 @@ def latex(notes: str, sheets: Iterable[Sheet]) -> str:
         r"\documentclass{article}",
         r"\usepackage[a4paper,landscape,margin=15mm]{geometry}",
         r"\usepackage{array,booktabs,longtable}",
-        r"\setlength{\LTleft}{0pt}\setlength{\parindent}{0pt}\setlength{\tabcolsep}{5pt}",
+        r"\setlength{\LTleft}{0pt}\setlength{\parindent}{0pt}\setlength{\tabcolsep}{3pt}",
         r"\begin{document}",
         plain(notes),
     ]
     for sheet in sheets:
         longest = [max(map(len, column)) for column in zip(sheet.header, *sheet.rows, strict=True)]
-        columns = "".join(
-            r">{\raggedright\arraybackslash}p{10cm}" if size > 60 else "lr"[index >= sheet.left]
-            for index, size in enumerate(longest)
-        )
+        columns = "".join(_column(size, index < sheet.left) for index, size in enumerate(longest))
         lines += [
             rf"\subsection*{{{plain(sheet.title)}}}",
             rf"{{\footnotesize\begin{{longtable}}{{{columns}}}",
@@ -97,3 +94,9 @@ def latex(notes: str, sheets: Iterable[Sheet]) -> str:
             r"\bottomrule\end{longtable}}",
         ]
     return "\n".join([*lines, r"\end{document}", ""])
+
+
+def _column(characters: int, left: bool) -> str:
+    """Stated widths let one pass of LaTeX align a table that runs over several pages."""
+    width = f"{{{min(0.43 * characters + 1.2, 30):.1f}em}}"
+    return r">{\raggedright\arraybackslash}p" + width if left else "w{r}" + width

@@ -24,8 +24,8 @@ def table_figure(found: Reproduction, number: int) -> Figure:
     cells = cells.assign(x=[places[row] for row in cells.row])
     groups = cells.groupby(["family", "d", "flip"])
     columns = min(len(groups), 4)
-    title = f"Table {number}. {table.title}\n{stamp(found.settings)}"
-    figure, grid = panels(len(groups) // columns, columns, title, sharey=True)
+    title = f"Table {number}. {table.title}; bars are standard errors\n{stamp(found.settings)}"
+    figure, grid = panels(len(groups) // columns, columns, title)
     for panel, ((family, d, flip), group) in zip(grid, groups, strict=True):
         for name in table.columns:
             learner, colour = BUILT_IN[name], _COLOURS[name.removesuffix("-printed")]
@@ -45,6 +45,6 @@ def table_figure(found: Reproduction, number: int) -> Figure:
         panel.set_xlabel(f"q,k with m = {', '.join(map(str, sizes))}")
         panel.set_xlim(-0.5, len(shapes) - 0.5)
     for panel in grid[::columns]:
-        panel.set_ylabel("exact error (%) ± standard error")
+        panel.set_ylabel("exact error, %")
     legend(figure, 4 if columns < 4 else 7)
     return figure

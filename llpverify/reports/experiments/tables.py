@@ -1,7 +1,6 @@
 """The files and the terminal text of ``reproduce``."""
 
 import math
-import os
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +9,7 @@ import pandas as pd
 from llpverify.experiments.learners import BUILT_IN
 from llpverify.experiments.reproduce import Reproduction
 from llpverify.experiments.tables import TABLES
-from llpverify.files import write_text
+from llpverify.files import AnyPath, write_text
 from llpverify.reports.experiments import output, sheets
 from llpverify.reports.experiments.sheets import Sheet
 from llpverify.reports.experiments.table_plots import table_figure
@@ -24,7 +23,7 @@ NOTES = (
 )
 
 
-def write_tables(found: Reproduction, folder: str | os.PathLike[str]) -> None:
+def write_tables(found: Reproduction, folder: AnyPath) -> None:
     """Everything but the running times, so that equal settings and code give equal files."""
     folder, numbers = Path(folder), found.settings["tables"]
     output.write_csv(folder / "tables.csv", found.cells)
@@ -42,7 +41,7 @@ def write_tables(found: Reproduction, folder: str | os.PathLike[str]) -> None:
         output.write_figure(folder / f"table-{number:02}.png", table_figure(found, number))
 
 
-def show_tables(found: Reproduction, folder: str | os.PathLike[str]) -> None:
+def show_tables(found: Reproduction, folder: AnyPath) -> None:
     """The terminal has room for the accuracies of the first table, and for the trends."""
     first = table_sheet(found, found.settings["tables"][0], brief=True)
     pages = [first, *_trend_sheets(found.trends, brief=True), *output.failure_sheets(found.trials)]
@@ -74,8 +73,8 @@ def _entry(cell: dict[Any, Any], brief: bool) -> str:
 
 
 def _percent(mean: float, se: float) -> str:
-    """Two decimals where one would hide the standard error."""
-    digits = 1 if se >= 0.001 else 2
+    """As many decimals, from 1 to 3, as show the standard error."""
+    digits = min(max(-math.floor(math.log10(100 * se)), 1), 3) if se > 1e-9 else 2
     return f"{100 * mean:.{digits}f}" + ("" if math.isnan(se) else f" ± {100 * se:.{digits}f}")
 
 

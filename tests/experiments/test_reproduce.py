@@ -1,0 +1,108 @@
+import json
+import shutil
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from llpverify.cli import main
+from llpverify.experiments import tables
+from llpverify.experiments.frames import CELL
+from llpverify.experiments.learners import BUILT_IN
+from llpverify.experiments.reproduce import reproduce
+from llpverify.experiments.tables import TABLES
+from llpverify.experiments.trends import TRENDS, judge_trends
+from llpverify.reports.experiments.table_plots import table_figure
+from llpverify.reports.experiments.tables import table_sheet
+
+
+@pytest.fixture
+def small(monkeypatch):
+    """Tables 1 and 3 with their first rows only."""
+    for number in (1, 3):
+        monkeypatch.setitem(TABLES, number, TABLES[number]._replace(rows=TABLES[number].rows[:3]))
+
+
+def test_the_grids_are_those_of_the_paper():
+    sizes = [len(table.rows) for table in TABLES.values()]
+    assert sizes == [24, 6, 24, 24, 18, 6, 72, 24, 144, 144, 72, 24]
+    assert {n for n, table in TABLES.items() if any(row.offset for row in table.rows)} == {
+        4,
+        11,
+        12,
+    }
+    assert {(row.q, row.k) for row in TABLES[5].rows} == {(3, 1), (10, 8), (50, 35)}
+    sdp = [cell for table in TABLES.values() for _, name, cell in table.entries() if name == "sdp"]
+    assert {(cell.q, cell.m, cell.flip) for cell in sdp} == {
+        (q, m, 0) for q in (2, 3) for m in tables.SDP_BAGS
+    }
+
+
+def test_the_command_writes_files_that_agree(tmp_path, small, capsys):
+    command = ["reproduce", "--table", "1", "--table", "3", "--repeats", "3", "--jobs", "1"]
+    assert main([*command, "--out", str(tmp_path)]) == 0
+    cells, trials = (pd.read_csv(tmp_path / name) for name in ("tables.csv", "trials.csv"))
+    assert len(cells) == 2 * 14
+    assert len(trials) == 3 * 14  # The two tables share their trials.
+    cell = cells.query("table == 1 and q == 3 and learner == 'sdp'").iloc[0]
+    errors = trials.query("q == 3 and learner == 'sdp'").error
+    assert (cell.m, cell.format) == (200, 1)
+    assert (cell.error, cell.error_se) == pytest.approx((errors.mean(), errors.std() / np.sqrt(3)))
+    entry = f"{100 * cell.error:.1f} ± {100 * cell.error_se:.1f}"
+    assert entry in (tmp_path / "tables.md").read_text(encoding="utf-8")
+    assert entry.replace("±", r"$\pm$") in (tmp_path / "tables.tex").read_text(encoding="ascii")
+    assert json.loads((tmp_path / "tables.json").read_text())["tables"] == [1, 3]
+    assert (tmp_path / "table-03.png").read_bytes().startswith(b"\x89PNG")
+    assert "LLPClassifier" in capsys.readouterr().out
+    best = cells.groupby("learner").error.mean().sort_values().index
+    assert list(best[:2]) == ["llp", "algorithm2"]
+    if shutil.which("pdflatex"):
+        latex = ["pdflatex", "-halt-on-error", "-draftmode", "tables.tex"]
+        log = subprocess.run(latex, cwd=tmp_path, capture_output=True, check=True).stdout
+        assert b"Overfull" not in log
+
+
+def test_failed_trials_are_counted_and_marked(small, monkeypatch):
+    def load():
+        return lambda data, rng: data.problem.target if data.cell.q > 2 else 1 / 0
+
+    for name in ("llp", "sdp"):
+        monkeypatch.setitem(BUILT_IN, name, replace(BUILT_IN[name], load=load))
+    found = reproduce([1], repeats=2)
+    assert found.cells.query("learner == 'llp'").failed.tolist() == [2, 0, 0]
+    assert [row[-1] for row in table_sheet(found, 1, brief=True).rows] == [
+        "failed†",
+        *["100.0"] * 2,
+    ]
+    assert len(table_figure(found, 1).axes) == 1
+
+
+def invented_trials(mean_error, repeats=25):
+    entries = {(cell, name): 0 for table in TABLES.values() for _, name, cell in table.entries()}
+    trials = pd.DataFrame([(*cell, name) for cell, name in entries], columns=[*CELL, "learner"])
+    trials = trials.merge(pd.DataFrame({"repeat": range(repeats)}), how="cross")
+    noise = 0.01 * np.random.default_rng(0).standard_normal(len(trials))
+    return trials.assign(error=0.25 + mean_error(trials, noise))
+
+
+def as_the_paper_says(t, noise):
+    spectral = 0.001 * t.q + 0.02 * (t.q > 3) + 0.001 * t.d + 0.02 * (t.family == "general")
+    spectral = spectral + 0.2 * t.flip**2 + 0.05 * (t.m == 100) - 0.2 + noise / 10
+    mean = spectral + np.where(t.m == 100, -0.02, 0.02)
+    kinds = [t.learner.str.startswith(name) for name in ("algorithm3", "algorithm")]
+    return np.select(kinds, [mean, spectral], 0.2 + noise)
+
+
+def test_each_trend_comes_out_where_it_is_planted_and_not_where_it_is_reversed():
+    planted = judge_trends(invented_trials(as_the_paper_says))
+    assert len(planted) == 2 * len(TRENDS)
+    assert set(planted.verdict) == {"comes out"}
+    reverse = judge_trends(invented_trials(lambda t, noise: -as_the_paper_says(t, noise)))
+    assert set(reverse[reverse.trend != "steadier"].verdict) == {"contradicted"}
+
+
+def test_noise_decides_no_more_trends_than_chance_allows():
+    found = judge_trends(invented_trials(lambda t, noise: noise))
+    assert (found.verdict != "undecided").sum() <= 3  # Four of 20 at 1% has chance 4e-5.

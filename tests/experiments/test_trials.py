@@ -1,0 +1,114 @@
+import numpy as np
+import pytest
+from scipy.special import ndtr
+
+from llpverify import SpectralClassifier, reference
+from llpverify.experiments import cells, streaming
+from llpverify.experiments.cells import Cell, DataSet
+from llpverify.experiments.learners import find_learner
+from llpverify.experiments.sweep import SERIAL
+from llpverify.problems import Halfspace
+
+CELL = Cell("general", True, 4, 3, 1, 60)
+
+
+def test_a_data_set_depends_on_its_cell_repeat_and_seed_alone():
+    same = DataSet(CELL._replace(d=np.int64(4), flip=0, condition=1), 0, 0)
+    assert np.array_equal(DataSet(CELL, 0, 0).array, same.array)
+    others = [DataSet(CELL, 1, 0), DataSet(CELL, 0, 1), DataSet(CELL._replace(m=61), 0, 0)]
+    assert len({data.array[0, 0, 0] for data in [same, *others]}) == 4
+
+
+def test_noisy_bags_have_other_label_sums_than_the_learner_is_told():
+    data = DataSet(Cell("centred", False, 3, 10, 8, 2000, flip=0.25), 0, 0)
+    counts = data.problem.target.labels(data.array).sum(axis=1)
+    assert counts.mean() == pytest.approx(8 * 0.75 + 2 * 0.25, abs=5 * np.sqrt(1.875 / 2000))
+    assert set(data.bags.counts) == {8}
+
+
+@pytest.mark.parametrize(("k", "flip", "error"), [(1, 0, 1), (2, 0, 0), (1, 0.1, 0)])
+def test_only_balanced_and_noisy_cells_forgive_the_complement(trials, k, flip, error):
+    cell = Cell("general", True, 4, 4, k, 10, flip)
+    wrong = DataSet(cell, 0, 0).problem.target.complement()
+    (outcome,) = SERIAL.run(trials(lambda *_: wrong, repeats=1, cell=cell)).values()
+    assert outcome[:3] == pytest.approx((error, 1 - error, 1), abs=1e-7)
+
+
+def test_the_test_accuracy_estimates_one_minus_the_exact_error(trials):
+    outcomes = SERIAL.run(trials("algorithm4", repeats=40)).values()
+    gap = np.mean([outcome.accuracy + outcome.error - 1 for outcome in outcomes])
+    assert abs(gap) < 5 * np.sqrt(0.25 / (40 * cells.TEST_ROWS))
+
+
+def test_a_constant_answer_is_scored(trials):
+    cell = Cell("shaped", True, 3, 3, 1, 10, ell=1.0)
+    (outcome,) = SERIAL.run(trials(lambda *_: (np.zeros(3), -1), repeats=1, cell=cell)).values()
+    assert outcome.error == pytest.approx(ndtr(-1))
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        (np.ones(3), "shape (3,), not (4,)"),
+        (None, "shape ()"),
+        (np.full(4, np.nan), "normal contains NaN"),
+        ((np.ones(4), np.inf), "offset contains NaN or infinity"),
+    ],
+)
+def test_a_bad_answer_is_a_failed_trial(trials, answer, message):
+    (outcome,) = SERIAL.run(trials(lambda *_: answer, repeats=1)).values()
+    assert message in outcome.failure
+
+
+def test_functions_and_estimators_get_the_same_bags_as_built_in_learners(trials):
+    given = ["algorithm4", reference.learn_general, "llpverify.reference:learn_general"]
+    given += [SpectralClassifier(), "llpverify:SpectralClassifier"]
+    cell = Cell("general", True, 4, 3, 1, 400)
+    errors = [
+        outcome.error for outcome in SERIAL.run(trials(*given, repeats=1, cell=cell)).values()
+    ]
+    assert errors[:3] == [errors[0]] * 3
+    assert errors[3] == errors[4] < 0.2
+
+
+def test_a_learner_that_spoils_its_bags_spoils_no_other_column(trials, scores):
+    def vandal(bags, k, rng):
+        bags[:] = 0
+        return np.ones(4)
+
+    together = scores(SERIAL.run(trials(vandal, "algorithm4-printed")))
+    assert together[6:] == scores(SERIAL.run(trials("algorithm4-printed")))
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ("algorithm5", "unknown learner"),
+        ("missing.py:learn", "no such file"),
+        ("llpverify.reference:nothing", "defines nothing called nothing"),
+        ("math:pi", "neither a function"),
+    ],
+)
+def test_a_wrong_learner_is_named(given, message):
+    with pytest.raises(ValueError, match=message):
+        find_learner(given)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "whole", "offset"),
+    [
+        (streaming.algorithm2, reference.learn_centered, False),
+        (streaming.algorithm3, reference.learn_mean, False),
+        (streaming.algorithm4, reference.learn_general, True),
+    ],
+)
+@pytest.mark.parametrize("repeat", range(4))
+def test_batches_give_the_halfspace_of_all_bags(monkeypatch, algorithm, whole, offset, repeat):
+    monkeypatch.setattr(cells, "BATCH_VALUES", 70 * 3 * 4)
+    data, rng = DataSet(Cell("general", offset, 4, 3, 1, 500), repeat, 0), np.random.default_rng(0)
+    streamed = algorithm(data, rng, pooled=True)
+    assert data.is_large
+    assert "array" not in vars(data)
+    expected = whole(data.array, 1, rng)
+    expected = expected if offset else Halfspace(expected)
+    assert np.append(*streamed) == pytest.approx(np.append(*expected), abs=1e-9)
