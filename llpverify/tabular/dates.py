@@ -11,8 +11,11 @@ from llpverify.tabular.table import Cells, Table
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DATE = (
     r"^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d\d){1,2}"
-    rf"|\d\d?[- ]{_MONTH}[- ]\d{{2,4}}|{_MONTH} \d\d?, \d{{4}})($|[ t]\d\d?:)"
+    rf"|\d\d?[- ]{_MONTH}[- ]\d\d|\d\d?\.?[- ]\D{{3,16}}[- ]\d{{4}}|\D*{_MONTH} \d\d?,? \d{{4}}"
+    r"|(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d)($|[ t]\d\d?:)"
 )
+"""Wider than ``FORMATS``, so that a date in another spelling is an error and not a category."""
+
 _DAYS = ["%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y", "%d-%b-%Y", "%d-%b-%y"]
 _DAYS += ["%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"]
 FORMATS = ["ISO8601", *(day + time for day in _DAYS for time in ("", " %H:%M", " %H:%M:%S"))]
@@ -39,14 +42,14 @@ def read_dates(table: Table, column: int, advice: str = "") -> Floats:
     fitting = [form for form in FORMATS if not np.isnan(_days(texts[:1], form)[0])] or FORMATS[:1]
     readings = sorted((_days(texts, form) for form in fitting), key=lambda d: np.isnan(d).sum())
     best, unclear = readings[0], np.isnan(readings[0])
-    complaint = "which is not a date, or not spelled like the first"
+    complaint = "which is not a date in a known spelling, the same on every row"
     if not unclear.any():
         unclear = np.any([days != best for days in readings if not np.isnan(days).any()], axis=0)
         complaint = "and nothing shows whether the day or the month comes first"
     if unclear.any():
         row = int((codes == unclear.argmax()).argmax())
         raise table.fault(row, column, f"{complaint}. Write dates as 2024-01-31{advice}")
-    return np.append(best, np.nan).take(codes)
+    return np.asarray(np.append(best, np.nan)[codes], dtype=np.float64)
 
 
 def _days(cells: "pd.Series[str]", form: str) -> Floats:

@@ -120,13 +120,12 @@ def read_feature(table: Table, column: int, as_text: bool) -> tuple[Feature | No
     if as_text or pa.types.is_dictionary(cells.type):
         return _read_category(table, column)
     advice = f", or use --exclude {quote(name)} or --categorical {quote(name)}"
-    is_typed = numbers.is_typed(cells) or dates.is_typed(cells)
-    some = None if is_typed else numbers.sample(table.text(column))
-    if numbers.is_typed(cells) if is_typed else numbers.look_like_numbers(some):
+    some = numbers.sample(table, column)
+    if dates.is_typed(cells) or dates.look_like_dates(some):
+        return Quantity(name, "date", dates.read_dates(table, column, advice)), []
+    if numbers.is_typed(cells) or numbers.look_like_numbers(some):
         values, percent = numbers.read_numbers(table, column, ". Correct or empty it" + advice)
         return Quantity(name, "percent" if percent else "number", values), []
-    if is_typed or dates.look_like_dates(some):
-        return Quantity(name, "date", dates.read_dates(table, column, advice)), []
     if len(pc.unique(some)) > 2 * FEW_ROWS and numbers.mostly(some, MEASURE):
         row = int(numbers.matching(numbers.tidy(table.text(column)), MEASURE).argmax())
         raise table.fault(row, column, "and many like it. Write plain numbers" + advice)

@@ -48,12 +48,12 @@ def tidy(cells: Cells) -> Cells:
     return pc.if_else(pc.is_in(cells, pa.array(MISSING)), None, cells)
 
 
-def sample(cells: Cells) -> Cells:
-    """Some of the cells that have a value, tidied."""
-    cells = cells.drop_null()
+def sample(table: Table, column: int) -> Cells:
+    """Some of the cells that have a value, as tidy text."""
+    cells = table.data.column(column).drop_null()
     step = max(len(cells) // SAMPLE, 1) | 1
     parts = [part.take(np.arange(0, len(part), step)) for part in cells.chunks]  # Copies no column.
-    return tidy(pa.chunked_array(parts, pa.string())).drop_null()
+    return tidy(table.text(column, pa.chunked_array(parts, cells.type))).drop_null()
 
 
 def matching(cells: Cells, pattern: str) -> Bools:
@@ -130,7 +130,7 @@ def _decimal_mark(table: Table, column: int, cells: Cells) -> str:
     """1.234 can be read both ways: ask the rest of its column, then the other columns."""
     if table.decimal:
         return table.decimal
-    if not (votes := _votes(sample(cells))):
+    if not (votes := _votes(sample(table, column))):
         if (
             pc.all(pc.ascii_is_decimal(cells)).as_py()
             or not matching(cells, r"\d[.,]|[.,]\d").any()
@@ -139,7 +139,8 @@ def _decimal_mark(table: Table, column: int, cells: Cells) -> str:
         votes = _votes(tidy(cells))
     if votes:
         return votes.most_common()[0][0]
-    texts = (sample(other) for other in table.data.columns if other.type == pa.string())
+    kinds = enumerate(table.data.schema.types)
+    texts = (sample(table, j) for j, kind in kinds if kind in (pa.string(), pa.large_string()))
     marks = {mark for other in texts if look_like_numbers(other) for mark in _votes(other)}
     if len(marks) == 1:
         return marks.pop()

@@ -64,8 +64,9 @@ class Table:
         lists = ([name] if self.matches(name) else name.split(",") for name in names)
         return {self.find(name) for parts in lists for name in parts}
 
-    def text(self, column: int) -> Cells:
-        cells = self.data.column(column)
+    def text(self, column: int, part: Cells | None = None) -> Cells:
+        """The cells of a column as text, or only this part of them."""
+        cells = self.data.column(column) if part is None else part
         if pa.types.is_floating(cells.type):
             cells = pc.if_else(pc.is_nan(cells), None, cells)
         try:

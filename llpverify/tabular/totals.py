@@ -96,7 +96,7 @@ def _from_rows(bags: Grouping, values: Floats, where: str) -> Floats:
 
 def _refuse_twins(ids: list[str], totals: Floats, where: str) -> None:
     """Oslo and OSLO may be one bag, unless some such pair shows that case tells bags apart."""
-    folded = list(map(str.casefold, ids))
+    folded = list(map(fold, ids))
     if len(set(folded)) == len(ids):
         return
     names = Grouping(*merge(np.arange(len(ids)), folded))
@@ -104,8 +104,8 @@ def _refuse_twins(ids: list[str], totals: Floats, where: str) -> None:
     if not (low < high).any():
         twins = [ids[j] for j in np.flatnonzero(names.codes == names.sizes.argmax())]
         raise ValueError(
-            f"the bags {listing(twins)} differ only in letter case and have the same total in "
-            f"{where}. Spell them alike if they are one bag, or rename one"
+            f"the bags {listing(twins)} differ only in letter case or spacing and have the same "
+            f"total in {where}. Spell them alike if they are one bag, or rename one"
         )
 
 

@@ -48,6 +48,7 @@ SPELLINGS = {
     "currency": lambda r: spelled(r, "income", lambda x: f"${x:,.2f}".replace("$-", "−$")),
     "day first": lambda r: text(r, date_format="%d/%m/%Y"),
     "month first": lambda r: text(r, date_format="%m/%d/%Y %H:%M"),
+    "compact dates": lambda r: text(r, date_format="%Y%m%d"),
     "month names": lambda r: text(r, date_format="%d %b %Y"),
     "title": lambda r: 'Town\n"Survey,\nspring",,,,,\nGrouped by,town\n\n' + text(r),
     "sep line": lambda r: "sep=;\n" + text(r, sep=";"),
@@ -167,6 +168,12 @@ def test_an_unclear_mark_is_settled_by_the_file_or_the_user(content, decimal, ex
             read_numbers(table, 0)
     else:
         np.testing.assert_array_equal(read_numbers(table, 0).values, expected)
+
+
+@pytest.mark.parametrize("spelling", ["%d. Mär %Y", "%A, %B %d, %Y", "%m/%d/%y"])
+def test_a_date_in_an_unknown_spelling_is_no_category(spelling, rows, save, fit):
+    with pytest.raises(ValueError, match=r"line 2: column 'joined' .* Write dates as 2024-01-31"):
+        fit(save(text(rows, date_format=spelling)))
 
 
 def test_a_date_that_reads_both_ways_is_refused(rows, model, save):
