@@ -47,9 +47,9 @@ def _doubt(bags: Bags, halfspace: Halfspace, weights: Floats) -> str | None:
     A tangent below 0.1 between the two would cost at most 3% of accuracy, and passes.
     """
     normal, (n, d) = halfspace.normal, bags.rows.shape
-    values = bags.rows @ normal
-    along = values @ values
-    across = values @ bags.rows / along - normal
+    along = bags.rows @ normal
+    values = along / np.abs(along).max()
+    across = values @ bags.rows / (values @ along) - normal
     if across @ across > max(0.1**2, chdtri(d, 1e-6) / n):
         return NOT_STANDARD
     stands_out = (weights @ values) ** 2 > chdtri(d, 0.01) * (weights @ weights) * values.var()

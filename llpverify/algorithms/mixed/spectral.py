@@ -49,7 +49,8 @@ def _on_all_types(bags: Bags, fit_intercept: bool) -> Iterator[tuple[Halfspace, 
     """Σ_D - 2Σ_B is a multiple of the contrast, so they share their generalised eigenvectors."""
     rows = bags.rows - bags.rows[0]  # This makes a constant feature exactly zero.
     rows -= rows.mean(axis=0)
-    Sigma_B, sums = rows.T @ rows, bags.sums(rows)
+    with np.errstate(over="ignore", invalid="ignore"):
+        Sigma_B, sums = rows.T @ rows, bags.sums(rows)
     if not np.isfinite(Sigma_B).all():
         raise ValueError("bags contain values too large to square; rescale the features")
     for name, strata in (

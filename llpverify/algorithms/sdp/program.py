@@ -45,7 +45,8 @@ def solve(relaxation: Relaxation) -> Solution:
         if failed[working].any():
             attempts.pop(0)
         if failed[~working].any():
-            tight = np.flatnonzero(~working & (failed | (found < MARGIN)))
+            reached = found[working].min(initial=MARGIN)
+            tight = np.flatnonzero(~working & (failed | (found < reached)))
             working[tight[np.argsort(found[tight])[: max(100, 4 * d, working.sum())]]] = True
         kept = working[p:]
         R, H = _first_answer(attempts, pairs[working[:p]], triples[kept], lengths[kept])

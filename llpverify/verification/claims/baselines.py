@@ -18,7 +18,7 @@ def _planted(trial: Trial, types: list[tuple[int, int]], d: int, gap: float) -> 
     """Bags of the given types (q, k), labelled by the sign of the first feature.
 
     The rows of a mixed bag huddle about a point of the plane, as closely as ``gap``, so a random
-    halfspace seldom parts them. The guarantees are for the worst case, and Gaussian bags are easy.
+    halfspace seldom parts them, and single rows lie as close. Gaussian bags would be too easy.
     """
     rng, rows = trial.instance, []
     for q, k in types:
@@ -27,6 +27,8 @@ def _planted(trial: Trial, types: list[tuple[int, int]], d: int, gap: float) -> 
         if 0 < k < q:
             bag *= gap ** rng.random()
             bag[:, 1:] += rng.standard_normal(d - 1)
+        elif q == 1:
+            bag[:, 0] *= gap
         rows.append(bag)
     sizes, counts = np.transpose(types)
     return Bags(np.vstack(rows), sizes, counts.astype(np.float64))
