@@ -20,12 +20,12 @@ PLANE = np.zeros(2), np.eye(2), np.array([1.0, 0.0]), 0.0
 SKEWED = np.zeros(2), np.array([[2.0, 0.6], [0.6, 1.0]]), np.array([0.6, -0.8]), 0.0
 
 
-def _limit_of_step_3(weights: list[float]) -> tuple[Floats, Floats]:
-    """Up to sign, how far the bottom and the top direction of ρ are from r* when m is infinite."""
+def _limit_of_step_3(weights: list[float]) -> tuple[Floats, float]:
+    """With infinitely many bags: how far the two directions of ρ are from ±r*, and their gap."""
     _, Sigma_B, Sigma_D = theory.mixture_moments(*SKEWED, weights)
     ratios, directions = spectral.ratio_directions(Sigma_D, Sigma_B)
     distances = [np.linalg.norm(directions.T - sign * SKEWED[2], axis=1) for sign in (1, -1)]
-    return np.min(distances, axis=0), np.ptp(ratios)
+    return np.min(distances, axis=0), float(np.ptp(ratios))
 
 
 def _two_label_sums(q: int) -> st.SearchStrategy[Case]:
@@ -177,7 +177,7 @@ def two_draws(trial: Trial, sample_bags: Function, q: int, k: int) -> Checks:
     form="printed",
     erratum="F9",
     over=parameters(largest=st.integers(3, 5), rate=st.sampled_from([0.5, 0.1, 0.01, 0.001])),
-    examples=50,
+    examples=200,
     expected="refuted",
 )
 def common_type_as_printed(largest: int, rate: float) -> Checks:

@@ -88,7 +88,7 @@ def drop_the_offset(condition: int, first: float, other: float) -> Checks:
     form="printed",
     erratum="P3",
     over=parameters(q=st.integers(3, 12), of_limit=st.sampled_from([0.5, 0.9, 0.96, 0.99])),
-    examples=50,
+    examples=200,
     expected="refuted",
 )
 def whole_bag_as_printed(q: int, of_limit: float) -> Checks:

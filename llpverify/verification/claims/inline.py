@@ -127,6 +127,6 @@ def conjugate_directions(trial: Trial, q: int, k: int, **shape: Any) -> Checks:
     gamma = theory.gamma(problem.cov, problem.normal, conjugate)
     yield equal("γ", gamma, 0, scale=1, rtol=rounding)
     spectrum, of_bags = np.linalg.eigvalsh([problem.cov, Sigma_B])
-    loss = theory.kappa1(q, k, problem.ell)
+    loss = float(theory.kappa1(q, k, problem.ell))
     yield at_least("λmin(Σ_B)", of_bags[0], (1 - max(0, loss)) * spectrum[0], rtol=rounding)
     yield at_most("λmax(Σ_B)", of_bags[-1], (1 - min(0, loss)) * spectrum[-1])

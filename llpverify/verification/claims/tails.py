@@ -169,7 +169,7 @@ def difference_tail(ell: float) -> Checks:
     """
     step = 0.125
     negative, positive = (_rounded(label, ell, step)[1] for label in (0, 1))
-    sizes = step * (abs(np.arange(1 - positive.size, positive.size)) + 1)
+    sizes = step * (abs(np.arange(1 - positive.size, positive.size, dtype=np.float64)) + 1)
     pairs = (negative, negative), (negative, positive), (positive, positive)
     needed = [_scale_of_lattice(sizes, np.convolve(u, v[::-1])) for u, v in pairs]
     yield at_most("tail scale", needed, tails.difference_scale(ell))
@@ -197,6 +197,6 @@ def hoeffding(ell: float, share: float, n: int) -> Checks:
     moments = np.exp(np.minimum(700, (values / norms[:, None]) ** 2)) @ chances
     if (moments > 2).any():
         law = reduce(np.convolve, [chances] * n)
-        sizes = abs(np.linspace(n * values[0], n * values[-1], law.size))
+        sizes = abs(np.linspace(n * values[0], n * values[-1], law.size, dtype=np.float64))
         scale = tails.hoeffding_scale(n * norms[moments > 2].max() ** 2)
         yield at_most("tail scale", _scale_of_lattice(sizes, law), scale)
