@@ -140,23 +140,20 @@ def _invert(
             spread[place[i]] = odds[i] * rest * rest
 
 
-def row_sums(bags: Bags, likelihood: CountLikelihood) -> tuple[Floats, Floats]:
-    """Each bag's gradient of the log-likelihood, and of the expected count, by the weights."""
-    scores, slopes = np.zeros((2, len(bags), bags.rows.shape[1]))
-    _add_rows(bags.rows, bags.sizes, likelihood.residual, likelihood.spread, scores, slopes)
-    return scores, slopes
+def weighted_sums(rows: Floats, sizes: Ints, weights: Floats) -> Floats:
+    """Σ weight · row over each bag. It reads no row of weight zero, and most are, late in a fit."""
+    sums = np.zeros((len(sizes), rows.shape[1]))
+    _add_rows(rows, sizes, weights, sums)
+    return sums
 
 
 @compiled
-def _add_rows(
-    rows: Floats, sizes: Ints, residual: Floats, spread: Floats, scores: Floats, slopes: Floats
-) -> None:
+def _add_rows(rows: Floats, sizes: Ints, weights: Floats, sums: Floats) -> None:
     stop = 0
     for j in range(len(sizes)):
         start, stop = stop, stop + sizes[j]
         for i in range(start, stop):
-            r, v = residual[i], spread[i]
-            if v > 0:
+            weight = weights[i]
+            if weight != 0:
                 for a in range(rows.shape[1]):
-                    scores[j, a] += r * rows[i, a]
-                    slopes[j, a] += v * rows[i, a]
+                    sums[j, a] += weight * rows[i, a]

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.special import ndtr
 
 from llpverify.algorithms.likelihood.fit import Fit
-from llpverify.algorithms.likelihood.heldout import Gain
-from llpverify.algorithms.likelihood.search import lead
+from llpverify.algorithms.likelihood.heldout import Check
+from llpverify.algorithms.likelihood.search import is_symmetric, lead
 
 Status: TypeAlias = Literal["determined", "up_to_flip", "undetermined"]
 
@@ -18,39 +18,74 @@ SURE = 3.0
 MOST_DOUBT = 0.15
 """The share of rows on which two classifiers may differ and still count as one."""
 
+SAMPLE_ROWS = 10_000
+
 
 @dataclass(frozen=True)
 class Diagnosis:
-    """``gain`` is how much likelier held-out counts are than by chance, in nats a bag.
+    """What the counts say of the classifier.
 
-    ``doubt`` is the share of rows whose label would change if more bags settled the weights.
+    ``gain`` is the log-probability of ``held_out_bags`` counts above that under chance, in nats a
+    bag, and ``gain_error`` its standard error. ``doubt`` estimates the share of rows whose
+    predicted label would change with endless bags, if the fit is near the right classifier at all.
     """
 
     status: Status
     message: str
-    gain: float
-    gain_error: float
-    held_out_bags: int
-    doubt: float
+    gain: float = 0.0
+    gain_error: float = 0.0
+    held_out_bags: int = 0
+    doubt: float = 0.5
 
 
-def diagnose(fits: list[Fit], gain: Gain) -> Diagnosis:
-    best = fits[0]
-    rows = best.bags.rows[:: 1 + len(best.bags.rows) // 10_000]
+def diagnose(fits: list[Fit], check: Check, rng: np.random.Generator) -> Diagnosis:
+    """Judge the first of ``fits`` by the held-out check, its posterior and its rivals."""
+    best, bags, gain = fits[0], fits[0].bags, check.gain
+    rows = bags.rows
+    rows = rows[rng.integers(len(rows), size=SAMPLE_ROWS)] if len(rows) > SAMPLE_ROWS else rows
     log_odds = rows @ best.model.weights
     doubt = float(ndtr(-np.abs(log_odds) / np.sqrt(best.doubt(rows) + 1e-300)).mean())
     apart = [
-        np.mean((rows @ rival.model.weights > 0) != (log_odds > 0))
-        for rival in fits[1:]
-        if lead(best.log, rival.log) < SURE
+        float(np.mean((rows @ fit.model.weights > 0) != (log_odds > 0)))
+        for fit in fits[1:]
+        if _is_rival(fit, best, check)
     ]
+    different = [share for share in apart if MOST_DOUBT < share < 1 - MOST_DOUBT]
     status: Status = "undetermined"
     if not gain.exceeds(SURE):
-        message = "The model explains held-out counts no better than chance."
-    elif doubt > MOST_DOUBT or any(MOST_DOUBT < share < 1 - MOST_DOUBT for share in apart):
-        message = "Very different classifiers explain the counts about equally well."
-    elif any(share > 0.5 for share in apart):
-        status, message = "up_to_flip", "The counts cannot tell which side is positive."
+        message = (
+            "The counts do not determine a classifier: on held-out bags the model is not clearly "
+            f"better than chance. Either the bags are too few ({len(bags):,} for "
+            f"{rows.shape[1]:,} weights), or the features say little about the counts."
+        )
+    elif different:
+        message = (
+            "The counts do not determine a classifier: another one, which labels "
+            f"{max(different):.0%} of the rows differently, explains them about as well."
+        )
+    elif doubt > MOST_DOUBT:
+        message = (
+            "The counts do not determine a classifier: the model is better than chance, but more "
+            f"bags would change about {doubt:.0%} of its labels."
+        )
+    elif is_symmetric(bags) or any(share > 0.5 for share in apart):
+        status = "up_to_flip"
+        message = (
+            "The counts determine the boundary but not which side is positive, so every label may "
+            "be reversed. Add bags whose proportion is far from one half, or check a few rows."
+        )
     else:
-        status, message = "determined", "The model explains held-out counts better than chance."
+        status = "determined"
+        message = "The model explains held-out counts clearly better than chance or any rival."
+        if np.ptp(bags.counts / bags.sizes) == 0:
+            message += (
+                " All bags have one proportion, so make sure that nothing but the label holds for "
+                "just that share of each bag."
+            )
     return Diagnosis(status, message, gain.mean, gain.error, gain.bags, doubt)
+
+
+def _is_rival(fit: Fit, best: Fit, check: Check) -> bool:
+    """Not if it trails clearly, nor if it keeps up only by overfitting, which costs evidence."""
+    halfway = (best.evidence + check.chance) / 2
+    return lead(best.log, fit.log) < SURE and fit.evidence > min(halfway, best.evidence - 5)

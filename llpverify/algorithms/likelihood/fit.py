@@ -4,8 +4,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import lapack
 
-from llpverify.algorithms.likelihood.counts import count_likelihood, row_sums
+from llpverify.algorithms.likelihood.counts import count_likelihood, weighted_sums
 from llpverify.algorithms.likelihood.noise import Noise
 from llpverify.algorithms.likelihood.prior import Prior
 from llpverify.problems import Bags
@@ -28,34 +29,49 @@ class Fit:
         self.bags, self.model, self.settled = bags, model, False
         self.log_odds = bags.rows @ model.weights if log_odds is None else log_odds
         self.counts = count_likelihood(bags, self.log_odds, model.noise.variance(bags.sizes))
-        self.log, self._tame = model.noise.mix(self.counts.log, bags.sizes)
+        self.log, self.tame = model.noise.mix(self.counts.log, bags.sizes)
+
+    def residuals(self) -> Floats:
+        """The derivative of the log-likelihood by each row's log-odds."""
+        if not self.model.noise.wild:
+            return self.counts.residual
+        return self.counts.residual * np.repeat(self.tame, self.bags.sizes)
+
+    def slopes(self) -> Floats:
+        """The gradient of each bag's expected count, in standard deviations of that count."""
+        slopes = weighted_sums(self.bags.rows, self.bags.sizes, self.counts.spread)
+        slopes *= np.sqrt(self.tame / self.counts.variance)[:, None]
+        return slopes
 
     @cached_property
-    def _derivatives(self) -> tuple[Floats, Floats, Floats]:
-        """The gradient, Fisher's information in the expected counts, and its rank-one terms."""
-        scores, slopes = row_sums(self.bags, self.counts)
-        slopes *= np.sqrt(self._tame / self.counts.variance)[:, None]
-        return self._tame @ scores, slopes.T @ slopes, slopes
+    def _information(self) -> Floats:
+        """Fisher's, in the expected counts. For bags of one row it is the logistic Hessian."""
+        slopes = self.slopes()
+        return slopes.T @ slopes
 
-    def _curvature(self, prior: Prior) -> Floats:
-        information = self._derivatives[1]
-        return information + np.diag(prior.precision + 1e-13 * information.trace())
+    def _cholesky(self, prior: Prior) -> Floats:
+        """The upper factor of the posterior's precision, which rounding cannot make indefinite."""
+        precision = self._information + np.diag(prior.precision + 1e-13 * self._information.trace())
+        return np.asarray(lapack.dpotrf(precision.T, overwrite_a=True)[0])
 
     @cached_property
-    def covariance(self) -> Floats:
-        """Of the weights, by Laplace's approximation."""
-        return np.asarray(np.linalg.inv(self._curvature(self.model.prior)), dtype=np.float64)
-
-    def doubt(self, vectors: Floats) -> Floats:
-        """The posterior variance of the product of the weights with each of the vectors."""
-        return np.asarray(np.einsum("ij,ij->i", vectors @ self.covariance, vectors).clip(0))
+    def root(self) -> Floats:
+        """root @ root.T is the posterior covariance of the weights, by Laplace's approximation."""
+        return np.asarray(lapack.dtrtri(self._cholesky(self.model.prior), overwrite_c=True)[0])
 
     @cached_property
     def evidence(self) -> float:
         """The log-probability of the counts with the weights integrated out, likewise."""
         prior = self.model.prior
-        occam = np.linalg.slogdet(self._curvature(prior))[1] - np.log(prior.precision).sum()
-        return self._objective(prior) - float(occam) / 2
+        occam = np.log(self.root.diagonal() * np.sqrt(prior.precision)).sum()
+        return self._objective(prior) + float(occam)
+
+    def doubt(self, vectors: Floats) -> Floats:
+        """The posterior variance of each vector @ weights, less the part that only rescales them."""
+        weights = self.model.weights
+        along = weights @ self._information @ weights + self.model.prior.precision @ weights**2
+        rescaling = (vectors @ weights) ** 2 / (along + 1e-300)
+        return np.asarray((squares(vectors @ self.root) - rescaling).clip(0))
 
     def _objective(self, prior: Prior) -> float:
         return float(self.log.sum() - prior.precision @ self.model.weights**2 / 2)
@@ -66,12 +82,14 @@ class Fit:
         As the fit improves the prior weakens, so the plane sharpens no faster than it is located.
         """
         weights, prior, noise = self.model
-        prior = prior.improved(weights, self.covariance, boldness)
-        gradient = self._derivatives[0] - prior.precision * weights
-        direction = np.linalg.solve(self._curvature(prior), gradient)
+        prior = prior.improved(weights, squares(self.root), boldness)
+        rows = self.bags.rows
+        gradient = weighted_sums(rows, np.array([len(rows)]), self.residuals())[0]
+        gradient -= prior.precision * weights
+        direction = lapack.dpotrs(self._cholesky(prior), gradient)[0]
         slope, before = float(gradient @ direction), self._objective(prior)
-        change, length = self.bags.rows @ direction, 1.0
-        for _ in range(20):
+        change, length = rows @ direction, 1.0
+        for _ in range(40):
             model = Model(weights + length * direction, prior, noise)
             fit = Fit(self.bags, model, self.log_odds + length * change)
             gain = fit._objective(prior) - before
@@ -79,21 +97,31 @@ class Fit:
                 break
             length *= min(max(0.5 / (1 - gain / (length * slope)), 0.1), 0.6)
         if any(noise):
-            quieter = fit.with_better_noise()
-            gain += abs(quieter.log.sum() - fit.log.sum())
-            fit = quieter
+            better = fit.with_better_noise()
+            fit, gain = better, gain + abs(better.log.sum() - fit.log.sum())
         fit.settled = gain < SETTLED
         return fit
 
-    def with_better_noise(self) -> "Fit":
-        fitted = self.doubt(self._derivatives[2]) * self.counts.variance
-        noise = self.model.noise.improved(self.bags.sizes, self.counts, self._tame, fitted)
-        return Fit(self.bags, self.model._replace(noise=noise), self.log_odds)
-
-    def settle(self, most_steps: int = 60) -> "Fit":
+    def settle(self, most_steps: int = 40, boldness: float = 1.0) -> "Fit":
         fit = self
         for _ in range(most_steps):
+            fit = fit.step(boldness)
             if fit.settled:
                 break
-            fit = fit.step()
         return fit
+
+    def with_better_noise(self) -> "Fit":
+        leverage = squares(self.slopes() @ self.root)
+        noise = self.model.noise.improved(self.bags.sizes, self.counts, self.tame, leverage)
+        return Fit(self.bags, self.model._replace(noise=noise), self.log_odds)
+
+    def with_noise(self) -> "Fit":
+        """A first estimate of all three kinds of noise, which each later step then improves."""
+        model = self.with_better_noise().with_better_noise().model
+        model = model._replace(noise=model.noise._replace(wild=0.01))
+        return Fit(self.bags, model, self.log_odds)
+
+
+def squares(vectors: Floats) -> Floats:
+    """The squared length of each vector."""
+    return np.asarray(np.einsum("ij,ij->i", vectors, vectors))

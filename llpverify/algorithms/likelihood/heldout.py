@@ -1,47 +1,83 @@
-"""The check on bags that a fit has not seen."""
+"""The check on held-out bags. Each trial searches afresh, and sees nothing of their counts."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from llpverify.algorithms.likelihood.counts import count_likelihood, row_sums
+from llpverify.algorithms.likelihood.counts import count_likelihood, weighted_sums
 from llpverify.algorithms.likelihood.fit import Fit, Model
-from llpverify.algorithms.likelihood.noise import Noise
 from llpverify.algorithms.likelihood.prior import Prior
+from llpverify.algorithms.likelihood.search import FEW_BAGS, allow_noise, is_symmetric, search
 from llpverify.algorithms.likelihood.starts import positive_share
 from llpverify.algorithms.likelihood.whitening import Basis
 from llpverify.problems import Bags
 from llpverify.problems.arrays import Bools, Floats
 
 FOLDS = 8
+PILOT_BAGS = 400
+
+DECISIVE, ENOUGH_BAGS = 6.0, 1000
+"""The trials stop once the gain is this many standard errors, or this many bags are scored."""
+
 HEDGE = 0.02
 """The share of each forecast that is left to chance, so that one bag costs at most 3.9 nats."""
 
 
 class Gain(NamedTuple):
-    """Log-probability of held-out counts above that under chance, in nats a bag."""
+    """The log-probability of held-out counts above that under chance, in nats a bag."""
 
-    mean: float
-    error: float
-    bags: int
-
-    @classmethod
-    def of(cls, gains: Floats) -> "Gain":
-        if len(gains) < 2:
-            return cls(0.0, 0.0, 0)
-        return cls(float(gains.mean()), float(gains.std(ddof=1) / len(gains) ** 0.5), len(gains))
+    mean: float = 0.0
+    error: float = 0.0
+    bags: int = 0
 
     def exceeds(self, errors: float) -> bool:
-        """Whether the gain is that many standard errors, and as many nats as that would imply."""
+        """Whether the gain is that many standard errors, and the likelihood ratio as large.
+
+        The ratio guards a few bags, whose standard error may be small by luck.
+        """
         return self.mean > errors * self.error and self.mean * self.bags > errors**2 / 2 + 2
 
 
-def folds(m: int, rng: Generator) -> Iterator[Bools]:
-    """Which bags each fold holds out."""
-    fold = rng.permutation(m) % FOLDS
-    return (fold == number for number in range(min(m, FOLDS)))
+class Check(NamedTuple):
+    """``chance`` is the log-probability of all counts; ``models`` are what the trials found."""
+
+    gain: Gain
+    chance: float
+    models: list[Model]
+
+
+def check_held_out(
+    bags: Bags, basis: Basis, rng: Generator, report: Callable[[int], None]
+) -> Check:
+    """Run up to ``FOLDS`` trials, and ``report`` how many are done."""
+    by_chance, symmetric = chance(bags), is_symmetric(bags)
+    scores, gain, winners, rivals = np.zeros(0), Gain(), [], []
+    for done, (seen, unseen) in enumerate(_splits(bags, rng), 1):
+        best, *others = allow_noise(search(bags.select(seen), basis, symmetric))
+        winners.append(best.model)
+        rivals = [fit.model for fit in others]
+        scores = np.append(scores, _gains(best, bags.select(unseen), by_chance[unseen]))
+        if (n := len(scores)) > 1:
+            gain = Gain(float(scores.mean()), float(scores.std(ddof=1) / np.sqrt(n)), n)
+        report(done)
+        # The first trial may be a pilot, whose failure says little.
+        if gain.exceeds(DECISIVE) or (done > 1 and n >= ENOUGH_BAGS):
+            break
+    return Check(gain, float(by_chance.sum()), winners + rivals)
+
+
+def _splits(bags: Bags, rng: Generator) -> list[tuple[Bools, Bools]]:
+    """Which bags each trial sees, and which it is scored on. No bag is scored twice.
+
+    Where bags abound, the first trial is a pilot on a part of them, and usually decides.
+    """
+    m = len(bags)
+    pilot, place = max(PILOT_BAGS, FEW_BAGS * bags.rows.shape[1], m // 16), rng.permutation(m)
+    folds = [place % FOLDS == fold for fold in range(min(m, FOLDS) if m > 1 else 0)]
+    trials = [(~fold, fold) for fold in folds]
+    return [(~folds[0] & (place < pilot), folds[0]), *trials[1:]] if m > 1.5 * pilot else trials
 
 
 def chance(bags: Bags) -> Floats:
@@ -53,18 +89,19 @@ def chance(bags: Bags) -> Floats:
     blind = Bags(np.ones((len(bags.rows), 1)), bags.sizes, bags.counts)
     prior = Prior(Basis(np.zeros(0), np.zeros((0, 0)), np.zeros(0), True), 1.0)
     exact = Fit(blind, Model(np.log([share / (1 - share)]), prior))
-    noisy = exact.with_better_noise()
-    if any(noisy.model.noise):
-        noisy = Fit(blind, noisy.model._replace(noise=Noise(*noisy.model.noise[:2], 0.01))).settle()
-    return max(exact.log, noisy.log, key=np.sum)
+    if not any(exact.with_better_noise().model.noise):
+        return exact.log
+    return max(exact.log, exact.with_noise().settle().log, key=np.sum)
 
 
-def gains(fit: Fit, unseen: Bags, by_chance: Floats) -> Floats:
+def _gains(fit: Fit, unseen: Bags, by_chance: Floats) -> Floats:
     """The gain on each unseen bag, of a forecast that allows for the doubt in the weights."""
     weights, _, noise = fit.model
     log_odds = unseen.rows @ weights / np.sqrt(1 + np.pi / 8 * fit.doubt(unseen.rows))
     variance = noise.variance(unseen.sizes)
-    slopes = row_sums(unseen, count_likelihood(unseen, log_odds, variance))[1]
+    # An error in the weights moves the rows of a bag together, which adds to its count's noise.
+    spread = count_likelihood(unseen, log_odds, variance).spread
+    slopes = weighted_sums(unseen.rows, unseen.sizes, spread)
     variance += fit.doubt(slopes) * (1 - 1 / unseen.sizes)
     log = noise.mix(count_likelihood(unseen, log_odds, variance).log, unseen.sizes)[0]
     return np.asarray(np.logaddexp(np.log1p(-HEDGE) + log - by_chance, np.log(HEDGE)))

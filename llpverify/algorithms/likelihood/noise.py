@@ -27,19 +27,19 @@ class Noise(NamedTuple):
         return np.where(sizes > 1, total, log), np.where(sizes > 1, np.exp(tame - total), 1.0)
 
     def improved(
-        self, sizes: Ints, counts: CountLikelihood, tame: Floats, fitted: Floats
+        self, sizes: Ints, counts: CountLikelihood, tame: Floats, leverage: Floats
     ) -> "Noise":
         """A scoring step for the variances, and an EM step for the wild share.
 
-        ``fitted`` is the variance of each expected count under the posterior. The fit has absorbed
-        that much of the noise, so it is given back, as in restricted maximum likelihood.
+        The fit has absorbed the share ``leverage`` of each bag's noise, so that is given back, as
+        in restricted maximum likelihood.
         """
         groups = sizes > 1
         if not groups.any():
             return self
         total = counts.variance
         information = tame / (total + 2 * total**2 + 1e-3)
-        slope = tame * (counts.by_noise.clip(max=1e3) + fitted / (2 * total**2 + 1e-3))
+        slope = tame * (counts.by_noise.clip(max=1e3) + leverage * total / (2 * total**2 + 1e-3))
         shapes, root = _shapes(sizes), np.sqrt(information + 1e-300)
         added, scaled = _nonnegative_fit(shapes * root, self.variance(sizes) * root + slope / root)
         # No variance falls by more than a factor of four in a step, lest every count look wild.

@@ -29,11 +29,16 @@ class Prior(NamedTuple):
         on_axes = self.strength / self.basis.variances**self.exponent
         return np.append(on_axes, [FLAT] * self.basis.intercept)
 
-    def improved(self, weights: Floats, covariance: Floats, boldness: float = 1.0) -> "Prior":
-        """MacKay's update: the penalty |w|² · precision equals the number of weights measured."""
+    def improved(self, weights: Floats, posterior_variances: Floats, boldness: float) -> "Prior":
+        """MacKay's update: Σ precision · weight² is the number of weights that the data measure.
+
+        The strength is then divided by ``boldness``.
+        """
         variances = self.basis.variances
+        if not len(variances):
+            return self
         axes = slice(len(variances))
-        measured = (1 - self.precision * np.diag(covariance))[axes].clip(1e-12)
+        measured = (1 - self.precision * posterior_variances)[axes].clip(1e-12)
         strengths = measured.sum() / (variances ** -EXPONENTS[:, None] @ weights[axes] ** 2 + 1e-12)
         scores = measured.sum() * np.log(strengths) - EXPONENTS * (measured @ np.log(variances))
         best = np.argmax(scores)

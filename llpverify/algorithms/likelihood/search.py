@@ -1,50 +1,92 @@
-"""The race between starts: all step together, and the beaten and the duplicated drop out."""
+"""The search for the best fit and its rivals: a race of starts, then the flip, then noise."""
 
 import numpy as np
+from numpy.random import Generator
 
 from llpverify.algorithms.likelihood.fit import Fit, Model
+from llpverify.algorithms.likelihood.starts import first_starts, flipped_start, further_starts
+from llpverify.algorithms.likelihood.whitening import Basis
 from llpverify.problems import Bags
 from llpverify.problems.arrays import Floats
 
-BOLD, NBOLD = 3.0, 10
+MOST_LAPS = 60
+
+FEW_BAGS = 16
+"""Below this many bags a weight, the first starts may all miss."""
+
+BEATEN = 6.0
+"""A fit that trails the best by this many standard errors leaves the race."""
+
+WORTH = 3.0
+"""The evidence, in nats, that a model of noise must add."""
 
 
-def race(bags: Bags, models: list[Model], bold: int | None = None) -> list[Fit]:
-    """The fits that no other clearly beats, the one with the most evidence first."""
+def search(bags: Bags, basis: Basis, symmetric: bool, rng: Generator | None = None) -> list[Fit]:
+    """The fits that no other clearly beats, the one with the most evidence first.
+
+    If the data set that the bags come from is ``symmetric``, one sign of each start is enough.
+    With ``rng`` and few bags the search is wider, and some of its starts are random.
+    """
+    fits = race(bags, first_starts(bags, basis, symmetric))
+    if rng is not None and 1 < len(bags) / bags.rows.shape[1] < FEW_BAGS:
+        fits = survivors(fits + race(bags, further_starts(bags, basis, rng)))
+    if not symmetric:
+        # The wrong sign explains much too. It gets a race to itself, or it would lose by its age.
+        fits = survivors(fits + race(bags, [flipped_start(bags, fits[0].model)]))
+    return fits
+
+
+def is_symmetric(bags: Bags) -> bool:
+    """Whether every bag is balanced, so that flipping all labels changes no count."""
+    return bool((2 * bags.counts == bags.sizes).all())
+
+
+def race(bags: Bags, models: list[Model]) -> list[Fit]:
+    """Step all models together until they settle, and drop the beaten ones on the way."""
     fits = [Fit(bags, model) for model in models]
-    for lap in range(80):
-        if lap < (NBOLD if bold is None else bold):
-            fits = [fit.step(BOLD) for fit in fits]
-            for fit in fits:
-                fit.settled = False
-        else:
-            fits = [fit if fit.settled else fit.step() for fit in fits]
+    for lap in range(MOST_LAPS):
+        fits = [fit if fit.settled else fit.step() for fit in fits]
         if lap >= 1:
-            fits = _survivors(fits)
+            fits = survivors(fits)
         if all(fit.settled for fit in fits):
             break
-    return _survivors([_allow_noise(fit) for fit in fits])
+    return fits
+
+
+def survivors(fits: list[Fit]) -> list[Fit]:
+    """By falling evidence, less those that are beaten and those that repeat a better one."""
+    best, *others = sorted(fits, key=lambda fit: -fit.evidence)
+    kept = [best]
+    for fit in others:
+        if lead(best.log, fit.log) < BEATEN and not any(_alike(fit, other) for other in kept):
+            kept.append(fit)
+    return kept
 
 
 def lead(first: Floats, second: Floats) -> float:
-    """By how many standard errors the first log-probabilities exceed the second, bag for bag."""
+    """By how many standard errors the first log-probabilities exceed the second, bag for bag.
+
+    No bag counts for more than 3 nats, so a few wrong counts cannot decide a contest.
+    """
     difference = (first - second).clip(-3, 3)
     return float(difference.sum() / np.sqrt(difference @ difference + 1))
 
 
-def _survivors(fits: list[Fit]) -> list[Fit]:
-    best, *others = sorted(fits, key=lambda fit: -fit.evidence)
-    kept = [best]
-    for fit in others:
-        if lead(best.log, fit.log) < 6 and not any(_alike(fit, other) for other in kept):
-            kept.append(fit)
-    return kept
+def allow_noise(fits: list[Fit]) -> list[Fit]:
+    """Try noisy counts in place of noisy labels, for the leading fits that leave counts unmet."""
+    return survivors([_with_noise(fit) for fit in fits[:3]] + fits[3:])
+
+
+def _with_noise(fit: Fit) -> Fit:
+    weights, prior, noise = fit.model
+    if any(noise) or fit.log[fit.bags.sizes > 1].sum() > -2 * len(weights):
+        return fit
+    # A blurred plane imitates noise, so start from a sharper one.
+    model = Model(2 * weights, prior._replace(strength=prior.strength / 4))
+    noisy = Fit(fit.bags, model).with_noise().settle()
+    return noisy if noisy.evidence > fit.evidence + WORTH else fit
 
 
 def _alike(first: Fit, second: Fit) -> bool:
     a, b = first.model.weights, second.model.weights
     return bool(a @ b >= 0.995 * np.sqrt((a @ a) * (b @ b)))
-
-
-def _allow_noise(fit: Fit) -> Fit:
-    return fit

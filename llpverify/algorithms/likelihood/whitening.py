@@ -57,5 +57,7 @@ def whiten(bags: Bags, intercept: bool) -> tuple[Bags, Basis]:
     for chunk in chunks:
         np.matmul(bags.rows[chunk] - centre, axes, out=rows[chunk, :rank])
     rows[:, rank:] = 1
-    white = Bags(rows, np.ascontiguousarray(bags.sizes, np.int64), np.rint(bags.counts * 1.0))
+    white = Bags(
+        rows, np.ascontiguousarray(bags.sizes, np.int64), np.rint(bags.counts, dtype=float)
+    )
     return white, Basis(centre, axes, variances[kept], intercept)
