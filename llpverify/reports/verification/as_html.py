@@ -1,0 +1,39 @@
+"""A run as one HTML page that needs no script, no font and no network."""
+
+import re
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from llpverify.reports.verification import words
+from llpverify.reports.verification.listing import FORMS
+from llpverify.reports.verification.page import outline, plot
+from llpverify.reports.verification.page.formula import typeset
+from llpverify.verification.results import Run
+from llpverify.verification.settings import FALSE_ALARMS
+
+
+def render(run: Run) -> str:
+    templates = Environment(
+        loader=PackageLoader(outline.__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=_printable,
+    )
+    templates.filters |= {"prose": _prose, "typeset": typeset}
+    templates.globals |= {"words": words, "plot": plot, "FORMS": FORMS}
+    page = templates.get_template("page.html")
+    return page.render(run=run, outline=outline.Outline(run), false_alarms=FALSE_ALARMS)
+
+
+def _printable(value: object) -> object:
+    is_text = isinstance(value, str) and not isinstance(value, Markup)
+    return words.printable(str(value)) if is_text else value
+
+
+def _prose(text: str) -> Markup:
+    """A paragraph of a docstring, with what stands in backticks set as code."""
+    line = str(escape(words.printable(" ".join(text.split()))))
+    return Markup(re.sub(r"(`+)(.+?)\1", r"<code>\2</code>", line))

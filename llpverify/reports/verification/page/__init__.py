@@ -1,0 +1,1 @@
+"""The parts of the HTML report: its outline, formulas, plots and templates."""

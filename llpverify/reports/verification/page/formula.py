@@ -1,0 +1,44 @@
+"""LaTeX as MathML, which browsers typeset by themselves."""
+
+from html import unescape
+from xml.etree.ElementTree import Element, tostring
+
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup
+
+RELATIONS = set("=≤≥<>⇒⟺")
+DEPTH = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
+TIGHT = {"|", "‖", "/", "Pr", "max", "min"}
+"""Browsers would space these like a plus sign."""
+
+
+def typeset(latex: str) -> Markup:
+    """Browsers never break a formula, so each clause is a run of pieces that can wrap."""
+    (row,) = convert_to_element(latex)
+    for element in row.iter():
+        # The converter's own serialiser would also unescape a "<" inside \text.
+        element.text = unescape(element.text or "")
+        if element.tag == "mo" and element.text in TIGHT:
+            element.attrib |= {"lspace": "0", "rspace": "0"}
+    clauses = ("".join(tostring(piece, "unicode") for piece in c) for c in _clauses(row))
+    return Markup("".join(f"<span>{clause}</span>" for clause in clauses))
+
+
+def _clauses(row: Element) -> list[list[Element]]:
+    r"""A clause ends at a \quad, and a piece after a relation outside brackets."""
+    clauses, depth = [[_piece()]], 0
+    for element in row:
+        if element.tag == "mspace" and element.get("width") in ("1em", "2em"):
+            clauses.append([_piece()])
+            continue
+        clauses[-1][-1].append(element)
+        if element.tag != "mrow":  # A closing bracket may be the base of a power.
+            depth += DEPTH.get((element[0] if len(element) else element).text or "", 0)
+        if element.text in RELATIONS and not depth:
+            element.set("form", "infix")
+            clauses[-1].append(_piece())
+    return clauses
+
+
+def _piece() -> Element:
+    return Element("math", displaystyle="true")
