@@ -15,13 +15,14 @@ ALGORITHMS = {
 def describe(plan: Plan) -> str:
     theorem, assumptions = ALGORITHMS[plan.algorithm]
     estimator = "pooled" if plan.pooled else "as printed"
+    bound = f"{plan.bound:.2g}" if plan.bound < 1e300 else "over 1e+300"
     facts = {
         "Algorithm": f"{plan.algorithm}, {estimator}: {assumptions}",
         "Bags": f"{plan.q} rows with {plan.k} positive, so {plan.bags * plan.q} rows in all",
         "New rows": f"{plan.d} features, {_percent(plan.positive_rate)} positive "
         f"(ell = {plan.ell:.3g})",
         "Mean error": f"{100 * plan.mean_error:.2g}%",
-        f"Theorem {theorem}": f"{plan.bound:.2g} bags for N(0, I), with its constant set to 1",
+        f"Theorem {theorem}": f"{bound} bags for N(0, I), with its constant set to 1",
     }
     headline = (
         f"{plan.bags} {'bag gives' if plan.bags == 1 else 'bags give'} an error of at most "
@@ -40,7 +41,8 @@ def _notes(plan: Plan) -> Iterator[str]:
     if plan.bags > 1.2 * plan.bags_if_sign_known:
         yield (
             f"The direction alone needs {plan.bags_if_sign_known} bags. The rest tell the "
-            "classifier from its opposite, which is easier with smaller or less balanced bags."
+            "classifier from its opposite, which is easier with smaller or less balanced bags. "
+            "The mean error includes the runs that get this wrong."
         )
     if (minority := min(plan.positive_rate, 1 - plan.positive_rate)) <= plan.error:
         yield (

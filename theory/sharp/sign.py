@@ -32,7 +32,7 @@ def at_origin(angle: Floats, m: float, q: int, k: int) -> Floats:
 
 
 def with_offset(right: Search, wrong: Search) -> Floats:
-    """Algorithm 4: each sign scores the bags satisfied at its best threshold; ties go either way."""
+    """Algorithm 4: each sign scores the bags that its best threshold satisfies; ties are even."""
     m = round(right.m)
     low, high = m * wrong.best_chance, m * right.best_chance
     low, high = np.maximum(0, low - 5 * np.sqrt(low)), np.minimum(m, high + 6 * np.sqrt(high) + 6)
