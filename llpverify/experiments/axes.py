@@ -87,7 +87,7 @@ def paper_bound(learner: Learner, point: Point, delta: float) -> float:
     """The algorithm's theorem with its constant set to 1; other learners meet Theorem 1.5."""
     shared = point.error, delta, point.dim, point.bag_size
     if learner.algorithm == 3:
-        return float(as_printed.lemma_a_1(point.error, delta, point.dim))
+        return float(as_printed.sample_sizes.lemma_a_1(point.error, delta, point.dim))
     if learner.algorithm == 2:
         return float(sample_sizes.theorem_1_4(*shared, point.condition))
     return float(sample_sizes.theorem_1_5(*shared, point.condition, point.ell))
@@ -96,8 +96,8 @@ def paper_bound(learner: Learner, point: Point, delta: float) -> float:
 def sharp_law(learner: Learner, point: Point, delta: float) -> float:
     """The bags that the algorithm's law asks for; other learners meet pooled Algorithm 4's."""
     problem = point.dim, point.bag_size, point.positives, point.ell
-    method = {"algorithm": learner.algorithm or 4, "pooled": learner.pooled}
+    method = learner.algorithm or 4, learner.pooled
     try:
-        return float(sharp.bags_needed(point.error, *problem, **method, confidence=1 - delta))
+        return float(sharp.bags_needed(point.error, *problem, *method, confidence=1 - delta))
     except ValueError:  # Outside the law's range; the measurement stands without it.
         return math.nan

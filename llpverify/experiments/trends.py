@@ -16,6 +16,9 @@ from llpverify.problems.arrays import Floats
 FALSE_ALARM = 0.01
 """The chance that some comparison of a trend counts for or against it by luck."""
 
+LEAST_REPEATS = 5
+"""Fewer data sets decide nothing: two are always equally far from their median."""
+
 Errors: TypeAlias = Callable[[Cell, str], Floats]
 """The exact errors of a learner in a cell, one a repeat; NaN where there is none."""
 
@@ -179,7 +182,7 @@ def judge_trends(trials: pd.DataFrame) -> pd.DataFrame:
 def _judge(gaps: Floats) -> tuple[str, int, int, int, float, float]:
     """``gaps`` has a row for each comparison. Their mean is tested as one more comparison."""
     count, repeats = gaps.shape
-    if repeats < 2:
+    if repeats < LEAST_REPEATS:
         return "undecided", count, 0, 0, gaps.mean(), np.nan
     tests = np.vstack([gaps, gaps.mean(axis=0)])
     mean, se = tests.mean(axis=1), tests.std(axis=1, ddof=1) / np.sqrt(repeats)

@@ -106,3 +106,7 @@ def test_each_trend_comes_out_where_it_is_planted_and_not_where_it_is_reversed()
 def test_noise_decides_no_more_trends_than_chance_allows():
     found = judge_trends(invented_trials(lambda t, noise: noise))
     assert (found.verdict != "undecided").sum() <= 3  # Four of 20 at 1% has chance 4e-5.
+
+
+def test_two_data_sets_decide_no_trend():
+    assert set(judge_trends(invented_trials(as_the_paper_says, repeats=2)).verdict) == {"undecided"}

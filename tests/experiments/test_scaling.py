@@ -65,6 +65,16 @@ def test_algorithm_2_follows_the_sharp_law_and_not_the_bound():
     assert bound == pytest.approx(points.bags[2] * np.array([256, 16, 1]))
 
 
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_every_built_in_learner_is_measured(name):
+    base = Point(dim=2, bag_size=3)
+    error = 0.15 if name == "random" else 0.03  # More bags give random search no more candidates.
+    point = scaling([name], {"error": [error]}, base=base, delta=0.5, repeats=8).points.iloc[0]
+    assert point.bound > 0
+    assert point.law > 0
+    assert 2 <= point.bags_low <= point.bags <= point.bags_high
+
+
 def test_a_target_out_of_reach_gives_no_number():
     with pytest.raises(ValueError, match="not surely reached with 50 bags"):
         bags_needed("algorithm4", Point(error=0.01), max_bags=50)

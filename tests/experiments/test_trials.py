@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from scipy.special import ndtr
@@ -112,3 +114,15 @@ def test_batches_give_the_halfspace_of_all_bags(monkeypatch, algorithm, whole, o
     expected = whole(data.array, 1, rng)
     expected = expected if offset else Halfspace(expected)
     assert np.append(*streamed) == pytest.approx(np.append(*expected), abs=1e-9)
+
+
+def test_memory_does_not_grow_with_the_bags(monkeypatch):
+    monkeypatch.setattr(cells, "BATCH_VALUES", 2**14)
+    monkeypatch.setattr(streaming, "SEARCH_ROWS", 5000)
+    peaks = []
+    for m in (10_000, 80_000):
+        tracemalloc.start()
+        streaming.algorithm4(DataSet(CELL._replace(m=m), 0, 0), None, pooled=True)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < peaks[0] + 70_000  # Less than a byte for each further bag.

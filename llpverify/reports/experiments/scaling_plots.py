@@ -29,7 +29,8 @@ def scaling_figure(found: Scaling, quantity: str = "bags") -> Figure:
     for panel, (axis, points) in zip(grid, axes, strict=True):
         values = sorted(set(points.value))
         panel.set_xscale("log" if values[0] > 0 else "linear")
-        for name, own in points.groupby("learner", sort=False):
+        for name in points.learner.unique():
+            own = points[points.learner == name]
             colour, label = colours[name], BUILT_IN[name].label if name in BUILT_IN else name
             panel.vlines(own.value, own[f"{quantity}_low"], own[f"{quantity}_high"], color=colour)
             panel.plot(own.value, own[quantity], "o-", color=colour, ms=4, lw=1, label=f" {label}")

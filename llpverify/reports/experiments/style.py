@@ -1,5 +1,6 @@
 """What the plots of both commands share."""
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -20,12 +21,12 @@ def panels(rows: int, columns: int, title: str) -> tuple[Figure, list[Axes]]:
 
 def legend(figure: Figure, columns: int) -> None:
     """One entry for each label in any panel. A learner's name is text, never a formula."""
-    entries = {}
+    entries: dict[str, Artist] = {}
     for panel in figure.axes:
         handles, labels = panel.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
     if entries:
         labels = [label.replace("$", r"\$") for label in entries]
         figure.legend(
-            entries.values(), labels, loc="outside lower center", ncols=columns, frameon=False
+            list(entries.values()), labels, loc="outside lower center", ncols=columns, frameon=False
         )
