@@ -58,7 +58,7 @@ def mixture_direction_as_printed(q: int, sums: list[int]) -> Checks:
 @claim(
     "lemma-H.2-corrected",
     "Lemma H.2",
-    formula=r"\pm r^* = \arg\max_r\ \mathrm{sign}(q\bar p(1 - \bar p) - \mathrm{Var}\, K)\ \rho(r)",
+    formula=r"\pm r^* \text{ maximises } (q\bar p(1 - \bar p) - \mathrm{Var}\, K)\ \rho(r)",
     form="corrected",
     erratum="F1",
     over=parameters(weights=label_sum_weights(10)),
