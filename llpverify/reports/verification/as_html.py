@@ -34,6 +34,10 @@ def _printable(value: object) -> object:
 
 
 def _prose(text: str) -> Markup:
-    """A paragraph of a docstring, with what stands in backticks set as code."""
+    """A paragraph of a docstring, with `code` set as code and the B of Σ_B as a subscript."""
     line = str(escape(words.printable(" ".join(text.split()))))
-    return Markup(re.sub(r"(`+)(.+?)\1", r"<code>\2</code>", line))
+    return Markup(re.sub(r"(`+)(.+?)\1|(?<=\b\w)_([A-Za-z0-9ℓ]{1,3})(?![A-Za-z_])", _tag, line))
+
+
+def _tag(found: re.Match[str]) -> str:
+    return f"<code>{found[2]}</code>" if found[2] else f"<sub>{found[3]}</sub>"

@@ -1,5 +1,6 @@
 """LaTeX as MathML, which browsers typeset by themselves."""
 
+import re
 from html import unescape
 from xml.etree.ElementTree import Element, tostring
 
@@ -8,18 +9,20 @@ from markupsafe import Markup
 
 RELATIONS = set("=≤≥<>⇒⟺")
 DEPTH = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
-TIGHT = {"|", "‖", "/", "Pr", "max", "min"}
-"""Browsers would space these like a plus sign."""
+SPACES = dict.fromkeys(["|", "‖", "/", "Pr"], "0") | dict.fromkeys(["max", "min", "sup"], "0.12em")
+"""What follows these operators. Browsers would space them like a plus sign."""
 
 
 def typeset(latex: str) -> Markup:
     """Browsers never break a formula, so each clause is a run of pieces that can wrap."""
-    (row,) = convert_to_element(latex)
+    (row,) = convert_to_element(re.sub(r"\\arg\b", r"\\mathrm{arg}\\,", latex))  # It lacks \arg.
     for element in row.iter():
         # The converter's own serialiser would also unescape a "<" inside \text.
         element.text = unescape(element.text or "")
-        if element.tag == "mo" and element.text in TIGHT:
-            element.attrib |= {"lspace": "0", "rspace": "0"}
+        if element.tag == "mo" and element.text in SPACES:
+            element.attrib |= {"lspace": "0", "rspace": SPACES[element.text]}
+        elif element.tag == "mi" and "Α" <= element.text <= "Ω":
+            element.set("mathvariant", "normal")
     clauses = ("".join(tostring(piece, "unicode") for piece in c) for c in _clauses(row))
     return Markup("".join(f"<span>{clause}</span>" for clause in clauses))
 

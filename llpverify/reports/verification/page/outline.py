@@ -44,7 +44,7 @@ def by_statement(results: list[Result]) -> dict[str, list[Result]]:
 
 
 def _errata(results: list[Result]) -> list[Erratum]:
-    printed = [r for r in results if r.expected == "refuted" or (r.erratum and not r.cases)]
+    printed = [r for r in results if r.erratum and r.expected != "holds"]
     return [
         Erratum(wrong, [r for r in results if _corrects(r, wrong)])
         for wrong in sorted(printed, key=lambda result: _natural(result.erratum))

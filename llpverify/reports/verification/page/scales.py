@@ -4,8 +4,16 @@ from dataclasses import dataclass
 from math import asinh, ceil, floor, log10
 
 DECADES = 12
-"""A logarithmic axis draws whatever lies this far below its largest value at 0."""
+"""A log axis draws a probability that lies this far below the largest one at 0."""
 
+CROWDED = 30
+"""An axis is logarithmic if many values are this many times smaller than the largest."""
+
+APART = 0.22
+"""The share of an axis that a label needs."""
+
+TINY = 1e-200
+STEPS = (1, 2, 2.5, 5, 10)
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -28,35 +36,42 @@ class Scale:
         """A few round values and their labels, far enough apart to be read."""
         if not self.knee:
             power = 10.0 ** floor(log10((self.high - self.low) / 4))
-            step = next(power * n for n in (1, 2, 5, 10) if self.high - self.low < 4.6 * power * n)
+            step = next(power * n for n in STEPS if power * n > APART * (self.high - self.low))
             steps = range(ceil(self.low / step), floor(self.high / step) + 1)
             return [(n * step, number(n * step)) for n in steps]
-        top, bottom = floor(log10(max(self.high, -self.low))), ceil(log10(self.knee))
-        powers = [sign * 10.0**n for n in range(top, bottom - 1, -1) for sign in (1, -1)]
+        size = max(self.high, -self.low)
+        stride = ceil(APART / (self.share(size) - self.share(size / 10)))
+        powers = range(floor(log10(size) / stride) * stride, ceil(log10(self.knee)) - 1, -stride)
         kept: list[float] = []
-        for value in (0.0, 1.0, *powers):
-            is_clear = all(abs(self.share(value) - self.share(other)) > 0.21 for other in kept)
+        for value in (0.0, *(sign * 10.0**power for power in powers for sign in (1, -1))):
+            is_clear = all(abs(self.share(value) - self.share(k)) > 0.9 * APART for k in kept)
             if is_clear and self.low <= value <= self.high:
                 kept.append(value)
         return [(value, number(value)) for value in kept]
 
 
-def scale_for(values: list[float], noise: float = 0.0, smallest: float = 0.0) -> Scale:
-    """Logarithmic if a linear axis would crowd a quarter of the values into a hundredth of it.
-
-    Values within ``noise`` of 0 count as 0, and ``smallest`` is told from 0 however small it is.
-    """
+def linear(values: list[float]) -> Scale:
     low, high = min(values), max(values)
     top = max(high, -low)
-    sizes = sorted(abs(value) for value in values if abs(value) > noise)
-    if sizes and (quartile := sizes[len(sizes) // 4]) < top / 100:
-        knee = max(quartile, top / 1e4) if low < -noise else sizes[0] / 10
-        knee = max(knee, noise, top / 10**DECADES)
-        return Scale(low, high, max(min(knee, smallest / 10 or knee), top * 1e-300, 1e-300))
-    if high - low <= max(top / 1000, 1e-300):  # Rounding is not worth a picture.
-        margin = top / 10 if top > 1e-290 else 1
-        return Scale(low - margin, high + margin)
-    return Scale(low, high)
+    if high - low > max(top / 1000, TINY):
+        return Scale(low, high)
+    margin = top / 10 if top > TINY else 1  # Rounding is not worth a picture.
+    return Scale(low - margin, high + margin)
+
+
+def knee_for(values: list[float], noise: float) -> float:
+    """Where a log axis turns linear, or 0 if a linear axis does not crowd these values.
+
+    Values within ``noise`` of 0 count as 0.
+    """
+    sizes = sorted(abs(value) for value in values if abs(value) > max(noise, TINY))
+    if not sizes:
+        return 0.0
+    top, quartile, median = sizes[-1], sizes[len(sizes) // 4], sizes[(len(sizes) - 1) // 2]
+    if min(values) < -noise:
+        return max(quartile, top / 1e4) if median < top / CROWDED else 0.0
+    knee = max(sizes[len(sizes) // 10] / 10, noise, min(top, 1) / 10**DECADES)
+    return knee if quartile < top / CROWDED else 0.0
 
 
 def number(value: float) -> str:
