@@ -83,7 +83,7 @@ def test_each_claim_has_its_formula_plots_and_counterexample(run, page):
         if result.counterexample:
             assert article.find(".//pre").text == result.counterexample.replay
     assert "detects" in page.text("mean-of-a-bag")
-    assert re.search(r"tightness \S+ at \w+ = ", page.text("lemma-E.6-corrected"))
+    assert re.search(r"tightness \S+ at \S+ = ", page.text("lemma-E.6-corrected"))
     assert "as printed" in page.text("lemma-E.6-printed")
 
 
@@ -206,7 +206,7 @@ def test_bars_and_residuals_are_in_standard_errors():
     assert [y for _, y in corners(figure.residuals)] == [plot.STRIP // 2, plot.STRIP]
 
 
-VALUES = st.floats(-1e300, 1e300) | st.sampled_from([0.0, 1.0, 1e-16, 1 + 1e-15])
+VALUES = st.floats(allow_nan=False, allow_infinity=False) | st.sampled_from([0, 1, 1e-16, 1.001])
 
 
 @given(st.lists(st.tuples(VALUES, VALUES, VALUES.map(abs)), min_size=1), st.sampled_from("=≤≥"))

@@ -9,6 +9,9 @@ from markupsafe import Markup
 
 RELATIONS = set("=≤≥<>⇒⟺")
 DEPTH = dict.fromkeys("([{", 1) | dict.fromkeys(")]}", -1)
+SYMBOLS = {"~": ("mo", "∼"), "*": ("mo", "∗"), "∞": ("mi", "∞")} | {s: ("mo", s) for s in ":⟺"}
+"""The converter gives these the wrong tag or glyph."""
+
 SPACES = dict.fromkeys(["|", "‖", "/", "Pr"], "0") | dict.fromkeys(["max", "min", "sup"], "0.12em")
 """What follows these operators. Browsers would space them like a plus sign."""
 
@@ -17,14 +20,21 @@ def typeset(latex: str) -> Markup:
     """Browsers never break a formula, so each clause is a run of pieces that can wrap."""
     (row,) = convert_to_element(re.sub(r"\\arg\b", r"\\mathrm{arg}\\,", latex))  # It lacks \arg.
     for element in row.iter():
-        # The converter's own serialiser would also unescape a "<" inside \text.
-        element.text = unescape(element.text or "")
-        if element.tag == "mo" and element.text in SPACES:
-            element.attrib |= {"lspace": "0", "rspace": SPACES[element.text]}
-        elif element.tag == "mi" and "Α" <= element.text <= "Ω":
-            element.set("mathvariant", "normal")
+        _mend(element)
     clauses = ("".join(tostring(piece, "unicode") for piece in c) for c in _clauses(row))
     return Markup("".join(f"<span>{clause}</span>" for clause in clauses))
+
+
+def _mend(element: Element) -> None:
+    """Set a symbol as TeX would. Its text comes with entities, but with "<" left as it is."""
+    text = unescape(element.text or "")
+    element.tag, element.text = SYMBOLS.get(text, (element.tag, text))
+    if element.tag == "mo" and text in SPACES:
+        element.attrib |= {"lspace": "0", "rspace": SPACES[text]}
+    elif element.tag == "mi" and len(text) > 1:  # log, exp, tan
+        element.set("class", "function")
+    elif element.tag == "mi" and "Α" <= text <= "Ω":
+        element.set("mathvariant", "normal")
 
 
 def _clauses(row: Element) -> list[list[Element]]:

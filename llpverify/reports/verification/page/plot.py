@@ -8,6 +8,9 @@ from llpverify.reports.verification.page.scales import Scale, knee_for, linear, 
 from llpverify.verification.results import Counterexample, Evidence, Point
 
 WIDTH, HEIGHT, PADDING, STRIP = 360, 250, 18, 64
+HUGE = 1e300
+"""Larger values are drawn here, so that their differences do not overflow."""
+
 ERRORS = 2
 """An error bar reaches this many standard errors to each side."""
 
@@ -39,13 +42,15 @@ def draw(evidence: Evidence, example: Counterexample | None) -> Plot:
     Where the prediction is constant it is a level line, and the entries stand side by side.
     """
     broken = _broken_entry(evidence, example)
-    points, relation = [*evidence.points, *broken], evidence.relation
+    others = [point for point in evidence.points if point not in broken]
+    points = [Point(*(min(max(v, -HUGE), HUGE) for v in point)) for point in others + broken]
+    relation = evidence.relation
     first = points[0].predicted
     is_level = all(abs(point.predicted - first) <= 1e-9 * abs(first) for point in points)
     scale = _scale(points, relation, is_level)
 
     def y(value: float) -> int:
-        return min(HEIGHT, max(0, HEIGHT - _along(HEIGHT, scale.share(value))))
+        return HEIGHT - _along(HEIGHT, scale.share(value))
 
     log = " (log)" if scale.knee else ""
     if is_level:

@@ -1,7 +1,7 @@
 """An axis that suits its values, be they moments, tail probabilities or all the same."""
 
 from dataclasses import dataclass
-from math import asinh, ceil, floor, log10
+from math import asinh, ceil, floor, isfinite, log10
 
 DECADES = 12
 """A log axis draws a probability that lies this far below the largest one at 0."""
@@ -26,10 +26,9 @@ class Scale:
     knee: float = 0.0
 
     def share(self, value: float) -> float:
-        """0 at the low end of the axis, and 1 at the high end."""
-        low, at, high = (
-            asinh(v / self.knee) if self.knee else v for v in (self.low, value, self.high)
-        )
+        """0 at the low end of the axis, and 1 at the high end or beyond."""
+        values = self.low, min(max(value, self.low), self.high), self.high
+        low, at, high = (asinh(v / self.knee) if self.knee else v for v in values)
         return (at - low) / (high - low)
 
     def ticks(self) -> list[tuple[float, str]]:
@@ -38,10 +37,11 @@ class Scale:
             power = 10.0 ** floor(log10((self.high - self.low) / 4))
             step = next(power * n for n in STEPS if power * n > APART * (self.high - self.low))
             steps = range(ceil(self.low / step), floor(self.high / step) + 1)
-            return [(n * step, number(n * step)) for n in steps]
-        size = max(self.high, -self.low)
-        stride = ceil(APART / (self.share(size) - self.share(size / 10)))
-        powers = range(floor(log10(size) / stride) * stride, ceil(log10(self.knee)) - 1, -stride)
+            return [(n * step, number(n * step, 6)) for n in steps]
+        end = max(self.high, self.low, key=abs)
+        stride = ceil(APART / abs(self.share(end) - self.share(end / 10)))
+        highest = floor(log10(abs(end)) / stride) * stride
+        powers = range(highest, ceil(log10(self.knee)) - 1, -stride)
         kept: list[float] = []
         for value in (0.0, *(sign * 10.0**power for power in powers for sign in (1, -1))):
             is_clear = all(abs(self.share(value) - self.share(k)) > 0.9 * APART for k in kept)
@@ -70,17 +70,16 @@ def knee_for(values: list[float], noise: float) -> float:
     top, quartile, median = sizes[-1], sizes[len(sizes) // 4], sizes[(len(sizes) - 1) // 2]
     if min(values) < -noise:
         return max(quartile, top / 1e4) if median < top / CROWDED else 0.0
-    knee = max(sizes[len(sizes) // 10] / 10, noise, min(top, 1) / 10**DECADES)
+    knee = max(sizes[len(sizes) // 10] / 10, noise, min(top, 1) / 10**DECADES, top * TINY)
     return knee if quartile < top / CROWDED else 0.0
 
 
-def number(value: float) -> str:
-    """Four digits at most, with a power of ten where that is shorter."""
-    digits, _, power = f"{value:.4g}".partition("e")
-    if 0 < abs(value) < 1e-3 and not power:
-        digits, _, power = f"{value:.3e}".partition("e")
-        digits = f"{float(digits):g}"
-    if power:
-        factor = digits[:-1] if digits in ("1", "-1") else f"{digits}·"
-        digits = f"{factor}10{str(int(power)).translate(SUPERSCRIPTS)}"
-    return digits.replace("-", "−")
+def number(value: float, digits: int = 4) -> str:
+    """Rounded to ``digits``, with a power of ten where that is shorter."""
+    if not isfinite(value):
+        return "∞"
+    mantissa, power = (float(part) for part in f"{value:.{digits - 1}e}".split("e"))
+    if -4 < power < 4:
+        return f"{mantissa * 10**power:g}".replace("-", "−")
+    factor = {1.0: "", -1.0: "-"}.get(mantissa, f"{mantissa:g}·")
+    return factor.replace("-", "−") + "10" + f"{power:.0f}".translate(SUPERSCRIPTS)
