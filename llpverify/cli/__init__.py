@@ -8,7 +8,6 @@ import argparse
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 
 COMMANDS = ["verify", "claims", "plan", "reproduce", "scaling", "fit", "predict"]
 
@@ -21,8 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in COMMANDS:
-        if find_spec(f"llpverify.cli.{name}"):
-            import_module(f"llpverify.cli.{name}").register(commands)
+        import_module(f"llpverify.cli.{name}").register(commands)
     arguments = parser.parse_args(argv)
     try:
         return int(arguments.run(arguments))

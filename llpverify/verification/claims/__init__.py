@@ -1,15 +1,9 @@
 """The catalogue. Each module is one topic, and every ``Claim`` at its top level is found."""
 
 ORDER = [
-    "formulas",
-    "oracle",
-    "independence",
-    "moments",
-    "estimator",
-    "ratio",
-    "geometry",
-    "theorems",
-    "steps",
-    "mixtures",
+    *("formulas", "oracle", "independence", "moments", "estimator", "ratio", "geometry"),
+    *("theorems", "steps", "offset_search", "rates", "rates_of_moments", "rates_algebra"),
+    *("generalisation", "binomials", "tails", "subgaussian", "inline", "mixtures", "errata"),
+    *("gaps", "sharp", "baselines", "learner", "untestable"),
 ]
 """The order of the topics in a report. Others follow by name."""
