@@ -10,13 +10,9 @@ from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from llpverify.algorithms.likelihood import learn_likelihood
-from llpverify.estimators.base import BagClassifier
+from llpverify.estimators.base import BagClassifier, UndeterminedWarning
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import Floats
-
-
-class UndeterminedWarning(UserWarning):
-    """The counts do not determine the classifier, or determine it only up to a flip."""
 
 
 class LLPClassifier(BagClassifier):
@@ -43,8 +39,6 @@ class LLPClassifier(BagClassifier):
         Without ``bags`` each row is its own bag, and ``y`` holds any two class labels.
         ``progress(done, total)`` is called as the work goes on.
         """
-        if not isinstance(self.fit_intercept, bool | np.bool_):
-            raise ValueError(f"fit_intercept must be True or False, got {self.fit_intercept!r}")
         self._progress = progress
         try:
             super().fit(X, y, bags)

@@ -76,6 +76,19 @@ def _invert(
         for i in range(n):
             odds[i] = math.exp(z[place[i]])
 
+        # Late in a fit, most bags have an exact count and at most one row that is in doubt.
+        if n <= 1 and 0 <= k <= n and noise[j] <= LEAST_NOISE:
+            rest = 1 / (1 + odds[0]) if n else 1.0
+            one = odds[0] * rest if n else 0.0
+            right, wrong = (one, rest) if k else (rest, one)
+            mass = right * (1 - 2 * half) + half * wrong
+            log[j], by_noise[j] = math.log(mass), wrong / (2 * mass) - 1
+            variance[j] = one * rest + 2 * half
+            if n:
+                spread[place[0]] = one * rest
+                residual[place[0]] = (2 * k - 1) * one * rest / mass
+            continue
+
         # Multiply all odds by ``tilt`` until k is within two standard deviations of the mean.
         t, tilt, low, high = 0.0, 1.0, -60.0, 60.0
         miss = var = 0.0

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import numpy as np
-from scipy.special import ndtr
 
-from llpverify.algorithms.likelihood.fit import Fit
+from llpverify.algorithms.likelihood.fit import Fit, sample_rows
 from llpverify.algorithms.likelihood.heldout import Check
 from llpverify.algorithms.likelihood.search import is_symmetric, lead
 
@@ -17,8 +16,6 @@ SURE = 3.0
 
 MOST_DOUBT = 0.15
 """The share of rows on which two classifiers may differ and still count as one."""
-
-SAMPLE_ROWS = 10_000
 
 
 @dataclass(frozen=True)
@@ -38,15 +35,12 @@ class Diagnosis:
     doubt: float = 0.5
 
 
-def diagnose(fits: list[Fit], check: Check, rng: np.random.Generator) -> Diagnosis:
+def diagnose(fits: list[Fit], check: Check) -> Diagnosis:
     """Judge the first of ``fits`` by the held-out check, its posterior and its rivals."""
     best, bags, gain = fits[0], fits[0].bags, check.gain
-    rows = bags.rows
-    rows = rows[rng.integers(len(rows), size=SAMPLE_ROWS)] if len(rows) > SAMPLE_ROWS else rows
-    log_odds = rows @ best.model.weights
-    doubt = float(ndtr(-np.abs(log_odds) / np.sqrt(best.doubt(rows) + 1e-300)).mean())
+    rows, doubt = sample_rows(bags), best.unsettled_share()
     apart = [
-        float(np.mean((rows @ fit.model.weights > 0) != (log_odds > 0)))
+        float(np.mean((rows @ fit.model.weights > 0) != (rows @ best.model.weights > 0)))
         for fit in fits[1:]
         if _is_rival(fit, best, check)
     ]

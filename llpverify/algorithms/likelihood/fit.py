@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
+from scipy.special import ndtr
 
 from llpverify.algorithms.likelihood.counts import count_likelihood, weighted_sums
 from llpverify.algorithms.likelihood.noise import Noise
@@ -12,8 +13,8 @@ from llpverify.algorithms.likelihood.prior import Prior
 from llpverify.problems import Bags
 from llpverify.problems.arrays import Floats
 
-SETTLED = 0.02
-"""A step that gains fewer nats moves the weights by under a fifth of their standard error."""
+SETTLED = 0.004
+"""A step that gains fewer nats a weight moves each by under a tenth of its standard error."""
 
 
 class Model(NamedTuple):
@@ -66,11 +67,20 @@ class Fit:
         occam = np.log(self.root.diagonal() * np.sqrt(prior.precision)).sum()
         return self._objective(prior) + float(occam)
 
+    def hold_on_scale(self) -> tuple[float, float]:
+        """The precision that the counts, and the prior, give to a factor on all the weights."""
+        weights, prior, _ = self.model
+        return float(weights @ self._information @ weights), float(prior.precision @ weights**2)
+
+    def unsettled_share(self) -> float:
+        """The expected share of rows that a draw from the posterior labels differently."""
+        sample = sample_rows(self.bags)
+        spread = np.sqrt(self.doubt(sample) + 1e-300)
+        return float(ndtr(-np.abs(sample @ self.model.weights) / spread).mean())
+
     def doubt(self, vectors: Floats) -> Floats:
-        """The posterior variance of each vector @ weights, less the part that only rescales them."""
-        weights = self.model.weights
-        along = weights @ self._information @ weights + self.model.prior.precision @ weights**2
-        rescaling = (vectors @ weights) ** 2 / (along + 1e-300)
+        """The posterior variance of each vector @ weights, less what only rescales the weights."""
+        rescaling = (vectors @ self.model.weights) ** 2 / (sum(self.hold_on_scale()) + 1e-300)
         return np.asarray((squares(vectors @ self.root) - rescaling).clip(0))
 
     def _objective(self, prior: Prior) -> float:
@@ -93,13 +103,13 @@ class Fit:
             model = Model(weights + length * direction, prior, noise)
             fit = Fit(self.bags, model, self.log_odds + length * change)
             gain = fit._objective(prior) - before
-            if gain >= 0.2 * length * slope or length * slope < SETTLED / 10:
+            if gain >= 0.2 * length * slope or length * slope < SETTLED:
                 break
             length *= min(max(0.5 / (1 - gain / (length * slope)), 0.1), 0.6)
         if any(noise):
             better = fit.with_better_noise()
             fit, gain = better, gain + abs(better.log.sum() - fit.log.sum())
-        fit.settled = gain < SETTLED
+        fit.settled = gain < SETTLED * len(weights)
         return fit
 
     def settle(self, most_steps: int = 40, boldness: float = 1.0) -> "Fit":
@@ -120,6 +130,14 @@ class Fit:
         model = self.with_better_noise().with_better_noise().model
         model = model._replace(noise=model.noise._replace(wild=0.01))
         return Fit(self.bags, model, self.log_odds)
+
+
+def sample_rows(bags: Bags, most: int = 4096) -> Floats:
+    """Rows spread by the golden ratio, which keeps clear of any pattern in their order."""
+    n = len(bags.rows)
+    return (
+        bags.rows if n <= most else bags.rows[(np.arange(most) * 0.6180339887 % 1 * n).astype(int)]
+    )
 
 
 def squares(vectors: Floats) -> Floats:

@@ -18,8 +18,11 @@ from llpverify.problems.arrays import Bools, Floats
 FOLDS = 8
 PILOT_BAGS = 400
 
-DECISIVE, ENOUGH_BAGS = 6.0, 1000
-"""The trials stop once the gain is this many standard errors, or this many bags are scored."""
+DECISIVE = 5.0
+"""The trials stop once the gain is this many standard errors."""
+
+HOPELESS = 0.25
+"""They also stop once a fit is unsure of this share of its labels, or is worse than chance."""
 
 HEDGE = 0.02
 """The share of each forecast that is left to chance, so that one bag costs at most 3.9 nats."""
@@ -62,8 +65,10 @@ def check_held_out(
         if (n := len(scores)) > 1:
             gain = Gain(float(scores.mean()), float(scores.std(ddof=1) / np.sqrt(n)), n)
         report(done)
+        if gain.exceeds(DECISIVE):
+            break
         # The first trial may be a pilot, whose failure says little.
-        if gain.exceeds(DECISIVE) or (done > 1 and n >= ENOUGH_BAGS):
+        if done > 1 and (best.unsettled_share() > HOPELESS or gain.mean < -gain.error):
             break
     return Check(gain, float(by_chance.sum()), winners + rivals)
 
@@ -87,7 +92,7 @@ def chance(bags: Bags) -> Floats:
     """
     share = positive_share(bags)
     blind = Bags(np.ones((len(bags.rows), 1)), bags.sizes, bags.counts)
-    prior = Prior(Basis(np.zeros(0), np.zeros((0, 0)), np.zeros(0), True), 1.0)
+    prior = Prior(Basis(np.zeros(0), np.zeros((0, 0)), np.zeros(0), True, np.zeros(0)), 1.0)
     exact = Fit(blind, Model(np.log([share / (1 - share)]), prior))
     if not any(exact.with_better_noise().model.noise):
         return exact.log

@@ -10,6 +10,7 @@ from llpverify.algorithms.likelihood.diagnosis import Diagnosis, diagnose
 from llpverify.algorithms.likelihood.finish import final_weights
 from llpverify.algorithms.likelihood.heldout import DECISIVE, FOLDS, check_held_out
 from llpverify.algorithms.likelihood.search import (
+    FEW_BAGS,
     allow_noise,
     is_symmetric,
     race,
@@ -61,12 +62,12 @@ def learn_likelihood(
     check = check_held_out(bags, basis, rng, report)
     fits = race(bags, check.models) if check.models else []
     report(FOLDS + 1)
-    if not check.gain.exceeds(DECISIVE):
+    if not fits or (len(bags) < FEW_BAGS * bags.rows.shape[1] and not check.gain.exceeds(DECISIVE)):
         fits = survivors(fits + search(bags, basis, is_symmetric(bags), rng))
     report(FOLDS + 2)
     fits = allow_noise(fits)
     report(FOLDS + 3)
-    learned = Learned(basis.halfspace(final_weights(fits[0])), diagnose(fits, check, rng))
+    learned = Learned(basis.halfspace(final_weights(fits[0])), diagnose(fits, check))
     report(STAGES)
     return learned
 

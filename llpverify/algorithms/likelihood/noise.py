@@ -16,6 +16,8 @@ class Noise(NamedTuple):
     wild: float = 0.0  # The share of counts that have nothing to do with their bags.
 
     def variance(self, sizes: Ints) -> Floats:
+        if not (self.added or self.scaled):
+            return np.zeros(len(sizes))
         return np.array([self.added, self.scaled]) @ _shapes(sizes)
 
     def mix(self, log: Floats, sizes: Ints) -> tuple[Floats, Floats]:

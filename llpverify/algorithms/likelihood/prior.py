@@ -10,6 +10,10 @@ from llpverify.problems.arrays import Floats
 FLAT = 1e-8
 """The precision of the intercept: as good as none, yet the curvature stays invertible."""
 
+LEAST_SPREAD = 1.5
+"""The prior always allows log-odds this standard deviation. With equal counts, zero weights are a
+local maximum of the evidence, and a weak signal would be lost in it."""
+
 EXPONENTS = np.linspace(0, 1, 9)
 
 
@@ -42,4 +46,5 @@ class Prior(NamedTuple):
         strengths = measured.sum() / (variances ** -EXPONENTS[:, None] @ weights[axes] ** 2 + 1e-12)
         scores = measured.sum() * np.log(strengths) - EXPONENTS * (measured @ np.log(variances))
         best = np.argmax(scores)
-        return Prior(self.basis, float(min(strengths[best] / boldness, 1e8)), EXPONENTS[best])
+        most = (variances ** EXPONENTS[best]).sum() / LEAST_SPREAD**2
+        return Prior(self.basis, float(min(strengths[best], most) / boldness), EXPONENTS[best])

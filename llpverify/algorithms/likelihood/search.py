@@ -11,11 +11,15 @@ from llpverify.problems.arrays import Floats
 
 MOST_LAPS = 60
 
+RACE_VALUES = 1_000_000
+"""After four laps, the race keeps the best two fits and as many as read this many values a lap."""
+
 FEW_BAGS = 16
 """Below this many bags a weight, the first starts may all miss."""
 
 BEATEN = 6.0
-"""A fit that trails the best by this many standard errors leaves the race."""
+"""A fit that trails the best by this many standard errors leaves the race. With m bags no lead
+exceeds √m, so there the bar is lower."""
 
 WORTH = 3.0
 """The evidence, in nats, that a model of noise must add."""
@@ -25,10 +29,10 @@ def search(bags: Bags, basis: Basis, symmetric: bool, rng: Generator | None = No
     """The fits that no other clearly beats, the one with the most evidence first.
 
     If the data set that the bags come from is ``symmetric``, one sign of each start is enough.
-    With ``rng`` and few bags the search is wider, and some of its starts are random.
+    With ``rng`` the search is wider, and some of its starts are random.
     """
     fits = race(bags, first_starts(bags, basis, symmetric))
-    if rng is not None and 1 < len(bags) / bags.rows.shape[1] < FEW_BAGS:
+    if rng is not None and len(bags) > bags.rows.shape[1]:
         fits = survivors(fits + race(bags, further_starts(bags, basis, rng)))
     if not symmetric:
         # The wrong sign explains much too. It gets a race to itself, or it would lose by its age.
@@ -47,7 +51,7 @@ def race(bags: Bags, models: list[Model]) -> list[Fit]:
     for lap in range(MOST_LAPS):
         fits = [fit if fit.settled else fit.step() for fit in fits]
         if lap >= 1:
-            fits = survivors(fits)
+            fits = survivors(fits)[: 2 + RACE_VALUES // bags.rows.size if lap >= 3 else None]
         if all(fit.settled for fit in fits):
             break
     return fits
@@ -56,9 +60,9 @@ def race(bags: Bags, models: list[Model]) -> list[Fit]:
 def survivors(fits: list[Fit]) -> list[Fit]:
     """By falling evidence, less those that are beaten and those that repeat a better one."""
     best, *others = sorted(fits, key=lambda fit: -fit.evidence)
-    kept = [best]
+    kept, beaten = [best], min(BEATEN, max(0.7 * len(best.bags) ** 0.5, 3))
     for fit in others:
-        if lead(best.log, fit.log) < BEATEN and not any(_alike(fit, other) for other in kept):
+        if lead(best.log, fit.log) < beaten and not any(_alike(fit, other) for other in kept):
             kept.append(fit)
     return kept
 
@@ -74,7 +78,10 @@ def lead(first: Floats, second: Floats) -> float:
 
 def allow_noise(fits: list[Fit]) -> list[Fit]:
     """Try noisy counts in place of noisy labels, for the leading fits that leave counts unmet."""
-    return survivors([_with_noise(fit) for fit in fits[:3]] + fits[3:])
+    best = _with_noise(fits[0])
+    if best is fits[0]:
+        return fits
+    return survivors([best, *map(_with_noise, fits[1:3]), *fits[3:]])
 
 
 def _with_noise(fit: Fit) -> Fit:
@@ -83,7 +90,9 @@ def _with_noise(fit: Fit) -> Fit:
         return fit
     # A blurred plane imitates noise, so start from a sharper one.
     model = Model(2 * weights, prior._replace(strength=prior.strength / 4))
-    noisy = Fit(fit.bags, model).with_noise().settle()
+    noisy = Fit(fit.bags, model).with_noise().settle(5)
+    if noisy.evidence > fit.evidence:
+        noisy = noisy.settle()
     return noisy if noisy.evidence > fit.evidence + WORTH else fit
 
 

@@ -12,8 +12,8 @@ from llpverify.problems.arrays import Floats
 SHARPNESS = 3.0
 """The standard deviation of the rows' log-odds at a start."""
 
-RANDOM_STARTS, RANDOM_VALUES = 24, 8_000_000
-"""There are at most this many random starts, and fewer if they would read more values a lap."""
+RANDOM_WEIGHTS = 200
+"""The random starts have about this many weights in all: in high dimension they never hit."""
 
 
 def first_starts(bags: Bags, basis: Basis, symmetric: bool) -> list[Model]:
@@ -21,11 +21,14 @@ def first_starts(bags: Bags, basis: Basis, symmetric: bool) -> list[Model]:
     regression, _, spectrum = _moments(bags, basis)
     # With fewer bags than features, the low end of the spectrum is all zeros.
     directions = list(spectrum.T[:2]) if len(bags) > len(spectrum) else []
-    directions += [_mean(basis)] * basis.intercept
+    # This is Algorithm 3 for any covariance: right if the rows' Gaussian is centred.
+    directions += [basis.mean] * basis.intercept
     signs = (1,) if symmetric else (1, -1)
     models = [_start(bags, basis, sign * each) for each in directions for sign in signs]
-    # From weights near zero, the first step is the weighted regression itself.
-    return [_start(bags, basis, regression, SHARPNESS / 10), *models]
+    if np.ptp(bags.counts / bags.sizes) > 0 or not (models and (basis.intercept or symmetric)):
+        # From weights near zero, the first step is the weighted regression itself.
+        models.append(_start(bags, basis, regression, SHARPNESS / 10))
+    return models
 
 
 def further_starts(bags: Bags, basis: Basis, rng: Generator) -> list[Model]:
@@ -34,11 +37,11 @@ def further_starts(bags: Bags, basis: Basis, rng: Generator) -> list[Model]:
     The mean is then held for a while by a prior that is wide along it, or it would be forgotten.
     """
     _, values, spectrum = _moments(bags, basis)
-    count = min(RANDOM_STARTS, 1 + RANDOM_VALUES // bags.rows.size)
+    count = min(RANDOM_WEIGHTS // len(values), 24)
     directions = rng.standard_normal((count, len(values))) / (values + 0.1) ** 1.5 @ spectrum.T
     models = [_start(bags, basis, direction) for direction in directions]
     if basis.intercept:
-        axis = np.append(_unit(_mean(basis)), 0)
+        axis = np.append(_unit(basis.mean), 0)
         stretch = np.eye(len(axis)) + 7 * np.outer(axis, axis)
         stretched = Bags(bags.rows @ stretch, bags.sizes, bags.counts)
         for sign in (1, -1):
@@ -70,13 +73,11 @@ def _moments(bags: Bags, basis: Basis) -> tuple[Floats, Floats, Floats]:
     excess = (bags.counts - bags.sizes * (positive_share(bags) if basis.intercept else 0.5)) / root
     given = np.column_stack([root, excess])
     residual = sums - given @ np.linalg.lstsq(given, sums)[0]
-    values, vectors = np.linalg.eigh(residual.T @ residual / len(bags))
+    scatter = residual.T @ residual / len(bags)
+    if not basis.intercept:
+        scatter += np.outer(basis.mean, basis.mean)  # The part of the unit variance that is mean.
+    values, vectors = np.linalg.eigh(scatter)
     return excess @ sums, values, vectors
-
-
-def _mean(basis: Basis) -> Floats:
-    """Algorithm 3 for any covariance: along the normal, if the rows' Gaussian is centred."""
-    return basis.centre @ basis.axes
 
 
 def _unit(direction: Floats) -> Floats:
@@ -86,5 +87,9 @@ def _unit(direction: Floats) -> Floats:
 def _start(bags: Bags, basis: Basis, direction: Floats, sharpness: float = SHARPNESS) -> Model:
     share = positive_share(bags)
     intercept = np.log(share / (1 - share)) * np.sqrt(1 + np.pi * sharpness**2 / 8)
-    weights = np.append(sharpness * _unit(direction), [intercept] * basis.intercept)
+    weights = sharpness * _unit(direction)
+    if basis.intercept:
+        weights = np.append(weights, intercept)
+    else:  # The nearest log-odds, by least squares, that vanish at the origin.
+        weights += (intercept - weights @ basis.mean) * basis.mean
     return Model(weights, Prior(basis, len(weights) / SHARPNESS**2))

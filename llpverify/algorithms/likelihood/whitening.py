@@ -12,12 +12,14 @@ class Basis(NamedTuple):
     """A row x has the coordinates (x - centre) @ axes, and then a 1 if there is an intercept.
 
     The axes are the principal components of the standardised features, whose variances they list.
+    Without an intercept nothing is centred, and second moments stand in for variances.
     """
 
     centre: Floats
     axes: Floats
     variances: Floats
     intercept: bool
+    mean: Floats  # Of the rows, seen from the caller's origin, along the axes.
 
     def halfspace(self, weights: Floats) -> Halfspace:
         """The same log-odds, in the caller's features."""
@@ -60,4 +62,4 @@ def whiten(bags: Bags, intercept: bool) -> tuple[Bags, Basis]:
     white = Bags(
         rows, np.ascontiguousarray(bags.sizes, np.int64), np.rint(bags.counts, dtype=float)
     )
-    return white, Basis(centre, axes, variances[kept], intercept)
+    return white, Basis(centre, axes, variances[kept], intercept, (typical + first / n) @ axes)
