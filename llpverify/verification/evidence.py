@@ -36,7 +36,8 @@ class Ledger:
         evidence.entries += c.predicted.size
         evidence.detectable = max(evidence.detectable, float(c.detectable(alpha).max()))
         worst = int((c.discrepancy if c.relation == "=" else c.tightness).argmax())
-        if len(evidence.points) < MOST_POINTS:
+        has_room = len(evidence.points) < MOST_POINTS
+        if has_room:
             spread = range(0, c.predicted.size, 1 + c.predicted.size // 6)
             evidence.points += [_point(c, entry) for entry in sorted({worst, *spread})]
         if c.relation == "=":
@@ -44,7 +45,8 @@ class Ledger:
         tightness = float(c.tightness.flat[worst])
         if evidence.tightness is None or tightness > evidence.tightness:
             evidence.tightness, evidence.tightest = tightness, case
-            evidence.points[MOST_POINTS:] = [_point(c, worst)]
+            if not has_room:
+                evidence.points[MOST_POINTS:] = [_point(c, worst)]
         return tightness
 
 

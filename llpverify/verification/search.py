@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from random import Random
+from typing import NamedTuple
 from unittest.mock import patch
 
 import hypothesis
@@ -20,7 +21,12 @@ from llpverify.verification.judge import Judge, Outcome, key
 from llpverify.verification.strategies import parameters
 
 SHRINKS = {True: 40, False: 400}
-"""Cases tried in shrinking a random and an exact claim. A count, so that runs repeat."""
+"""Cases tried in shrinking a costly and a cheap claim. A count, so that runs repeat."""
+
+
+class _Seen(NamedTuple):
+    failed: tuple[Case, Outcome] | None = None
+    tightness: float | None = None
 
 
 class Search:
@@ -30,7 +36,7 @@ class Search:
         self.judge, self.ledger = judge, Ledger()
         self.failed: tuple[Case, Outcome] | None = None
         self.error = ""
-        self._seen: dict[str, tuple[bool, float | None]] = {}
+        self._seen: dict[str, _Seen] = {}
         self._allowed = judge.examples
 
     def run(self) -> None:
@@ -40,41 +46,39 @@ class Search:
             if not self.failed:
                 self.try_case(corner)
 
-    def try_case(self, case: Case) -> tuple[bool, float | None]:
-        """Whether the case is a counterexample, and how close its inequalities came."""
+    def try_case(self, case: Case) -> _Seen:
         text = key(case)
         if text not in self._seen:
             self._seen[text] = self._examine({name: json.loads(text)[name] for name in case})
+        # Hypothesis ends by trying its smallest failing case again.
+        self.failed = self._seen[text].failed or self.failed
         return self._seen[text]
 
-    def _examine(self, case: Case) -> tuple[bool, float | None]:
+    def _examine(self, case: Case) -> _Seen:
         try:
             outcome = self.judge.examine(case, may_grow=not (self.failed or self.ledger.weakness))
         except Exception as error:
             self.error = f"the check raised {type(error).__name__}: {error}, at {key(case)}"
-            return False, None
-        if self.failed:
-            # Shrinking would otherwise walk a real failure down to the edge of significance.
-            fails, tightness = outcome.is_decisive, None
-        else:
-            fails, tightness = outcome.failure is not None, self.ledger.add(case, outcome)
-            if fails:
-                self._allowed = len(self._seen) + SHRINKS[self.judge.claim.is_random]
+            return _Seen()
+        if outcome.failure and not self.failed:
+            is_costly = self.judge.claim.is_random and self.judge.claim.expected == "holds"
+            self._allowed = len(self._seen) + SHRINKS[is_costly]
         if isinstance(outcome.failure, Fault) and outcome.failure.timed_out:
             self._allowed = 0
-        if fails:
-            self.failed = case, outcome
-        return fails, tightness
+        if self.failed:
+            # Shrinking would otherwise walk a real failure down to the edge of significance.
+            return _Seen((case, outcome) if outcome.is_decisive else None)
+        return _Seen((case, outcome) if outcome.failure else None, self.ledger.add(case, outcome))
 
     def _fails(self, case: Case) -> bool:
         if self.failed and "data_seed" in case:  # One seed is no simpler than another.
             case = case | {"data_seed": self.failed[0]["data_seed"]}
         if key(case) not in self._seen and len(self._seen) >= self._allowed:
             return False
-        fails, tightness = self.try_case(case)
+        failed, tightness = self.try_case(case)
         if tightness is not None:
             hypothesis.target(tightness)
-        return fails
+        return failed is not None
 
     def _draw(self) -> None:
         claim = self.judge.claim

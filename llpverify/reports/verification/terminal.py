@@ -10,8 +10,9 @@ from llpverify.verification.settings import FALSE_ALARMS
 
 STYLES = {"holds": "green", "refuted": "magenta", "inconclusive": "yellow", "skipped": "dim"}
 LEGEND = (
-    "detects: the smallest relative error in a sampled value that is caught 99 times in 100.\n"
-    "tightness: how close an inequality came; 1 is equality. `llpverify claims ID` says more."
+    "\ndetects: the smallest error in a sampled value that is caught 99 times in 100\n"
+    "tightness: how close an inequality came, from 0 to tight\n"
+    "F1, P1, ...: a false statement or a gap in a proof; see docs/errata.md"
 )
 
 
@@ -30,7 +31,9 @@ def show_run(run: Run) -> None:
     # Surprises come last, where the eye lands.
     for result in sorted(run.results, key=lambda result: not result.as_expected):
         if result.counterexample or not result.as_expected:
-            out.print(Text.assemble("\n", (result.id, "bold"), ": ", _verdict(result)))
+            note = ", as expected" if result.as_expected else f", but expected: {result.expected}"
+            out.print(Text.assemble("\n", (result.id, "bold"), ": ", _verdict(result), note))
+            out.print(f"  {result.statement}: {result.title}", style="dim", soft_wrap=True)
             for line in explanation(result):
                 out.print(f"  {line}", soft_wrap=True)
     tested = f", on {printable(settings.implementation)}" if settings.implementation else ""
@@ -43,18 +46,18 @@ def show_run(run: Run) -> None:
 
 
 def _table(run: Run) -> Table:
-    columns = [Column("Claim", no_wrap=True), Column("Statement"), Column("Verdict")]
-    table = Table(*columns, Column("Cases", justify="right"), "Strength", box=None, pad_edge=False)
+    fixed = [Column(name, no_wrap=True) for name in ("Claim", "Verdict", "Strength")]
+    table = Table(*fixed, "Statement", box=None, pad_edge=False)
     for result in run.results:
         # Under --implementation most claims are about something else; the last line counts them.
         if result.verdict != "skipped" or not run.settings.implementation:
-            cases = str(result.cases or "")
-            table.add_row(result.id, result.statement, _verdict(result), cases, strength(result))
+            statement = Text(result.statement, no_wrap=True, overflow="ellipsis")
+            table.add_row(result.id, _verdict(result), strength(result), statement)
     return table
 
 
 def _verdict(result: Result) -> Text:
     if not result.as_expected:
-        return Text(f"{result.verdict.upper()} (expected: {result.expected})", "bold red")
+        return Text(f"{result.verdict.upper()} (!)", "bold red")
     note = f" ({result.erratum})" if result.verdict == "refuted" and result.erratum else ""
     return Text(result.verdict + note, STYLES[result.verdict])

@@ -10,15 +10,17 @@ def strength(result: Result) -> str:
     """How hard a claim that was not refuted was tested."""
     if not result.evidence or result.counterexample:
         return ""
-    sampled = [e.detectable for e in result.evidence if e.statistical and e.relation == "="]
-    parts = [f"detects {percent(max(sampled))}"] if sampled else []
-    if result.tightness is not None:
-        parts.append(f"tightness {result.tightness:.2g}")
+    # The power of an inequality is worth a word only where its tightness says nothing.
+    sampled = [e for e in result.evidence if e.statistical]
+    shown = [e.detectable for e in sampled if e.relation == "=" or not result.tightness]
+    parts = [f"detects {percent(max(shown))}"] if shown else []
+    if result.tightness is not None and (result.tightness or not shown):
+        parts.append("tight" if result.tightness > 0.995 else f"tightness {result.tightness:.2g}")
     return ", ".join(parts) or "exact"
 
 
 def percent(share: float) -> str:
-    return f"{share:.1%}" if share < 0.1 else f"{share:.0%}"
+    return f"{100 * share:.2g}%" if share < 0.1 else f"{share:.0%}"
 
 
 def parameters(case: Case) -> str:

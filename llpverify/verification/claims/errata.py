@@ -1,4 +1,4 @@
-"""Further false statements, each beside its correction (``docs/errata.md``)."""
+"""Further false statements, each beside its correction."""
 
 from collections import Counter
 
@@ -122,7 +122,8 @@ def ratio_gap(
     yield equal("ρ(r*)", best, 2 + slope * (1 - min(0, kappa1(q, k, ell))), rtol=1e-9)
     bound = slope * (1 - gammas)
     rounding = 2e-9 * best / np.maximum(bound, 1e-9)
-    yield at_least("ρ(r*) - ρ(r)", best - rho(gammas, q, k, ell), bound, rtol=rounding)
+    gaps = [best - rho(gamma, q, k, ell) for gamma in gammas.tolist()]
+    yield at_least("ρ(r*) - ρ(r)", gaps, bound, rtol=rounding)
 
 
 @claim(

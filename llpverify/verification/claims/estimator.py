@@ -117,7 +117,6 @@ def accuracy(
 @claim(
     "algorithm-1-data",
     "Algorithm 1",
-    form="reconstructed",
     over=bag_types(6),
     corners=[{"q": 2, "k": 1, "m": 24_002}],
     examples=2,

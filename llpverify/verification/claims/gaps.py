@@ -1,4 +1,4 @@
-"""Gaps in proofs: a step is false, but the statement stands (``docs/errata.md``)."""
+"""Gaps in proofs: a step is false, but the statement stands."""
 
 import numpy as np
 from hypothesis import strategies as st

@@ -83,7 +83,8 @@ def squared_weights(trial: Trial, weights: list[float]) -> Checks:
 def corrected(trial: Trial, weights: list[float], ell: float) -> Checks:
     """The ratio of a mixture depends on the mean and the variance of its label sum K.
 
-    Discrepancies are relative to 2, the ratio across r*.
+    Here p̄ = E K/q, and Δ is the distance between the class means. Discrepancies are relative to
+    2, the ratio across r*.
     """
     g = _along_the_normal(trial, 80_000 / (len(weights) - 2), weights, ell)
     yield equal("ρ(r*)", _sampled_rho(g), theory.mixture_rho(1, weights, ell), scale=2)

@@ -77,7 +77,6 @@ def offset(
 @claim(
     "learners-use-data",
     "Algorithm 2, Algorithm 3, Algorithm 4",
-    form="reconstructed",
     over=bag_types(4, balanced=False),
     corners=[{"q": 3, "k": 1, "m": 6000, "tries": 48}],
     examples=1,

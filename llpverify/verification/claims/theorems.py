@@ -49,7 +49,8 @@ SPARE = 1.25
 def standard(trial: Trial, learn_mean: Function, q: int, k: int, d: int) -> Checks:
     """Under N(0, I) and with unbalanced bags, Algorithm 3 learns the halfspace.
 
-    The bound is the error of one row from each of half the bags. It grows as η shrinks (F2).
+    The bound is the error of one row from each of half the bags, with C = 1.25 √2/π. It grows as
+    η shrinks (F2).
     """
     m = 90_000 // q
     angle = np.sqrt((d - 1) / (m / 2)) / abs(theory.eta(q, k))
@@ -75,7 +76,8 @@ def standard(trial: Trial, learn_mean: Function, q: int, k: int, d: int) -> Chec
 def centred(trial: Trial, learn_centered: Function, q: int, k: int, **shape: Any) -> Checks:
     """Under N(0, Σ), Algorithm 2 learns the halfspace, up to a flip if the bags are balanced.
 
-    The bound is the error of the printed estimator on a quarter of the bags, whatever Σ is.
+    The bound is the error of the printed estimator on a quarter of the bags, whatever Σ is, with
+    C = 2.5/π and ρ* = ρ(r*).
     """
     m, angle = _plan(q, k, shape)
     yield from _learns(trial, lambda b: (learn_centered(b, k, trial.rng), 0), m, q, k, shape, angle)
