@@ -102,6 +102,7 @@ class Fit:
         for _ in range(40):
             model = Model(weights + length * direction, prior, noise)
             fit = Fit(self.bags, model, self.log_odds + length * change)
+            fit = fit.levelled(lack=before + 0.2 * length * slope - fit._objective(prior))
             gain = fit._objective(prior) - before
             if gain >= 0.2 * length * slope or length * slope < SETTLED:
                 break
@@ -111,6 +112,26 @@ class Fit:
             fit, gain = better, gain + abs(better.log.sum() - fit.log.sum())
         fit.settled = gain < SETTLED * len(weights)
         return fit
+
+    def levelled(self, lack: float) -> "Fit":
+        """Raise or lower all log-odds, if that makes up a good part of ``lack`` nats.
+
+        Large bags fix the mean count so tightly that the good weights lie in a narrow, curved
+        valley. This brings a step that has left the valley back into it.
+        """
+        if lack <= 0:
+            return self
+        level = self.model.prior.basis.level
+        lift = self.bags.rows @ level
+        slope = self.residuals() @ lift
+        curvature = self.bags.sums(self.counts.spread * lift) ** 2 @ (
+            self.tame / self.counts.variance
+        )
+        if not lack * curvature < slope**2 < 4 * curvature**2:
+            return self
+        model = self.model._replace(weights=self.model.weights + slope / curvature * level)
+        fit = Fit(self.bags, model, self.log_odds + slope / curvature * lift)
+        return max(self, fit, key=lambda each: each._objective(model.prior))
 
     def settle(self, most_steps: int = 40, boldness: float = 1.0) -> "Fit":
         fit = self

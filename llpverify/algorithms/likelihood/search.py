@@ -47,7 +47,7 @@ def is_symmetric(bags: Bags) -> bool:
 
 def race(bags: Bags, models: list[Model]) -> list[Fit]:
     """Step all models together until they settle, and drop the beaten ones on the way."""
-    fits = [Fit(bags, model) for model in models]
+    fits = [Fit(bags, model).levelled(lack=len(bags) / 10) for model in models]
     for lap in range(MOST_LAPS):
         fits = [fit if fit.settled else fit.step() for fit in fits]
         if lap >= 1:

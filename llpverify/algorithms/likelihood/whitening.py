@@ -21,6 +21,11 @@ class Basis(NamedTuple):
     intercept: bool
     mean: Floats  # Of the rows, seen from the caller's origin, along the axes.
 
+    @property
+    def level(self) -> Floats:
+        """The weights whose log-odds come nearest to 1 on every row."""
+        return np.append(np.zeros(len(self.variances)), 1) if self.intercept else self.mean
+
     def halfspace(self, weights: Floats) -> Halfspace:
         """The same log-odds, in the caller's features."""
         normal = self.axes @ weights[: len(self.variances)]
