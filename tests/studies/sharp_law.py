@@ -64,7 +64,8 @@ def check_law(effort, stride, rng):
     groups, left_out = defaultdict(list), 0
     print("m, d, q, k, ell, algorithm, pooled: predicted, measured/predicted ± standard error")
     for group, *setting in list(settings())[::stride]:
-        for m in fewest_bags(setting) * np.array([1, 5]):
+        least = fewest_bags(setting)
+        for m, size in ((least, "fewest"), (5 * least, "5 times")):
             values = m * setting[0] * setting[1]
             if values > MOST_VALUES:
                 left_out += 1
@@ -73,11 +74,11 @@ def check_law(effort, stride, rng):
             runs = int(effort * max(200, 4e7 / (values + 1e4))) + RUNS_PER_PROBLEM
             ratios = errors(m, setting, runs, rng) / predicted
             ratio, spread = ratios.mean(), ratios.std(ddof=1) / np.sqrt(ratios.size)
-            groups[group].append((ratio, spread))
+            groups[f"{group}; {size}"].append((ratio, spread))
             mark = " *" if abs(ratio - 1) > 0.1 else ""
             print(f"{m}, {str(setting)[1:-1]}: {predicted:.2g}, {ratio:.2f} ± {spread:.2f}{mark}")
     print(f"\n{left_out} left out. Group: cells, within 10%, beyond it by 2 errors, range, median")
-    for group, cells in groups.items():
+    for group, cells in sorted(groups.items()):
         ratio, spread = np.transpose(cells)
         miss = abs(ratio - 1) - 0.1
         print(
@@ -107,6 +108,6 @@ def check_plans(effort, stride, rng):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--smoke", action="store_true", help="a few settings and runs")
-    effort, stride = (0.01, 25) if parser.parse_args().smoke else (1, 1)
+    effort, stride = (0.01, 40) if parser.parse_args().smoke else (1, 1)
     check_law(effort, stride, np.random.default_rng(0))
     check_plans(effort, stride, np.random.default_rng(1))

@@ -12,7 +12,7 @@ from scipy.special import gammaln, log_ndtr
 from theory._domain import Floats, floats
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(20)
-_TERMS = 25
+_TERMS = 33
 _NEVER = -600.0
 """The log of a probability too small to matter; a floor keeps 0 log 0 out of the sums."""
 
@@ -63,7 +63,7 @@ def log_count(chances: Sides, q: int, k: int, count: int) -> Floats:
         mode = (np.sqrt(linear**2 + 4 * (1 - odds) * odds * k * (q - count)) - linear) / 2
         mode = np.clip(mode / (1 - odds), least + 0.5, most - 0.5)
         cells = 1 / mode + 1 / (mode + count - k) + 1 / (k - mode) + 1 / (q - count - mode)
-        stride = np.ceil(cells**-0.5 / 2).astype(int)
+        stride = np.ceil(cells**-0.5 / 2.7).astype(int).clip(1, (most - least) // (_TERMS - 1))
         span = (_TERMS - 1) * stride
         i = np.clip(mode.astype(int) - span // 2, least, most - span) + stride * np.arange(_TERMS)
     ways = _log_ways(k)[i] + _log_ways(q - k)[i + count - k]

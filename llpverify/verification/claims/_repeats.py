@@ -120,7 +120,7 @@ def power_within(
 
     The error falls as 1/√m, so the bags needed for a fixed ε are in proportion to m E error².
     """
-    power = _log_ratio(*(run.at.m * run.errors**2 for run in (after, before)), base=factor)
+    power = _log_ratio(after.at.m * after.errors**2, before.at.m * before.errors**2, factor)
     allowed = np.log(np.divide(bound(0.1, after.at), bound(0.1, before.at))) / np.log(factor)
     return at_most(f"power of {name}", power, allowed, **WHOLE_POWERS)
 

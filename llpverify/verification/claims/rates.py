@@ -144,7 +144,7 @@ def _spectral_rates(trial: Trial, algorithm: int, bound: Bound, ell: float = 0.0
     yield accuracy_within(bound, base, measure(32, more=12))
     yield power_within(bound, "d", 4, base, measure(32, d=16))
     yield power_within(bound, "λmax/λmin", 6, base, measure(32, condition=6))
-    yield power_within(bound, "q", 3, measure(96, d=3, q=3), measure(32, d=3, q=9, k=3))
+    yield power_within(bound, "q", 3, measure(128, d=3, q=3), measure(56, d=3, q=9, k=3))
 
 
 @claim(

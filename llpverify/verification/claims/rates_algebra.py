@@ -46,7 +46,7 @@ def exponent_bookkeeping(q: int, condition: float, epsilon: float) -> Checks:
         (epsilon, 2 * q, condition),
         (epsilon, q, 2 * condition),
     ]
-    found, claimed = (np.subtract([f(*at) for at in doubled], f(*base)) for f in (sizes, stated))
+    found, claimed = (np.array([f(*at) for at in doubled]) - f(*base) for f in (sizes, stated))
     # κ3 and θ at k = 1 are powers of q only up to a factor 1 + O(1/q).
     yield equal("powers of 1/ε, q and λmax/λmin", found, claimed, scale=1, rtol=50 / q)
 
