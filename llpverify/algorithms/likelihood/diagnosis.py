@@ -7,7 +7,7 @@ import numpy as np
 
 from llpverify.algorithms.likelihood.fit import Fit, sample_rows
 from llpverify.algorithms.likelihood.heldout import Check
-from llpverify.algorithms.likelihood.search import is_symmetric, lead
+from llpverify.algorithms.likelihood.search import lead
 
 Status: TypeAlias = Literal["determined", "up_to_flip", "undetermined"]
 
@@ -62,7 +62,7 @@ def diagnose(fits: list[Fit], check: Check) -> Diagnosis:
             "The counts do not determine a classifier: the model is better than chance, but more "
             f"bags would change about {doubt:.0%} of its labels."
         )
-    elif is_symmetric(bags) or any(share > 0.5 for share in apart):
+    elif lead(best.log, _flipped(best).log) < SURE or any(share > 0.5 for share in apart):
         status = "up_to_flip"
         message = (
             "The counts determine the boundary but not which side is positive, so every label may "
@@ -77,6 +77,11 @@ def diagnose(fits: list[Fit], check: Check) -> Diagnosis:
                 "just that share of each bag."
             )
     return Diagnosis(status, message, gain.mean, gain.error, gain.bags, doubt)
+
+
+def _flipped(fit: Fit) -> Fit:
+    """Every label reversed. Only unbalanced bags can tell, and it takes ten, as counts may err."""
+    return Fit(fit.bags, fit.model._replace(weights=-fit.model.weights), -fit.log_odds)
 
 
 def _is_rival(fit: Fit, best: Fit, check: Check) -> bool:

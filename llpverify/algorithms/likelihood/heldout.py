@@ -6,14 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from llpverify.algorithms.likelihood.counts import count_likelihood, weighted_sums
-from llpverify.algorithms.likelihood.fit import Fit, Model
-from llpverify.algorithms.likelihood.prior import Prior
+from llpverify.algorithms.likelihood.fit import Model
+from llpverify.algorithms.likelihood.forecasts import by_chance, by_fit
 from llpverify.algorithms.likelihood.search import FEW_BAGS, allow_noise, is_symmetric, search
-from llpverify.algorithms.likelihood.starts import positive_share
 from llpverify.algorithms.likelihood.whitening import Basis
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Bools, Floats
+from llpverify.problems.arrays import Bools
 
 FOLDS = 8
 PILOT_BAGS = 400
@@ -55,13 +53,14 @@ def check_held_out(
     bags: Bags, basis: Basis, rng: Generator, report: Callable[[int], None]
 ) -> Check:
     """Run up to ``FOLDS`` trials, and ``report`` how many are done."""
-    by_chance, symmetric = chance(bags), is_symmetric(bags)
+    chance, symmetric = by_chance(bags), is_symmetric(bags)
     scores, gain, winners, rivals = np.zeros(0), Gain(), [], []
     for done, (seen, unseen) in enumerate(_splits(bags, rng), 1):
         best, *others = allow_noise(search(bags.select(seen), basis, symmetric))
         winners.append(best.model)
         rivals = [fit.model for fit in others]
-        scores = np.append(scores, _gains(best, bags.select(unseen), by_chance[unseen]))
+        ratios = by_fit(best, bags.select(unseen)) - chance[unseen]
+        scores = np.append(scores, np.logaddexp(np.log1p(-HEDGE) + ratios, np.log(HEDGE)))
         if (n := len(scores)) > 1:
             gain = Gain(float(scores.mean()), float(scores.std(ddof=1) / np.sqrt(n)), n)
         report(done)
@@ -70,7 +69,7 @@ def check_held_out(
         # The first trial may be a pilot, whose failure says little.
         if done > 1 and (best.unsettled_share() > HOPELESS or gain.mean < -gain.error):
             break
-    return Check(gain, float(by_chance.sum()), winners + rivals)
+    return Check(gain, float(chance.sum()), winners + rivals)
 
 
 def _splits(bags: Bags, rng: Generator) -> list[tuple[Bools, Bools]]:
@@ -83,30 +82,3 @@ def _splits(bags: Bags, rng: Generator) -> list[tuple[Bools, Bools]]:
     folds = [place % FOLDS == fold for fold in range(min(m, FOLDS) if m > 1 else 0)]
     trials = [(~fold, fold) for fold in folds]
     return [(~folds[0] & (place < pilot), folds[0]), *trials[1:]] if m > 1.5 * pilot else trials
-
-
-def chance(bags: Bags) -> Floats:
-    """The log-probability of each count under the best model that ignores the features.
-
-    It is fitted to these very bags, noise included, which can only favour chance.
-    """
-    share = positive_share(bags)
-    blind = Bags(np.ones((len(bags.rows), 1)), bags.sizes, bags.counts)
-    prior = Prior(Basis(np.zeros(0), np.zeros((0, 0)), np.zeros(0), True, np.zeros(0)), 1.0)
-    exact = Fit(blind, Model(np.log([share / (1 - share)]), prior))
-    if not any(exact.with_better_noise().model.noise):
-        return exact.log
-    return max(exact.log, exact.with_noise().settle().log, key=np.sum)
-
-
-def _gains(fit: Fit, unseen: Bags, by_chance: Floats) -> Floats:
-    """The gain on each unseen bag, of a forecast that allows for the doubt in the weights."""
-    weights, _, noise = fit.model
-    log_odds = unseen.rows @ weights / np.sqrt(1 + np.pi / 8 * fit.doubt(unseen.rows))
-    variance = noise.variance(unseen.sizes)
-    # An error in the weights moves the rows of a bag together, which adds to its count's noise.
-    spread = count_likelihood(unseen, log_odds, variance).spread
-    slopes = weighted_sums(unseen.rows, unseen.sizes, spread)
-    variance += fit.doubt(slopes) * (1 - 1 / unseen.sizes)
-    log = noise.mix(count_likelihood(unseen, log_odds, variance).log, unseen.sizes)[0]
-    return np.asarray(np.logaddexp(np.log1p(-HEDGE) + log - by_chance, np.log(HEDGE)))

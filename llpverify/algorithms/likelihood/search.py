@@ -45,6 +45,11 @@ def is_symmetric(bags: Bags) -> bool:
     return bool((2 * bags.counts == bags.sizes).all())
 
 
+def is_labelled(bags: Bags) -> bool:
+    """Whether every bag has one label, so that each row's is known and no count shows noise."""
+    return bool(((bags.counts == 0) | (bags.counts == bags.sizes)).all())
+
+
 def race(bags: Bags, models: list[Model]) -> list[Fit]:
     """Step all models together until they settle, and drop the beaten ones on the way."""
     fits = [Fit(bags, model).levelled(lack=len(bags) / 10) for model in models]
@@ -86,7 +91,8 @@ def allow_noise(fits: list[Fit]) -> list[Fit]:
 
 def _with_noise(fit: Fit) -> Fit:
     weights, prior, noise = fit.model
-    if any(noise) or fit.log[fit.bags.sizes > 1].sum() > -2 * len(weights):
+    unmet = fit.log[fit.bags.sizes > 1].sum() < -2 * len(weights)
+    if any(noise) or is_labelled(fit.bags) or not unmet:
         return fit
     # A blurred plane imitates noise, so start from a sharper one.
     model = Model(2 * weights, prior._replace(strength=prior.strength / 4))
