@@ -1,0 +1,58 @@
+name: Weekly
+
+on:
+  schedule:
+    - cron: "17 3 * * 1"
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  verify:
+    name: Full verification
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+          cache: pip
+          cache-dependency-path: requirements.lock
+      - run: pip install -c requirements.lock -e ".[dev]"
+      # A new seed each week tries new cases. The report records it.
+      - run: >-
+          llpverify verify --level full --seed "$GITHUB_RUN_NUMBER"
+          --html report.html --json report.json
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: verification
+          path: report.*
+
+  history:
+    name: Benchmark history
+    runs-on: ubuntu-latest
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+          cache: pip
+          cache-dependency-path: requirements.lock
+      - run: pip install -c requirements.lock -e ".[dev]"
+      # Hosted machines differ, so each run measures all of its commits afresh on one of them.
+      - run: python asv_benchmarks/history.py --steps 20 --machine github
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: dashboard
+          path: asv_benchmarks/.asv/html
+          include-hidden-files: true

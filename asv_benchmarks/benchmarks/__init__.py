@@ -1,0 +1,12 @@
+"""The asv suite. ``docs/benchmarks.md`` describes it.
+
+A benchmark reaches the project only through ``support.feature``, so that the suite loads on every
+commit, and skips what that commit does not have yet.
+"""
+
+import sys
+
+if "run_server" in sys.argv:
+    from .preload import preload
+
+    preload()
