@@ -1,13 +1,14 @@
 import mpmath
 import numpy as np
 import pytest
+from scipy.special import airy
 from scipy.stats import binom
 
 import theory
 from llpverify.problems import shaped_problem
 from llpverify.verification.claims._repeats import learn_often
 from theory import sharp
-from theory.sharp import counts
+from theory.sharp import counts, search
 
 
 def test_pooled_angle_variance_at_the_origin_has_its_closed_form():
@@ -76,6 +77,13 @@ def test_a_few_terms_give_the_chance_of_a_count(q, k, count, lost, gained):
     chances = counts.Sides(*np.log([[lost], [1 - lost], [1 - gained], [gained]]))
     found = counts.log_count(chances, q, k, count)
     np.testing.assert_allclose(found, np.logaddexp.reduce(terms), atol=1e-5)
+
+
+def test_the_variance_of_chernoffs_law_follows_from_its_airy_transform():
+    frequency, z = np.linspace(-25, 25, 1001), np.linspace(-4, 4, 161)
+    g = (np.exp(-1j * np.outer(z, frequency)) @ (1 / airy(1j * frequency / 2 ** (1 / 3))[0])).real
+    variance = np.average(z**2, weights=g * g[::-1])
+    assert variance == pytest.approx(search._CHERNOFF_VARIANCE, abs=5e-5)
 
 
 def test_swapping_the_labels_changes_nothing():
