@@ -5,7 +5,8 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from llpverify.algorithms.likelihood.fit import Fit, sample_rows
+from llpverify.algorithms.likelihood.data import sample_rows
+from llpverify.algorithms.likelihood.fit import Fit
 from llpverify.algorithms.likelihood.heldout import Check
 from llpverify.algorithms.likelihood.search import lead
 

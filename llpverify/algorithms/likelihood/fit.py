@@ -8,6 +8,7 @@ from scipy.linalg import lapack
 from scipy.special import ndtr
 
 from llpverify.algorithms.likelihood.counts import count_likelihood, weighted_sums
+from llpverify.algorithms.likelihood.data import sample_rows
 from llpverify.algorithms.likelihood.noise import Noise
 from llpverify.algorithms.likelihood.prior import Prior
 from llpverify.problems import Bags
@@ -151,14 +152,6 @@ class Fit:
         model = self.with_better_noise().with_better_noise().model
         model = model._replace(noise=model.noise._replace(wild=0.01))
         return Fit(self.bags, model, self.log_odds)
-
-
-def sample_rows(bags: Bags, most: int = 4096) -> Floats:
-    """Rows spread by the golden ratio, which keeps clear of any pattern in their order."""
-    n = len(bags.rows)
-    return (
-        bags.rows if n <= most else bags.rows[(np.arange(most) * 0.6180339887 % 1 * n).astype(int)]
-    )
 
 
 def squares(vectors: Floats) -> Floats:

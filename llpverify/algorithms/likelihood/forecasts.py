@@ -4,10 +4,9 @@ import numpy as np
 from scipy.special import betaln, expit, logit
 
 from llpverify.algorithms.likelihood.counts import count_likelihood, weighted_sums
+from llpverify.algorithms.likelihood.data import is_labelled, positive_share
 from llpverify.algorithms.likelihood.fit import Fit, Model
 from llpverify.algorithms.likelihood.prior import Prior
-from llpverify.algorithms.likelihood.search import is_labelled
-from llpverify.algorithms.likelihood.starts import positive_share
 from llpverify.algorithms.likelihood.whitening import Basis
 from llpverify.problems import Bags
 from llpverify.problems.arrays import Floats

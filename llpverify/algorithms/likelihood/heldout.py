@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from llpverify.algorithms.likelihood.data import is_symmetric
 from llpverify.algorithms.likelihood.fit import Model
 from llpverify.algorithms.likelihood.forecasts import by_chance, by_fit
-from llpverify.algorithms.likelihood.search import FEW_BAGS, allow_noise, is_symmetric, search
+from llpverify.algorithms.likelihood.search import FEW_BAGS, allow_noise, search
 from llpverify.algorithms.likelihood.whitening import Basis
 from llpverify.problems import Bags
 from llpverify.problems.arrays import Bools

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
+from llpverify.algorithms.likelihood.data import is_labelled
 from llpverify.algorithms.likelihood.fit import Fit, Model
 from llpverify.algorithms.likelihood.starts import first_starts, flipped_start, further_starts
 from llpverify.algorithms.likelihood.whitening import Basis
@@ -21,7 +22,7 @@ BEATEN = 6.0
 """A fit that trails the best by this many standard errors leaves the race. With m bags no lead
 exceeds √m, so there the bar is lower."""
 
-WORTH = 3.0
+WORTH = 5.0
 """The evidence, in nats, that a model of noise must add."""
 
 
@@ -38,16 +39,6 @@ def search(bags: Bags, basis: Basis, symmetric: bool, rng: Generator | None = No
         # The wrong sign explains much too. It gets a race to itself, or it would lose by its age.
         fits = survivors(fits + race(bags, [flipped_start(bags, fits[0].model)]))
     return fits
-
-
-def is_symmetric(bags: Bags) -> bool:
-    """Whether every bag is balanced, so that flipping all labels changes no count."""
-    return bool((2 * bags.counts == bags.sizes).all())
-
-
-def is_labelled(bags: Bags) -> bool:
-    """Whether every bag has one label, so that each row's is known and no count shows noise."""
-    return bool(((bags.counts == 0) | (bags.counts == bags.sizes)).all())
 
 
 def race(bags: Bags, models: list[Model]) -> list[Fit]:
@@ -81,6 +72,12 @@ def lead(first: Floats, second: Floats) -> float:
     return float(difference.sum() / np.sqrt(difference @ difference + 1))
 
 
+def leaves_counts_unmet(fit: Fit) -> bool:
+    """Whether the fit is further from mixed bags' counts than it would be on separable rows."""
+    loss = -fit.log[fit.bags.sizes > 1].sum()
+    return bool(loss > 2 * len(fit.model.weights)) and not is_labelled(fit.bags)
+
+
 def allow_noise(fits: list[Fit]) -> list[Fit]:
     """Try noisy counts in place of noisy labels, for the leading fits that leave counts unmet."""
     best = _with_noise(fits[0])
@@ -91,8 +88,7 @@ def allow_noise(fits: list[Fit]) -> list[Fit]:
 
 def _with_noise(fit: Fit) -> Fit:
     weights, prior, noise = fit.model
-    unmet = fit.log[fit.bags.sizes > 1].sum() < -2 * len(weights)
-    if any(noise) or is_labelled(fit.bags) or not unmet:
+    if any(noise) or not leaves_counts_unmet(fit):
         return fit
     # A blurred plane imitates noise, so start from a sharper one.
     model = Model(2 * weights, prior._replace(strength=prior.strength / 4))

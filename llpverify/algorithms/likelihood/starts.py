@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
+from llpverify.algorithms.likelihood.data import positive_share
 from llpverify.algorithms.likelihood.fit import Fit, Model
 from llpverify.algorithms.likelihood.prior import Prior
 from llpverify.algorithms.likelihood.whitening import Basis
@@ -56,10 +57,6 @@ def flipped_start(bags: Bags, model: Model) -> Model:
     """The opposite direction, with the plane moved to where the counts need it."""
     basis = model.prior.basis
     return _start(bags, basis, -model.weights[: len(basis.variances)])
-
-
-def positive_share(bags: Bags) -> float:
-    return float((bags.counts.sum() + 0.5) / (bags.sizes.sum() + 1))
 
 
 def _moments(bags: Bags, basis: Basis) -> tuple[Floats, Floats, Floats]:
