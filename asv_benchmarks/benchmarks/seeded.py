@@ -15,7 +15,13 @@ from .estimators import FAMILIES
 from .support import Call, Case, feature, fit_arguments, grid, loss, positives, sample
 from .verification import verifier
 
-REPEATS = {"algorithm3": 120, "algorithm4": 120, "llp": 30}
+SEARCHES = {
+    "algorithm3": {"delta": 0.5, "repeats": 100, "max_bags": 8000},
+    "algorithm4": {"delta": 0.5, "repeats": 100, "max_bags": 8000},
+    "llp": {"delta": 0.5, "repeats": 30, "max_bags": 500},
+}
+"""Each search ends at about ten times the bags needed, so that a broken learner fails quickly."""
+
 AXES = {"error": [0.16, 0.06], "dim": [8, 32], "bag_size": [4, 16], "condition": [1, 100]}
 SHAPES = {
     "LLPClassifier": (40, 300, 6, 10),
@@ -83,9 +89,7 @@ class BagsNeeded(Seeded):
     def prepare(self, learner: str) -> Call:
         point = feature("llpverify.experiments.axes", "Point")(error=0.04)
         bags_needed = feature("llpverify.experiments.scaling", "bags_needed")
-        return partial(
-            bags_needed, learner, point, delta=0.5, repeats=REPEATS[learner], seed=self.seed
-        )
+        return partial(bags_needed, learner, point, **SEARCHES[learner], seed=self.seed)
 
     @loss("bags", 1.5)
     def track_bags(self, learner: str) -> float:
