@@ -7,6 +7,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from llpverify.problems.arrays import CHUNK_VALUES, Floats, bag_array, finite, generator
+from llpverify.threads import one_blas_thread
 
 
 class Moments(NamedTuple):
@@ -86,6 +87,7 @@ class MomentAccumulator:
         z = one_difference_each(bags, rng)
         return x.sum(axis=0), x.T @ x, z.T @ z
 
+    @one_blas_thread()
     def _all_rows(self, bags: Floats) -> tuple[Floats, Floats, Floats]:
         """Over the pairs of one bag, z zᵀ averages to 2/(q-1) times the bag's own scatter."""
         m, q, d = bags.shape

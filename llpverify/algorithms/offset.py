@@ -23,8 +23,8 @@ def best_threshold(lower: Floats, upper: Floats) -> Threshold:
     """
     lower, upper = np.sort(lower), np.sort(upper)
     closed = np.searchsorted(upper, lower, side="right")
-    depth = np.searchsorted(lower, lower, side="right") - closed
-    if depth.max() == 0:
+    depth = np.arange(1, lower.size + 1) - closed  # Right at the last of equal ends, less before.
+    if depth.max() <= 0:
         return Threshold(float(np.median(lower)), 0)
     best = depth == depth.max()
     starts, stops = lower[best], upper[closed[best]]

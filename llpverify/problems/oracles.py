@@ -18,6 +18,7 @@ from llpverify.problems.arrays import (
     whole,
 )
 from llpverify.problems.problem import Problem
+from llpverify.threads import one_blas_thread
 
 MAX_VALUES = 2**31
 """The most floats (16 GiB) in one sample. Larger jobs feed ``MomentAccumulator`` in chunks."""
@@ -86,6 +87,7 @@ def _shuffled_labels(counts: Ints, q: int, rng: Generator) -> Bools:
     return np.asarray(rng.permuted(np.arange(q) < counts[:, None], axis=1), dtype=bool)
 
 
+@one_blas_thread()
 def _given_labels(problem: Problem, labels: Bools, rng: Generator) -> Sample:
     """Lemma E.13: the label conditions one whitened coordinate and leaves the others N(0, 1)."""
     flat, d = labels.ravel(), problem.dim
