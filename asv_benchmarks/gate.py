@@ -14,7 +14,7 @@ import commits
 from judging import TOLERANCE, Finding, Reading, exit_code, judge
 from scripts import run_script
 
-ENOUGH = 200
+ENOUGH = 150
 """Past this many seconds, a run that has found a regression looks for no more."""
 
 HEADINGS = {"regressed": "REGRESSION", "unmeasured": "NOT MEASURED", "changed": "changed"}

@@ -102,10 +102,8 @@ class _Scaling(Seeded):
     def prepare(self, axis: str) -> Call:
         base = feature("llpverify.experiments.axes", "Point")(error=0.12)
         scaling = feature("llpverify.experiments.scaling", "scaling")
-        run = partial(
-            scaling, ["algorithm4"], {axis: AXES[axis]}, base=base, delta=0.5, repeats=100
-        )
-        return lambda: run(seed=self.seed).exponent(axis)
+        run = partial(scaling, ["algorithm4"], {axis: AXES[axis]}, base=base)
+        return lambda: run(**SEARCHES["algorithm4"], seed=self.seed).exponent(axis)
 
 
 class Exponents(_Scaling):
