@@ -86,7 +86,7 @@ def _invert(
             variance[j] = one * rest + 2 * half
             if n:
                 spread[place[0]] = one * rest
-                residual[place[0]] = (2 * k - 1) * one * rest / mass
+                residual[place[0]] = (2 * k - 1) * (1 - 3 * half) * one * rest / mass
             continue
 
         # Multiply all odds by ``tilt`` until k is within two standard deviations of the mean.

@@ -40,7 +40,7 @@ def whiten(bags: Bags, intercept: bool) -> tuple[Bags, Basis]:
     chunks = [slice(start, start + step) for start in range(0, n, step)]
     # Sums about a typical value keep their digits, and are exactly zero for a constant feature.
     sample = np.sort(bags.rows[:: max(1, n // 64)], axis=0)
-    typical = sample[len(sample) // 2] * intercept
+    typical = sample[len(sample) // 2].astype(np.float64) * intercept
     first, second = np.zeros(d), np.zeros((d, d))
     with np.errstate(all="ignore"):
         for chunk in chunks:

@@ -1,0 +1,114 @@
+"""What the learner reaches and says, on data of every kind that it promises to take."""
+
+import numpy as np
+import pytest
+from scipy.special import expit
+from sklearn.datasets import load_digits
+from sklearn.linear_model import LogisticRegression
+
+from llpverify.algorithms.likelihood import learn_likelihood
+from llpverify.problems import Bags, Problem, fixed_count_bags, flipped_bags, random_problem
+from llpverify.scoring import exact_error
+
+pytestmark = pytest.mark.filterwarnings("error")
+
+WEIGHTS = np.array([1.0, -2.0, 0.5, 0.0, 1.5])
+
+
+def learn(bags, **options):
+    return learn_likelihood(bags, np.random.default_rng(0), **options)
+
+
+def counted(rows, labels, sizes):
+    return Bags(rows, sizes, np.add.reduceat(labels * 1.0, np.cumsum(sizes) - sizes))
+
+
+def natural(sizes, seed=0, sharpness=1e9, between=0.5):
+    """Groups whose rows are alike, with logistic labels; also the right prediction for each row."""
+    rng, sizes = np.random.default_rng(seed), np.asarray(sizes)
+    rows = rng.standard_normal((sizes.sum(), 5))
+    rows += np.repeat(between * rng.standard_normal((len(sizes), 5)), sizes, axis=0)
+    margin = rows @ WEIGHTS - 1
+    return counted(rows, rng.random(len(rows)) < expit(sharpness * margin), sizes), margin > 0
+
+
+def error(bags, truth):
+    halfspace, diagnosis = learn(bags)
+    assert diagnosis.status == "determined"
+    return np.mean(halfspace.labels(bags.rows) != truth)
+
+
+@pytest.mark.parametrize(("q", "k"), [(2, 1), (3, 1), (10, 5), (10, 8), (50, 35), (2000, 1400)])
+@pytest.mark.parametrize("offset", [False, True])
+def test_fixed_counts(q, k, offset):
+    rng, m = np.random.default_rng(q), 100 if q > 50 else 500
+    problem = random_problem("general", 10, rng, offset=offset)
+    bags = Bags.from_array(fixed_count_bags(problem, m, q, k, rng).rows, k)
+    halfspace, diagnosis = learn(bags, fit_intercept=offset)
+    assert diagnosis.status == ("up_to_flip" if 2 * k == q else "determined")
+    assert exact_error(problem, halfspace, up_to_flip=2 * k == q) < 3 * 10 / (m * q)
+    assert offset or halfspace.offset == 0
+
+
+def test_a_far_mean_does_not_hide_a_plane_through_the_origin():
+    rng = np.random.default_rng(0)
+    problem = Problem([30, -30, 30, 0], np.eye(4), [1, 1, 0, 1])
+    bags = Bags.from_array(fixed_count_bags(problem, 300, 20, 14, rng).rows, 14)
+    assert exact_error(problem, learn(bags, fit_intercept=False).halfspace) < 0.01
+
+
+def test_a_weak_signal_is_kept():
+    rng = np.random.default_rng(0)
+    problem = random_problem("centred", 20, rng)
+    bags = Bags.from_array(flipped_bags(problem, 2000, 2, 1, 0.25, rng).rows, 1)
+    assert exact_error(problem, learn(bags).halfspace, up_to_flip=True) < 0.25
+
+
+def test_bags_of_1_to_100000_rows():
+    assert error(*natural([*np.geomspace(1, 1000, 80).astype(int), 100_000])) < 0.001
+
+
+@pytest.mark.parametrize("fault", ["added", "rounded", "wild"])
+def test_faulty_counts(fault):
+    bags, truth = natural(np.geomspace(5, 500, 200).astype(int))
+    rng, sizes, counts = np.random.default_rng(1), bags.sizes, bags.counts
+    counts = {
+        "added": (counts + rng.laplace(0, 2, 200)).clip(0, sizes),
+        "rounded": (counts / sizes).round(1) * sizes,
+        "wild": np.where(np.arange(200) % 20, counts, sizes - counts),
+    }[fault]
+    assert error(Bags(bags.rows, sizes, counts), truth) < (0.002 if fault == "wild" else 0.03)
+
+
+def test_the_weights_are_log_odds():
+    halfspace = learn(natural([5] * 4000, sharpness=1)[0]).halfspace
+    # The standard errors are about 0.06.
+    assert np.append(*halfspace) == pytest.approx(np.append(WEIGHTS, -1), abs=0.25)
+
+
+@pytest.mark.parametrize("q", [1, 10])
+def test_one_label_bags_give_logistic_regression(q):
+    bags, _ = natural([1] * 4000, sharpness=1)
+    rows = np.concatenate([bags.rows[bags.counts == label][:1000] for label in (0, 1)])
+    labels = np.arange(2000) >= 1000
+    halfspace, diagnosis = learn(counted(rows, labels, np.full(2000 // q, q)))
+    assert diagnosis.status == "determined"
+    assert halfspace.normal == pytest.approx(
+        LogisticRegression().fit(rows, labels).coef_[0], abs=0.1
+    )
+
+
+def test_units_shifts_and_redundant_features_change_nothing():
+    bags, truth = natural([8] * 300)
+    x, ones = bags.rows, np.ones(len(bags.rows))
+    odd = [x * [1e-9, 1, 1e9, 1, 1] + [0, 1e8, 0, -1e8, 0], x[:, 4], 0.1 * ones, 0 * ones]
+    assert error(Bags(np.column_stack(odd), bags.sizes, bags.counts), truth) < 0.003
+
+
+def test_digits_come_close_to_full_labels():
+    rows, digits = load_digits(return_X_y=True)
+    rows, labels = rows / 16, digits > 4
+    order = np.random.default_rng(0).permutation(len(rows))[:1792]
+    halfspace = learn(counted(rows[order], labels[order], np.full(224, 8))).halfspace
+    full = LogisticRegression(max_iter=1000).fit(rows, labels).score(rows, labels)
+    assert np.mean(halfspace.labels(rows) == labels) > full - 0.015
