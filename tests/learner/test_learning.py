@@ -105,6 +105,29 @@ def test_units_shifts_and_redundant_features_change_nothing():
     assert error(Bags(np.column_stack(odd), bags.sizes, bags.counts), truth) < 0.003
 
 
+def test_a_code_for_missing_does_not_mute_its_feature():
+    bags, truth = natural([8] * 300)
+    bags.rows[[5, 900], 1] = 999_999
+    assert error(bags, truth) < 0.01
+
+
+def test_outliers_may_be_the_signal():
+    rng = np.random.default_rng(0)
+    rows, labels = rng.standard_normal((4000, 3)), rng.random(4000) < 0.02
+    rows[labels, 0] += 1e7
+    assert error(counted(rows, labels, np.full(500, 8)), labels) == 0
+
+
+@pytest.mark.parametrize("rule", ["and", "category"])
+def test_discrete_features_with_a_gap_between_the_classes(rule):
+    rng = np.random.default_rng(0)
+    rows = np.column_stack(
+        [rng.integers(2, size=(4000, 10)), np.eye(30)[rng.integers(30, size=4000)]]
+    )
+    labels = rows[:, 0] * rows[:, 1] > 0 if rule == "and" else rows[:, -12:].any(axis=1)
+    assert error(counted(rows, labels, np.full(500, 8)), labels) == 0
+
+
 def test_digits_come_close_to_full_labels():
     rows, digits = load_digits(return_X_y=True)
     rows, labels = rows / 16, digits > 4

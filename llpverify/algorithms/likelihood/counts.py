@@ -39,9 +39,9 @@ class CountLikelihood(NamedTuple):
 def count_likelihood(bags: Bags, log_odds: Floats, noise: Floats) -> CountLikelihood:
     """The likelihood of ``bags.counts``, which are whole, given each bag's noise variance."""
     result = CountLikelihood(*np.empty((3, len(bags))), *np.zeros((2, len(log_odds))))
-    largest = int(bags.sizes.max())
-    scratch = np.empty(largest, np.int64), *np.empty((3, largest)), *np.empty((4, NODES))
-    _invert(log_odds, bags.sizes, bags.counts, noise + LEAST_NOISE, *result, *scratch)
+    room = max(int(bags.sizes.max()), NODES)
+    place, scratch = np.empty(room, np.int64), np.empty((7, room))
+    _invert(log_odds, bags.sizes, bags.counts, noise + LEAST_NOISE, *result, place, scratch)
     return result
 
 
@@ -57,14 +57,10 @@ def _invert(
     residual: Floats,
     spread: Floats,
     place: Ints,
-    odds: Floats,
-    p: Floats,
-    share: Floats,
-    cos: Floats,
-    sin: Floats,
-    real: Floats,
-    imag: Floats,
+    scratch: Floats,
 ) -> None:
+    odds, p, share = scratch[0], scratch[1], scratch[2]
+    cos, sin, real, imag = scratch[3], scratch[4], scratch[5], scratch[6]
     stop = 0
     for j in range(len(sizes)):
         start, stop = stop, stop + sizes[j]
@@ -89,33 +85,7 @@ def _invert(
                 residual[place[0]] = (2 * k - 1) * (1 - 3 * half) * one * rest / mass
             continue
 
-        # Multiply all odds by ``tilt`` until k is within two standard deviations of the mean.
-        t, tilt, low, high = 0.0, 1.0, -60.0, 60.0
-        miss = var = 0.0
-        for attempt in range(100):
-            miss, var = k - half * (tilt - 1 / tilt), half * (tilt + 1 / tilt)
-            for i in range(n):
-                rest = 1 / (1 + odds[i] * tilt)
-                p[i] = odds[i] * tilt * rest
-                miss -= p[i]
-                var += p[i] * rest
-            if attempt == 0:
-                variance[j] = var
-            if miss * miss <= 4 * var:
-                break
-            low, high = (t, high) if miss > 0 else (low, t)
-            t += math.asinh(miss / var)
-            if not low < t < high:
-                t = (low + high) / 2
-            tilt = math.exp(t)
-        log_scale = 0.0
-        if t != 0:
-            log_scale, product = half * (tilt + 1 / tilt - 2) - t * k, 1.0
-            for i in range(n):
-                product *= (1 + odds[i] * tilt) / (1 + odds[i])
-                if not 1e-200 < product < 1e200:
-                    log_scale, product = log_scale + math.log(product), 1.0
-            log_scale += math.log(product)
+        tilt, log_scale, miss, var, variance[j] = _tilt(odds, p, n, k, half)
 
         # The transform of (count - k) at the angles 2πl/N. An odd N keeps each factor from zero.
         pairs = int(2.4 + 3.2 * math.sqrt(var) + abs(miss) / 2 + (var > 0.05))
@@ -151,6 +121,44 @@ def _invert(
             rest = 1 / (1 + odds[i])
             residual[place[i]] = p[i] * share[i] / mass - odds[i] * rest
             spread[place[i]] = odds[i] * rest * rest
+
+
+@compiled
+def _tilt(
+    odds: Floats, p: Floats, n: int, k: float, half: float
+) -> tuple[float, float, float, float, float]:
+    """The factor on all odds that brings k within two standard deviations of the mean count.
+
+    It writes the tilted probabilities to ``p``. With the factor come log(Pr[k] / tilted Pr[k]),
+    k less the tilted mean, and the variance with and without the tilt.
+    """
+    t, tilt, low, high = 0.0, 1.0, -60.0, 60.0
+    miss = var = untilted = 0.0
+    for attempt in range(100):
+        miss, var = k - half * (tilt - 1 / tilt), half * (tilt + 1 / tilt)
+        for i in range(n):
+            rest = 1 / (1 + odds[i] * tilt)
+            p[i] = odds[i] * tilt * rest
+            miss -= p[i]
+            var += p[i] * rest
+        if attempt == 0:
+            untilted = var
+        if miss * miss <= 4 * var:
+            break
+        low, high = (t, high) if miss > 0 else (low, t)
+        t += math.asinh(miss / var)
+        if not low < t < high:
+            t = (low + high) / 2
+        tilt = math.exp(t)
+    log_scale = 0.0
+    if t != 0:
+        log_scale, product = half * (tilt + 1 / tilt - 2) - t * k, 1.0
+        for i in range(n):
+            product *= (1 + odds[i] * tilt) / (1 + odds[i])
+            if not 1e-200 < product < 1e200:
+                log_scale, product = log_scale + math.log(product), 1.0
+        log_scale += math.log(product)
+    return tilt, log_scale, miss, var, untilted
 
 
 def weighted_sums(rows: Floats, sizes: Ints, weights: Floats) -> Floats:

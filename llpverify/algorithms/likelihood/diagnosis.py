@@ -39,7 +39,7 @@ class Diagnosis:
 def diagnose(fits: list[Fit], check: Check) -> Diagnosis:
     """Judge the first of ``fits`` by the held-out check, its posterior and its rivals."""
     best, bags, gain = fits[0], fits[0].bags, check.gain
-    rows, doubt = sample_rows(bags), best.unsettled_share()
+    rows, doubt = sample_rows(bags), min(best.unsettled_share(), check.mistakes)
     apart = [
         float(np.mean((rows @ fit.model.weights > 0) != (rows @ best.model.weights > 0)))
         for fit in fits[1:]

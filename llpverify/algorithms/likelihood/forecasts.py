@@ -33,7 +33,7 @@ def by_chance(bags: Bags) -> Floats:
 
 
 def by_fit(fit: Fit, unseen: Bags) -> Floats:
-    """Under the fit, allowing for the doubt in its weights."""
+    """Under the fit: half as it stands, and half allowing for the doubt in its weights."""
     weights, _, noise = fit.model
     log_odds = unseen.rows @ weights / np.sqrt(1 + np.pi / 8 * fit.doubt(unseen.rows))
     if any(noise) or (is_labelled(fit.bags) and fit.bags.sizes.max() > 1):
@@ -48,7 +48,9 @@ def by_fit(fit: Fit, unseen: Bags) -> Floats:
     spread = count_likelihood(unseen, log_odds, variance).spread
     slopes = weighted_sums(unseen.rows, unseen.sizes, spread)
     variance += fit.doubt(slopes) * (1 - 1 / unseen.sizes)
-    return noise.mix(count_likelihood(unseen, log_odds, variance).log, unseen.sizes)[0]
+    wary = noise.mix(count_likelihood(unseen, log_odds, variance).log, unseen.sizes)[0]
+    # Where a gap parts the classes, Laplace's approximation overstates that doubt many times over.
+    return np.asarray(np.logaddexp(wary, Fit(unseen, fit.model).log) - np.log(2))
 
 
 def _odds(bags: Bags, log_odds: Floats) -> Floats:

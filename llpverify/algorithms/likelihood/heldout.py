@@ -43,11 +43,10 @@ class Gain(NamedTuple):
 
 
 class Check(NamedTuple):
-    """``chance`` is the log-probability of all counts; ``models`` are what the trials found."""
-
     gain: Gain
-    chance: float
-    models: list[Model]
+    chance: float  # The log-probability of all the counts.
+    mistakes: float  # An estimate of the share of held-out rows that were given the wrong label.
+    models: list[Model]  # Each trial's winner, and the last one's rivals.
 
 
 def check_held_out(
@@ -56,11 +55,16 @@ def check_held_out(
     """Run up to ``FOLDS`` trials, and ``report`` how many are done."""
     chance, symmetric = by_chance(bags), is_symmetric(bags)
     scores, gain, winners, rivals = np.zeros(0), Gain(), [], []
+    mistakes = rows = 3.0  # None in n trials still allows a rate of 3/n.
     for done, (seen, unseen) in enumerate(_splits(bags, rng), 1):
         best, *others = allow_noise(search(bags.select(seen), basis, symmetric))
         winners.append(best.model)
         rivals = [fit.model for fit in others]
-        ratios = by_fit(best, bags.select(unseen)) - chance[unseen]
+        held = bags.select(unseen)
+        # Mistakes cancel in a bag as in a random walk, so the squared miss counts them.
+        miss = held.sums(held.rows @ best.model.weights > 0) - held.counts
+        mistakes, rows = mistakes + float(miss @ miss), rows + len(held.rows)
+        ratios = by_fit(best, held) - chance[unseen]
         scores = np.append(scores, np.logaddexp(np.log1p(-HEDGE) + ratios, np.log(HEDGE)))
         if (n := len(scores)) > 1:
             gain = Gain(float(scores.mean()), float(scores.std(ddof=1) / np.sqrt(n)), n)
@@ -70,7 +74,7 @@ def check_held_out(
         # The first trial may be a pilot, whose failure says little.
         if done > 1 and (best.unsettled_share() > HOPELESS or gain.mean < -gain.error):
             break
-    return Check(gain, float(chance.sum()), winners + rivals)
+    return Check(gain, float(chance.sum()), mistakes / rows, winners + rivals)
 
 
 def _splits(bags: Bags, rng: Generator) -> list[tuple[Bools, Bools]]:

@@ -1,10 +1,13 @@
 """The whole learner: whiten, check on held-out bags, fit on all of them, and judge the result."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
+from scipy.special import logit
+from threadpoolctl import ThreadpoolController
 
 from llpverify.algorithms.likelihood.data import (
     is_labelled,
@@ -18,11 +21,13 @@ from llpverify.algorithms.likelihood.finish import final_weights
 from llpverify.algorithms.likelihood.heldout import DECISIVE, FOLDS, check_held_out
 from llpverify.algorithms.likelihood.search import FEW_BAGS, allow_noise, race, search, survivors
 from llpverify.algorithms.likelihood.teacher import taught
-from llpverify.algorithms.likelihood.whitening import whiten
+from llpverify.algorithms.likelihood.whitening import Basis, moments, whiten
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import generator
 
 STAGES = FOLDS + 4
+
+_POOLS = ThreadpoolController()
 
 
 class Learned(NamedTuple):
@@ -40,22 +45,32 @@ def learn_likelihood(
     progress: Callable[[float, float], None] | None = None,
 ) -> Learned:
     """Learn from any mix of bag sizes and counts. ``progress(done, total)`` hears of the work."""
-
-    def report(done: int) -> None:
-        if progress is not None:
-            progress(done, STAGES)
-
     generator(rng)
     refuse_malformed(bags)
+
+    def report(done_before: int, done: int) -> None:
+        if progress is not None:
+            progress(done_before + done, len(units) * STAGES)
+
+    # NumPy and SciPy each bring a BLAS, and on many small products their threads fight.
+    with _POOLS.limit(limits=1, user_api="blas"):
+        units = moments(bags)
+        results = [
+            _learn(*whiten(bags, each, fit_intercept), rng, partial(report, number * STAGES))
+            for number, each in enumerate(units)
+        ]
+    return max(results, key=lambda result: result[0])[1]
+
+
+def _learn(
+    bags: Bags, basis: Basis, rng: Generator, report: Callable[[int], None]
+) -> tuple[float, Learned]:
+    """The evidence for what is learned from whitened bags, and the result."""
     report(0)
-    bags, basis = whiten(bags, fit_intercept)
     if not len(basis.variances):
         report(STAGES)
-        share = positive_share(bags)
-        return Learned(
-            basis.halfspace(np.log([share / (1 - share)])),
-            Diagnosis("undetermined", "No feature varies, so nothing tells the rows apart."),
-        )
+        diagnosis = Diagnosis("undetermined", "No feature varies, so nothing tells the rows apart.")
+        return -np.inf, Learned(basis.halfspace(logit([positive_share(bags)])), diagnosis)
     check = check_held_out(bags, basis, rng, report)
     if is_labelled(bags):  # The same likelihood, whose curvature is then exact.
         bags = one_row_bags(bags.rows, np.repeat(bags.counts / bags.sizes, bags.sizes))
@@ -70,4 +85,4 @@ def learn_likelihood(
     best = fits[0] if diagnosis.status == "undetermined" else taught(fits[0], rng)
     weights = final_weights(best) if best is fits[0] else best.model.weights
     report(STAGES)
-    return Learned(basis.halfspace(weights), diagnosis)
+    return fits[0].evidence, Learned(basis.halfspace(weights), diagnosis)

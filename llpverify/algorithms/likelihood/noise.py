@@ -18,7 +18,7 @@ class Noise(NamedTuple):
     def variance(self, sizes: Ints) -> Floats:
         if not (self.added or self.scaled):
             return np.zeros(len(sizes))
-        return np.array([self.added, self.scaled]) @ _shapes(sizes)
+        return np.asarray(np.array([self.added, self.scaled]) @ _shapes(sizes))
 
     def mix(self, log: Floats, sizes: Ints) -> tuple[Floats, Floats]:
         """Each count's log-probability with wild counts allowed, and the chance that it is tame."""

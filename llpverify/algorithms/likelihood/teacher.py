@@ -14,7 +14,7 @@ from llpverify.algorithms.likelihood.data import one_row_bags
 from llpverify.algorithms.likelihood.fit import Fit, Model, squares
 from llpverify.algorithms.likelihood.prior import Prior
 from llpverify.algorithms.likelihood.search import leaves_counts_unmet
-from llpverify.algorithms.likelihood.whitening import whiten
+from llpverify.algorithms.likelihood.whitening import moments, whiten
 from llpverify.problems import Bags
 from llpverify.problems.arrays import Floats
 
@@ -32,8 +32,9 @@ def taught(fit: Fit, rng: Generator) -> Fit:
     bags = fit.bags
     if not (leaves_counts_unmet(fit) and 2 * LANDMARKS <= len(bags.rows) <= MOST_ROWS):
         return fit
-    curved, basis = whiten(Bags(_nearness(fit, rng), bags.sizes, bags.counts), intercept=True)
-    nearest = curved.rows.T @ fit.log_odds / len(bags.rows)
+    curved = Bags(_nearness(fit, rng), bags.sizes, bags.counts)
+    curved, basis = whiten(curved, moments(curved)[0], intercept=True)
+    nearest = curved.rows.T @ fit.log_odds.clip(-10, 10) / len(bags.rows)
     teacher = Fit(curved, Model(nearest, Prior(basis, 1.0))).settle(15)
     if teacher.evidence < fit.evidence + WORTH:
         return fit
