@@ -40,7 +40,8 @@ class _Status:
         now = time.monotonic()
         started, done_before = self._first = self._first or (now, done)
         share = f"{int(100 * done / total) if total else 100}%"
-        if done <= done_before:
+        # The first hundredth of the work includes start-up, and predicts little for a minute.
+        if done - done_before <= (total / 100 if now - started < 60 else 0):
             return share
         left = (now - started) * max(total - done, 0) / (done - done_before)
         return f"{share}, {timedelta(seconds=round(left))} left"
