@@ -6,6 +6,7 @@ import pickle
 
 import numpy as np
 import pytest
+from statsmodels.datasets import modechoice
 
 from llpverify import LLPClassifier
 from llpverify.algorithms.likelihood import compiled, learn_likelihood
@@ -46,6 +47,13 @@ def test_hopeless_data_are_undetermined(name, fit_intercept):
     assert diagnosis.status == "undetermined"
     assert np.isfinite(np.append(*halfspace)).all()
     json.dumps(dataclasses.asdict(diagnosis), allow_nan=False)
+
+
+@pytest.mark.parametrize("columns", [["ttme", "gc"], ["invc", "invt", "gc"], ["mode", "ttme"]])
+def test_a_travel_mode_is_not_taken_for_the_choice(columns):
+    """Each traveller has a row for each of four modes, so "the car" meets every count too."""
+    rows = modechoice.load_pandas().data[columns].to_numpy().reshape(210, 4, -1)
+    assert learn(rows, 1).diagnosis.status == "undetermined"
 
 
 @pytest.mark.parametrize(

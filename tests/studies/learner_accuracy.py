@@ -20,6 +20,18 @@ from llpverify.scoring import exact_error
 
 FAMILIES = ("centred", "general")
 
+# The families, the shapes, and whether the plane has an offset.
+FEW = {
+    "the grid": (FAMILIES, SHAPES, True),
+    "centred, unbalanced": (["centred"], SHAPES[1::2], True),
+    "centred, unbalanced, no offset": (["centred"], SHAPES[1::2], False),
+    "centred, i.i.d. bags of 3, 10 and 50": (
+        ["centred"],
+        [(3, None), (10, None), (50, None)],
+        True,
+    ),
+}
+
 
 class Case:
     """One data set; ``k=None`` gives i.i.d. bags. Each method returns a learner's exact error."""
@@ -100,15 +112,9 @@ def basins(seed, smoke):
 
 def few(seed, smoke):
     """The median error over the supervised median, as a geometric mean over cells (worst cell)."""
-    multiples, unbalanced = (5,) if smoke else (1.5, 2, 3, 4, 5), SHAPES[1::2]
-    kinds = {
-        "the grid": (FAMILIES, SHAPES, True),
-        "centred, unbalanced": (["centred"], unbalanced, True),
-        "centred, unbalanced, no offset": (["centred"], unbalanced, False),
-        "i.i.d. bags of 3, 10 and 50": (["general"], [(q, None) for q, _ in unbalanced], True),
-    }
+    multiples = (5,) if smoke else (1.5, 2, 3, 4, 5)
     row("bags", *(f"m = {multiple}d" for multiple in multiples))
-    for name, (families, shapes, offset) in kinds.items():
+    for name, (families, shapes, offset) in FEW.items():
         texts = []
         for multiple in multiples:
             ratios = []

@@ -39,6 +39,10 @@ def is_symmetric(bags: Bags) -> bool:
     return bool((2 * bags.counts == bags.sizes).all())
 
 
+def has_one_proportion(bags: Bags) -> bool:
+    return bool(np.ptp(bags.counts / bags.sizes) == 0)
+
+
 def is_labelled(bags: Bags) -> bool:
     """Whether every bag has one label, so that each row's is known and no count shows noise."""
     return bool(((bags.counts == 0) | (bags.counts == bags.sizes)).all())

@@ -5,7 +5,8 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from llpverify.algorithms.likelihood.data import sample_rows
+from llpverify.algorithms.likelihood.data import has_one_proportion, sample_rows
+from llpverify.algorithms.likelihood.design import is_designed
 from llpverify.algorithms.likelihood.fit import Fit
 from llpverify.algorithms.likelihood.heldout import Check
 from llpverify.algorithms.likelihood.search import lead
@@ -63,6 +64,12 @@ def diagnose(fits: list[Fit], check: Check) -> Diagnosis:
             "The counts do not determine a classifier: the model is better than chance, but more "
             f"bags would change about {doubt:.0%} of its labels."
         )
+    elif has_one_proportion(bags) and is_designed(best):
+        message = (
+            "The counts do not determine a classifier: all bags have one proportion, and something "
+            "besides the label chose their rows, so the model may have learned that instead. "
+            "Add bags with other proportions."
+        )
     elif lead(best.log, _flipped(best).log) < SURE or any(share > 0.5 for share in apart):
         status = "up_to_flip"
         message = (
@@ -72,7 +79,7 @@ def diagnose(fits: list[Fit], check: Check) -> Diagnosis:
     else:
         status = "determined"
         message = "The model explains held-out counts clearly better than chance or any rival."
-        if np.ptp(bags.counts / bags.sizes) == 0:
+        if has_one_proportion(bags):
             message += (
                 " All bags have one proportion, so make sure that nothing but the label holds for "
                 "just that share of each bag."

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from llpverify.algorithms.likelihood.data import positive_share
+from llpverify.algorithms.likelihood.data import has_one_proportion, positive_share
 from llpverify.algorithms.likelihood.fit import Fit, Model
 from llpverify.algorithms.likelihood.prior import Prior
 from llpverify.algorithms.likelihood.whitening import Basis
@@ -26,7 +26,7 @@ def first_starts(bags: Bags, basis: Basis, symmetric: bool) -> list[Model]:
     directions += [basis.mean] * basis.intercept
     signs = (1,) if symmetric else (1, -1)
     models = [_start(bags, basis, sign * each) for each in directions for sign in signs]
-    if np.ptp(bags.counts / bags.sizes) > 0 or not (models and (basis.intercept or symmetric)):
+    if not has_one_proportion(bags) or not (models and (basis.intercept or symmetric)):
         # From weights near zero, the first step is the weighted regression itself.
         models.append(_start(bags, basis, regression, SHARPNESS / 10))
     return models

@@ -53,14 +53,14 @@ def as_good_as_labels(trial: Trial, q: int, k: int, d: int) -> Checks:
     """From counts alone, the learner's error falls as 1/(mq), like that from every row's label.
 
     The paper's algorithms reach 1/√m. The constant is ours; with all labels it is about 1/2. Each
-    run has 120 bags from a new general Gaussian, and is scored up to a flip only if it says so.
+    run has 120 bags from a new general Gaussian, and balanced bags are scored up to a flip.
     """
     m, scaled = 120, []
     for _ in range(trial.size(24)):
         problem = random_problem("general", d, trial.rng, offset=True)
         bags = Bags.from_array(fixed_count_bags(problem, m, q, k, trial.rng).rows, k)
-        halfspace, diagnosis = _learn(bags, trial.rng)
-        error = exact_error(problem, halfspace, up_to_flip=diagnosis.status == "up_to_flip")
+        halfspace = _learn(bags, trial.rng).halfspace
+        error = exact_error(problem, halfspace, up_to_flip=2 * k == q)
         scaled.append(error * m * q / (d + 1))
     yield at_most("error · mq/(d + 1)", mean_of(scaled), 2, resolution=0.5)
 
