@@ -61,6 +61,10 @@ class Goal:
         cell = self.cell._replace(m=m)
         return [Trial(cell, self.learner, repeat, self.seed) for repeat in range(count)]
 
+    def cost(self, m: float) -> float:
+        """That of a full rung."""
+        return self.repeats * self.trials(int(m), 1)[0].cost
+
 
 def measure(goals: Sequence[Goal], runner: Runner) -> tuple[list[Need], dict[Trial, Outcome]]:
     """Run all searches in step, so that each round keeps every worker busy."""
@@ -71,13 +75,13 @@ def measure(goals: Sequence[Goal], runner: Runner) -> tuple[list[Need], dict[Tri
             wanted, later = [], 0.0
             for goal, search in list(searches.items()):
                 try:
-                    trials, rungs_to_come = next(search)
+                    trials, cost_to_come = next(search)
                 except StopIteration as finished:
                     needs[goal] = finished.value
                     del searches[goal]
                 else:
                     wanted += trials
-                    later += rungs_to_come * goal.repeats * trials[-1].cost
+                    later += cost_to_come
             sweep.run(wanted, later)
     return [needs[goal] for goal in goals], sweep.outcomes
 
@@ -85,7 +89,7 @@ def measure(goals: Sequence[Goal], runner: Runner) -> tuple[list[Need], dict[Tri
 def _search(
     goal: Goal, outcomes: Mapping[Trial, Outcome]
 ) -> Generator[tuple[list[Trial], float], None, Need]:
-    """Yield the trials to run next, and a guess at how many full rungs of that size will follow."""
+    """Yield the trials to run next, and a guess at the cost of those that will follow."""
     rungs, target = goal.rungs(), np.log(goal.error)
     top = len(rungs) - 1
     at, excess = min(int(np.searchsorted(rungs, 8 * goal.cell.d)), top), 2.0
@@ -93,7 +97,7 @@ def _search(
     too_many = Need(unknown, unknown, f"not surely reached with {rungs[-1]} bags")
     while True:
         scouts = goal.trials(rungs[at], min(SCOUTS, goal.repeats))
-        yield scouts, 4 * np.exp(2 * max(excess - 0.35, 0))
+        yield scouts, 4 * goal.cost(min(rungs[at] * np.exp(excess), rungs[-1]))
         errors = _log_errors(scouts, outcomes)
         excess = min(np.quantile(errors, 1 - goal.delta) - target, 2)
         if at == top and errors.min() > target:
@@ -105,7 +109,10 @@ def _search(
     low = high = at
     while True:
         full = [goal.trials(m, goal.repeats) for m in rungs[low : high + 1]]
-        yield [trial for trials in full for trial in trials], max(3 - len(full), 0)
+        yield (
+            [trial for trials in full for trial in trials],
+            max(3 - len(full), 0) * goal.cost(rungs[at]),
+        )
         quantiles, seconds = np.stack([_rung(goal, trials, outcomes) for trials in full], axis=1)
         reached = (quantiles <= target).mean(axis=1)
         down, up = reached[0] > 1 - SURE, reached[-1] < SURE

@@ -33,7 +33,8 @@ class Trial(NamedTuple):
     @property
     def cost(self) -> float:
         """Roughly proportional to the running time."""
-        return (self.learner.effort + 1) * (self.cell.m * self.cell.q * (self.cell.d + 10) + 5e4)
+        values, effort = self.cell.m * self.cell.q * (self.cell.d + 10), self.learner.effort
+        return values + 5e4 + effort * (values + 2e5)
 
 
 class Outcome(NamedTuple):
