@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
+from numbers import Real
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -24,6 +25,9 @@ FUNCTIONS = (*reference.__all__, *FORMULAS)
 
 SECONDS_PER_CALL = 30
 """When a user's function is stopped. Ours take under a hundredth of this on the same calls."""
+
+BAGS_PER_CALL = 20_000
+"""The most that a sampler is asked for at once, so that a slow one stays within that time."""
 
 UNIT_LENGTH = 1e-6
 """How far a unit normal may be from length 1: eight roundings in single precision."""
@@ -48,7 +52,12 @@ class Implementation:
             raise ValueError(f"{source} has none of the known functions: {', '.join(FUNCTIONS)}")
 
     def __getitem__(self, name: str) -> Function:
-        return partial(self._call, name)
+        return self._sample_bags if name == "sample_bags" else partial(self._call, name)
+
+    def _sample_bags(self, *arguments: Any) -> Floats:
+        *gaussian, m, q, k, rng = arguments
+        sizes = [min(BAGS_PER_CALL, m - start) for start in range(0, m, BAGS_PER_CALL)]
+        return np.concatenate([self._call("sample_bags", *gaussian, n, q, k, rng) for n in sizes])
 
     def _call(self, name: str, *arguments: Any) -> Any:
         function = self.theirs.get(name) or getattr(theory if name in FORMULAS else reference, name)
@@ -89,7 +98,8 @@ def _checked(name: str, returned: Any, promised: dict[str, Shape]) -> Any:
 
 def _numbers(name: str, returned: Any, what: str, shape: Shape) -> Floats:
     try:
-        values = np.asarray(returned).astype(np.float64, order="C", casting="same_kind")
+        values = np.asarray(float(returned) if isinstance(returned, Real) else returned)
+        values = values.astype(np.float64, order="C", casting="same_kind")
     except (TypeError, ValueError):
         got = getattr(returned, "dtype", type(returned).__name__)
         raise Fault(name, f"returned {what} of type {got}, not real numbers") from None

@@ -15,11 +15,11 @@ from llpverify.verification.declaration import Case, Claim, Trial
 from llpverify.verification.implementation import Fault, Implementation
 from llpverify.verification.settings import FALSE_ALARMS, LEVELS, MOST_CLAIMS, Settings
 
-ATTEMPTS = 3
+ATTEMPTS = 4
 """A case that lacks power is run again on a larger sample, this many times in all."""
 
-MOST_GROWTH = 4
-"""How much larger the sample may get from one attempt to the next."""
+MOST_GROWTH = 32
+"""How much larger than declared that sample may get."""
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class Judge:
             shortfall, weakness = self._weakest(first, alpha)
             if shortfall <= 1 or not self.claim.is_random:
                 break
-            growth *= min(MOST_GROWTH, 1.5 * shortfall**2)
+            growth = min(MOST_GROWTH, growth * float(np.clip(2 * shortfall**2, 2, 4)))
         return Outcome(first, alpha, weakness=weakness if shortfall > 1 else "")
 
     def _run(self, case: Case, growth: float, stage: int) -> list[Comparison]:
@@ -106,7 +106,7 @@ class Judge:
         weakest = (0.0, "")
         for c in comparisons:
             able, asked = c.blind_spot(alpha), c.resolution * self.level.resolution
-            words = f"{c.name} could show a discrepancy of {able:.1%}, but not of {asked:.1%}"
+            words = f"{c.name} could show a discrepancy of {able:.2%}, but not of {asked:.2%}"
             weakest = max(weakest, (able / asked, words))
         return weakest
 

@@ -98,6 +98,8 @@ class Run:
     topics: dict[str, list[Result]]
     versions: dict[str, str]
     seconds: float = field(compare=False)
+    functions: tuple[str, ...] = ()
+    """Those that the implementation supplied."""
 
     @property
     def results(self) -> list[Result]:

@@ -59,7 +59,8 @@ def verify(
     grouped = {t: [results[c.id] for c in cs if c.id in results] for t, cs in topics().items()}
     versions = {"python": platform.python_version()} | {name: version(name) for name in PACKAGES}
     seconds = time.perf_counter() - started
-    return Run(settings, {topic: rs for topic, rs in grouped.items() if rs}, versions, seconds)
+    grouped = {topic: found for topic, found in grouped.items() if found}
+    return Run(settings, grouped, versions, seconds, tuple(theirs))
 
 
 def run_claim(claim: Claim, settings: Settings, replay: Case | None = None) -> Result:

@@ -14,7 +14,7 @@ FAULTS = {
     "mean-ignores-eta": MEAN,
     "mean-sign-wrong-near-balance": MEAN,
     "mean-of-signs": MEAN,
-    "mean-of-a-tenth": MEAN,
+    "mean-of-a-third": MEAN,
     "no-whitening": CENTRED,
     "not-mapped-back": CENTRED,
     "diagonal-whitening": GENERAL,
@@ -24,12 +24,14 @@ FAULTS = {
     "centring-by-subtraction": GENERAL,
     "bottom-eigenvector": CENTRED,
     "bottom-eigenvector-at-q-2": GENERAL,
-    "three-power-steps": CENTRED,
-    "turned-by-4-degrees": CENTRED,
+    "twenty-power-steps": CENTRED,
+    "turned-by-2-degrees": CENTRED,
     "printed-pairs-across-bags": CENTRED,
     "sign-never-chosen": CENTRED,
     "sign-by-first-entry-if-k-is-1": CENTRED,
     "sign-wrong-one-time-in-four": CENTRED,
+    "sign-from-one-bag": CENTRED,
+    "offset-from-20-bags": GENERAL,
     "worse-sign": GENERAL,
     "one-sign-only": GENERAL,
     "offset-plus-t": GENERAL,
@@ -41,7 +43,7 @@ FAULTS = {
     "rank-off-by-one": GENERAL,
     "rank-from-the-bottom": GENERAL,
     "a-fifth-of-the-bags": GENERAL,
-    "at-most-500-bags": CENTRED,
+    "at-most-10000-bags": CENTRED,
 }
 
 
@@ -68,25 +70,26 @@ def build(fault):
         }.get(fault, Sigma_B)
 
     def direction(bags, rng):
-        kept = {"a-fifth-of-the-bags": len(bags) // 5, "at-most-500-bags": 500}.get(fault)
+        kept = {"a-fifth-of-the-bags": len(bags) // 5, "at-most-10000-bags": 10_000}.get(fault)
         Sigma_D, Sigma_B = covariances(bags[:kept], rng)
         at_q_2 = fault == "bottom-eigenvector-at-q-2" and bags.shape[1] == 2
         r = eigh(Sigma_D, Sigma_B)[1][:, 0 if fault == "bottom-eigenvector" or at_q_2 else -1]
         if fault == "not-mapped-back":
             r = np.linalg.cholesky(Sigma_B).T @ r
-        if fault == "three-power-steps":
-            r = np.linalg.matrix_power(np.linalg.solve(Sigma_B, Sigma_D), 3).sum(axis=1)
-        if fault == "turned-by-4-degrees":
-            r[:2] += 0.07 * np.array([-r[1], r[0]])
+        if fault == "twenty-power-steps":
+            r = np.linalg.matrix_power(np.linalg.solve(Sigma_B, Sigma_D), 20).sum(axis=1)
+        if fault == "turned-by-2-degrees":
+            r[:2] += 0.035 * np.array([-r[1], r[0]])
         return r / np.linalg.norm(r)
 
     def split(bags):
-        return np.split(bags, [len(bags) // 2]) if "fresh" in fault else (bags, bags)
+        few = {"sign-from-one-bag": 1, "offset-from-20-bags": 20}.get(fault)
+        return np.split(bags, [len(bags) // 2]) if "fresh" in fault else (bags, bags[:few])
 
     def learn_mean(bags, k, rng):
         m, q, _ = bags.shape
         rows = bags[:, 0] if "printed" in fault else bags.mean(axis=1)
-        mean = rows[: m // 10 if fault == "mean-of-a-tenth" else m].mean(axis=0)
+        mean = rows[: m // 3 if fault == "mean-of-a-third" else m].mean(axis=0)
         mean = np.sign(mean) if fault == "mean-of-signs" else mean
         is_positive = {
             "mean-flipped-sign": 2 * k < q,

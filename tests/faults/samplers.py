@@ -25,7 +25,7 @@ FAULTS = {
         "tail-clipped-at-4",
         "noise-clipped-at-4",
         "ell-clipped-at-8",
-        "exponential-tail-past-4",
+        "exponential-tail-past-8",
         "shifted-half-normal",
         "variance-3-percent-high",
         "noise-3-percent-low",
@@ -51,8 +51,8 @@ def build(fault):
         g = -ndtri_exp(np.log(u) + log_ndtr(-cut))
         if fault == "tail-clipped-at-4":
             g = np.minimum(g, np.maximum(cut, 0) + 4)
-        if fault == "exponential-tail-past-4":
-            g = np.where(cut > 4, cut - np.log(u) / np.maximum(cut, 4), g)
+        if fault == "exponential-tail-past-8":
+            g = np.where(cut > 8, cut - np.log(u) / np.maximum(cut, 8), g)
         if fault == "shifted-half-normal":
             g = cut - ndtri(u / 2)
         if fault == "margin-3-percent-wide":

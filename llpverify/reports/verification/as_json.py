@@ -16,6 +16,7 @@ def render(run: Run) -> str:
         "format": FORMAT,
         "passed": run.passed,
         "settings": asdict(run.settings) | {"false_alarms": FALSE_ALARMS},
+        "functions": run.functions,
         "versions": run.versions,
         "seconds": run.seconds,
         "claims": [_claim(r, topic) for topic, results in run.topics.items() for r in results],

@@ -5,12 +5,13 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from llpverify.reports.verification.words import explanation, printable, strength, summary
+from llpverify.verification.implementation import FUNCTIONS
 from llpverify.verification.results import Result, Run
 from llpverify.verification.settings import FALSE_ALARMS
 
 STYLES = {"holds": "green", "refuted": "magenta", "inconclusive": "yellow", "skipped": "dim"}
 LEGEND = (
-    "\ndetects: the smallest error in a sampled value that is caught 99 times in 100\n"
+    "\ndetects: the least error in a sampled value or rate that is caught 99 times in 100\n"
     "tightness: how close an inequality came, from 0 to tight\n"
     "F1, P1, ...: a false statement or a gap in a proof; see docs/errata.md"
 )
@@ -36,11 +37,14 @@ def show_run(run: Run) -> None:
             out.print(f"  {result.statement}: {result.title}", style="dim", soft_wrap=True)
             for line in explanation(result):
                 out.print(f"  {line}", soft_wrap=True)
-    tested = f", on {printable(settings.implementation)}" if settings.implementation else ""
+    out.print()
+    if settings.implementation:
+        out.print(f"Tested from {printable(settings.implementation)}: {', '.join(run.functions)}.")
+        if absent := [name for name in FUNCTIONS if name not in run.functions]:
+            out.print(f"Not found there, so not tested: {', '.join(absent)}.")
     out.print(
-        f"\nLevel {settings.level}, seed {settings.seed}{tested}, "
-        f"false-alarm budget {FALSE_ALARMS:g}, {run.seconds:.1f} s.",
-        soft_wrap=True,
+        f"Level {settings.level}, seed {settings.seed}, "
+        f"false-alarm budget {FALSE_ALARMS:g}, {run.seconds:.1f} s."
     )
     out.print(summary(run), style="bold green" if run.passed else "bold red")
 

@@ -2,7 +2,8 @@
 
 ORDER = [
     *("formulas", "oracle", "independence", "moments", "estimator", "ratio", "geometry"),
-    *("theorems", "steps", "offset_search", "rates", "rates_of_moments", "rates_algebra"),
+    *("theorems", "bias", "steps", "offset_search", "waste"),
+    *("rates", "rates_of_moments", "rates_algebra"),
     *("generalisation", "binomials", "tails", "subgaussian", "inline", "mixtures", "errata"),
     *("gaps", "sharp", "baselines", "learner", "untestable"),
 ]

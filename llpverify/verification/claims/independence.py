@@ -19,7 +19,7 @@ from llpverify.verification.strategies import bag_types, gaussians, parameters
     formula=r"\Pr[f(x_i) = 1] = \frac{k}{q},\quad "
     r"\Pr[f(x_i) = f(x_j) = 1] = \frac{k(k - 1)}{q(q - 1)}",
     over=parameters(bag_types(6), gaussians(3)),
-    corners=[{"q": q, "k": k, "d": 2} for q, k in ((2, 1), (3, 2), (6, 3), (24, 7))],
+    corners=[{"q": q, "k": k, "d": 2} for q, k in ((2, 1), (3, 2), (6, 3), (16, 5))],
     examples=2,
 )
 def order(trial: Trial, sample_bags: Function, q: int, k: int, **shape: Any) -> Checks:
@@ -28,16 +28,14 @@ def order(trial: Trial, sample_bags: Function, q: int, k: int, **shape: Any) -> 
     The paper lists the positive rows first, which would hand the labels to a learner.
     """
     problem = draw_problem(trial, shape)
-    z = whitened_bags(trial, sample_bags, problem, trial.size(20_000), q, k)
+    z = whitened_bags(trial, sample_bags, problem, trial.size(max(40_000, 200_000 / q)), q, k)
     labels, p = (z[..., 0] > problem.ell).astype(np.float64), k / q
     both, m = labels.T @ labels, len(z)
     yield equal("positives at a position", rate_of(np.diag(both), m), p, scale=1)
     pairs = rate_of(both[np.triu_indices(q, 1)], m)
     yield equal("positives at two positions", pairs, p * (k - 1) / (q - 1), scale=1)
     successive = rate_of(np.vecdot(labels[: m - 1 : 2], labels[1::2], axis=0), m // 2)
-    yield equal(
-        "positives at one position of two bags", successive, p * p, scale=1, resolution=0.05
-    )
+    yield equal("positives at one position of two bags", successive, p * p, scale=1)
     e = _residuals(problem, z[:, [0, -1]])
     trend = np.hstack([e[:, 0] - e[:, 1], abs(e[:, 0]) - abs(e[:, 1])])
     yield equal("first row less last row", mean_of(trend), 0, scale=3)

@@ -47,6 +47,30 @@ def mean(trial: Trial, sample_bags: Function, eta: Function, q: int, k: int, d: 
 
 
 @claim(
+    "rare-class",
+    "Lemma C.4",
+    formula=r"\mathbb{E}\,g_1 = \frac{\varphi(\ell)}{1 - \Phi(\ell)},\quad "
+    r"\mathbb{E}\,g_1^2 = 1 + \ell\,\mathbb{E}\,g_1",
+    form="printed",
+    over=parameters(ell=ells(12)),
+    corners=[{"ell": 5.5}, {"ell": -9}],
+    examples=2,
+)
+def truncated(trial: Trial, sample_bags: Function, ell: float) -> Checks:
+    """The rarer class has the mean and variance of a truncated Gaussian, however thin its tail.
+
+    Its distance from the plane is only about 1/|ℓ|, and discrepancies are relative to that.
+    """
+    label, problem = int(ell >= 0), draw_problem(trial, {"d": 2, "ell": ell})
+    z = whitened_bags(trial, sample_bags, problem, trial.size(20_000), 26, 25 if label else 1)
+    g = np.sort(z[..., 0], axis=1)[:, label : 25 + label]
+    mean = theory.truncated_mean(ell, label)
+    yield equal("mean distance from the plane", mean_of(g.mean(axis=1) - ell), mean - ell)
+    variance = mean_of(((g - mean) ** 2).mean(axis=1))
+    yield equal("variance", variance, theory.truncated_variance(ell, label))
+
+
+@claim(
     "kappas-sampled",
     "Lemma 4.4, Lemma C.4",
     formula=r"\mathrm{Var}\,g_B = 1 - \kappa_1,\quad \mathrm{Var}\,g_D = 2 - 2\kappa_1 + \kappa_2",

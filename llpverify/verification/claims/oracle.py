@@ -8,6 +8,7 @@ from scipy.special import chdtri, log_ndtr, ndtri_exp
 from llpverify.problems import Problem
 from llpverify.problems.arrays import Floats
 from llpverify.verification import Checks, Function, Trial, at_least, at_most, claim, equal, rate_of
+from llpverify.verification.comparisons import Options
 from llpverify.verification.sampling import (
     FAR_FROM_THE_ORIGIN,
     ILL_CONDITIONED,
@@ -66,13 +67,15 @@ def law_of_a_row(trial: Trial, sample_bags: Function, q: int, k: int, **shape: A
     Each is checked at quantiles from 0.1% to 99.9%, as a probability.
     """
     problem = draw_problem(trial, shape)
-    m = trial.size(min(22_000 / min(k, q - k), 300_000 / q))
-    z = whitened_bags(trial, sample_bags, problem, m, q, k).reshape(-1, problem.dim)
+    m = min(22_000 / min(k, q - k), 300_000 / q)
+    z = whitened_bags(trial, sample_bags, problem, trial.size(m), q, k).reshape(-1, problem.dim)
     shares = np.array([0.001, 0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 0.99, 0.999])
-    for name, sign in (("positive", 1), ("negative", -1)):
+    for name, sign, count in (("positive", 1, k), ("negative", -1, q - k)):
         rows = z.compress(sign * (z[:, 0] - problem.ell) > 0, axis=0)
-        if len(rows) < trial.size(20_000):  # The rare class of a large, lopsided bag.
+        if not len(rows):  # The other class, and oracle-counts, will show that.
             continue
+        # The rare class of a large, lopsided bag can only be seen more coarsely.
+        options = Options(scale=1, resolution=max(0.03, 4.5 / np.sqrt(m * count)))
         along = -ndtri_exp(np.log(shares) + log_ndtr(-sign * problem.ell))
         across = -ndtri_exp(np.log(shares))
         lengths = np.einsum("ij,ij->i", rows[:, 1:], rows[:, 1:])
@@ -82,7 +85,7 @@ def law_of_a_row(trial: Trial, sample_bags: Function, q: int, k: int, **shape: A
             ("by distance from the normal", lengths, chdtri(problem.dim - 1, shares)),
         ):
             above = rate_of(_count_above(values, cuts), len(rows))
-            yield equal(f"share of {name} rows past a quantile {what}", above, shares, scale=1)
+            yield equal(f"share of {name} rows past a quantile {what}", above, shares, **options)
 
 
 @claim(
@@ -93,16 +96,16 @@ def law_of_a_row(trial: Trial, sample_bags: Function, q: int, k: int, **shape: A
     examples=1,
 )
 def far_tails(trial: Trial, sample_bags: Function) -> Checks:
-    """No tail is clipped: two million rows reach as far out as they should, to odds of 1e-5."""
+    """No tail is clipped: millions of rows reach as far out as they should, to odds of 1e-5."""
     problem = Problem(np.zeros(3), np.eye(3), [1, 0, 0])
     shares = np.array([1e-3, 2e-4, 5e-5, 2e-5, 1e-5])
-    cuts, m = np.sqrt(chdtri(1, shares)), 100_000
+    cuts, m = np.sqrt(chdtri(1, shares)), 25_000
     along, across, batches = np.zeros(5), np.zeros(5), trial.size(4)
     for _ in range(batches):
-        z = abs(whitened_bags(trial, sample_bags, problem, m, 6, 3))
+        z = abs(whitened_bags(trial, sample_bags, problem, m, 24, 12))
         along += _count_above(z[..., 0], cuts)
         across += _count_above(z[..., 1:], cuts)
-    rows = 6 * m * batches
+    rows = 24 * m * batches
     yield equal("tail along the normal", rate_of(along, rows), shares, scale=1)
     yield equal("tail across the normal", rate_of(across, 2 * rows), shares, scale=1)
 

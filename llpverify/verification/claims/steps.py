@@ -1,4 +1,4 @@
-"""The learners' last steps: the sign, the offset, and the use of the data."""
+"""The learners' last steps: the sign and the offset."""
 
 from typing import Any
 
@@ -7,8 +7,17 @@ import numpy as np
 from llpverify.algorithms.general import place_plane
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import Floats
-from llpverify.verification import Checks, Function, Trial, at_least, at_most, claim, equal, rate_of
-from llpverify.verification.sampling import draw_problem, influential, our_bags
+from llpverify.verification import (
+    Checks,
+    Function,
+    Trial,
+    at_most,
+    claim,
+    equal,
+    mean_of,
+    rate_of,
+)
+from llpverify.verification.sampling import BAGS_FOR_A_SEARCH, draw_problem, our_bags
 from llpverify.verification.strategies import (
     bag_types,
     conditions,
@@ -25,7 +34,9 @@ from llpverify.verification.strategies import (
     r"+ 5/\sqrt{s}",
     form="reconstructed",
     over=parameters(bag_types(balanced=False), d=dimensions(3), condition=conditions()),
-    corners=[{"q": q, "k": k, "d": 2} for q, k in ((3, 1), (3, 2), (11, 6), (30, 9))],
+    corners=[
+        {"q": q, "k": k, "d": d} for q, k, d in ((3, 1, 10), (3, 2, 2), (7, 4, 4), (30, 9, 2))
+    ],
     examples=3,
 )
 def sign(trial: Trial, learn_centered: Function, q: int, k: int, **shape: Any) -> Checks:
@@ -33,8 +44,8 @@ def sign(trial: Trial, learn_centered: Function, q: int, k: int, **shape: Any) -
 
     With Theorem 2.2 that is the lemma. A learner may judge the sign on s = m/4 of the bags.
     """
-    m, shortfalls = 1600, []
-    for _ in range(trial.size(14)):
+    m, shortfalls = 400, []
+    for _ in range(trial.size(50)):
         bags = our_bags(trial, draw_problem(trial, shape), m, q, k)
         learned = Halfspace(learn_centered(bags, k, trial.rng))
         shortfalls.append(_satisfied(bags, k, learned.complement()) - _satisfied(bags, k, learned))
@@ -49,8 +60,8 @@ def sign(trial: Trial, learn_centered: Function, q: int, k: int, **shape: Any) -
     form="corrected",
     over=parameters(bag_types(), gaussians(3)),
     corners=[
-        {"q": 2, "k": 1, "d": 2, "ell": 1, "shift": 3, "m": 16_000},
-        {"q": 3, "k": 1, "d": 2, "ell": -0.5, "m": 12_000},
+        {"q": 2, "k": 1, "d": 2, "ell": 1, "shift": 3, "m": BAGS_FOR_A_SEARCH},
+        {"q": 3, "k": 1, "d": 2, "ell": -0.5, "m": BAGS_FOR_A_SEARCH},
         {"q": 3, "k": 2, "d": 2, "ell": 30},
         {"q": 3, "k": 2, "d": 2, "ell": -30},
         {"q": 11, "k": 6, "d": 2, "ell": 0.5},
@@ -63,44 +74,20 @@ def offset(
 ) -> Checks:
     """Along its r̂, Algorithm 4 finds the sign and offset of least bag error, up to sampling noise.
 
-    With Theorem 2.2 that is the lemma. A learner may search on s = m/4 of the bags.
+    With Theorem 2.2 that is the lemma. A learner may search on s = m/4 of the bags. On average
+    the excess is within 3 (√(e/s) + 1/s), where e is the least bag error: three standard errors,
+    and three bags for the gaps between candidates.
     """
-    shortfalls = []
-    for _ in range(trial.size(12)):
+    shortfalls, allowed = [], []
+    for _ in range(trial.size(16)):
         bags = our_bags(trial, draw_problem(trial, shape), m, q, k)
         learned = Halfspace(*learn_general(bags, k, trial.rng))
-        best = place_plane(bags, k, learned.normal)
-        shortfalls.append(_satisfied(bags, k, best) - _satisfied(bags, k, learned))
+        best = _satisfied(bags, k, place_plane(bags, k, learned.normal))
+        shortfalls.append(best - _satisfied(bags, k, learned))
+        allowed.append(3 * (np.sqrt((1 - best) / (m / 4)) + 1 / (m / 4)))
     yield from _rarely_beaten("by another offset", shortfalls, m)
-
-
-@claim(
-    "learners-use-data",
-    "Algorithm 2, Algorithm 3, Algorithm 4",
-    over=bag_types(4, balanced=False),
-    corners=[{"q": 3, "k": 1, "m": 6000, "tries": 48}],
-    examples=1,
-)
-def no_waste(
-    trial: Trial,
-    learn_centered: Function,
-    learn_mean: Function,
-    learn_general: Function,
-    q: int,
-    k: int,
-    m: int = 200,
-    tries: int = 160,
-) -> Checks:
-    """No learner wastes data: about half of the bags, at least, have a say in its normal.
-
-    The other half may serve the sign or the offset. Accuracy alone would not show waste, since a
-    pooled learner can drop most of its bags and still beat the printed one.
-    """
-    bags = our_bags(trial, draw_problem(trial, {"d": 2}), m, q, k)
-    for number, learn in ((2, learn_centered), (3, learn_mean), (4, learn_general)):
-        tried = trial.rng.integers(m, size=trial.size(tries))
-        used = rate_of(influential(trial, learn, bags, tried, k))
-        yield at_least(f"bags that count in Algorithm {number}", used, 0.48, resolution=0.95)
+    excess = mean_of(np.divide(shortfalls, allowed))
+    yield at_most("mean excess bag error, over its bound", excess, 1, resolution=1)
 
 
 @claim(

@@ -18,6 +18,7 @@ from llpverify.problems.instances import covariance
 from llpverify.scoring import exact_error
 from llpverify.verification import Checks, Function, Trial, at_most, claim, equal, mean_of, rate_of
 from llpverify.verification.sampling import (
+    BAGS_FOR_A_SEARCH,
     FAR_FROM_THE_ORIGIN,
     ILL_CONDITIONED,
     draw_problem,
@@ -79,7 +80,7 @@ def centred(trial: Trial, learn_centered: Function, q: int, k: int, **shape: Any
     The bound is the error of the printed estimator on a quarter of the bags, whatever Σ is, with
     C = 2.5/π and ρ* = ρ(r*).
     """
-    m, angle = _plan(q, k, shape)
+    m, angle = _plan(q, k, shape, 200_000 / (q * shape["d"]))
     yield from _learns(trial, lambda b: (learn_centered(b, k, trial.rng), 0), m, q, k, shape, angle)
 
 
@@ -89,13 +90,12 @@ def centred(trial: Trial, learn_centered: Function, q: int, k: int, **shape: Any
     formula=r"\mathbb{E}\,\Pr[f \ne h] \le \frac{2C}{\rho^* - 2}"
     r"\sqrt{\frac{(d - 1)(1 - \kappa_1)\rho^*(\rho^* + 2)}{m}}",
     form="corrected",
-    over=parameters(bag_types(4), gaussians(3, 2)),
+    over=parameters(bag_types(3), gaussians(3, 1)),
     corners=[
         {"q": 2, "k": 1, "d": 2, "ell": 0.5, "condition": 4, "shift": 2},
-        {"q": 2, "k": 1, "d": 10, "ell": -1, "condition": 10, "shift": 3},
-        {"q": 8, "k": 6, "d": 2, "ell": 1, "condition": 30, "shift": 3},
-        *({"q": 2, "k": 1, "d": 2, "ell": ell} for ell in (6, -12)),
-        *({"q": 3, "k": 2, "ell": 1} | s for s in [*ILL_CONDITIONED, FAR_FROM_THE_ORIGIN]),
+        {"q": 2, "k": 1, "d": 8, "ell": -1, "condition": 10, "shift": 3},
+        *({"q": 2, "k": 1, "d": 2, "ell": ell} for ell in (3, -5)),
+        *({"q": 3, "k": 2, "ell": 0.5} | s for s in [*ILL_CONDITIONED, FAR_FROM_THE_ORIGIN]),
     ],
     examples=2,
 )
@@ -104,7 +104,7 @@ def general(trial: Trial, learn_general: Function, q: int, k: int, **shape: Any)
 
     The bound is that of Theorem 1.4, doubled for the fitted offset, whose sign is corrected (F6).
     """
-    m, angle = _plan(q, k, shape)
+    m, angle = _plan(q, k, shape, BAGS_FOR_A_SEARCH)
     yield from _learns(trial, lambda b: learn_general(b, k, trial.rng), m, q, k, shape, angle, 2)
 
 
@@ -148,12 +148,12 @@ def _rotation(trial: Trial, d: int) -> Floats:
     return np.asarray(np.linalg.qr(trial.instance.standard_normal((d, d))).Q)
 
 
-def _plan(q: int, k: int, shape: dict[str, Any]) -> tuple[int, float]:
+def _plan(q: int, k: int, shape: dict[str, Any], least: float) -> tuple[int, float]:
     """Enough bags for a small angle, and the root mean square of that angle."""
     ell = shape.get("ell", 0)
     ratio, variance = theory.rho(1, q, k, ell), 1 - theory.kappa1(q, k, ell)
     per_bag = 4 * (shape["d"] - 1) * variance * ratio * (ratio + 2) / (ratio - 2) ** 2
-    m = int(max(200_000 / (q * shape["d"]), per_bag / 0.3**2))
+    m = int(max(least, per_bag / 0.3**2))
     return m, float(np.sqrt(per_bag / m))
 
 

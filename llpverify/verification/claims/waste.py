@@ -1,0 +1,80 @@
+"""No algorithm wastes its data.
+
+Accuracy alone would not show waste, since a pooled algorithm can drop most of its bags and still
+beat the printed one. So these claims change some bags, keep the random choices, and see whether
+the answer changes.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from llpverify.problems.arrays import Bools, Floats, Ints
+from llpverify.verification import Checks, Function, Trial, at_least, claim, equal, rate_of
+from llpverify.verification.sampling import BAGS_FOR_A_SEARCH, draw_problem, our_bags
+from llpverify.verification.strategies import bag_types
+
+FEW, MANY = 48, 30_000
+
+
+@claim("algorithm-1-data", "Algorithm 1", over=bag_types(6), examples=2)
+def estimator(trial: Trial, estimate_moments: Function, q: int, k: int) -> Checks:
+    """Every bag has a say in Algorithm 1, and at least half of them in each of its estimates."""
+    for m in (FEW, MANY):
+        tried = np.linspace(0, m - 1, FEW if m == FEW else 16).round().astype(np.int64)
+        used = _changes(trial, estimate_moments, _bags(trial, m, q, k), tried[:, None])
+        yield equal("share of bags that count", used.any(axis=1).mean(), 1)
+        if m == FEW:
+            yield at_least("share that count in each estimate", used.mean(axis=0), 0.5)
+
+
+@claim("algorithm-2-data", "Algorithm 2", over=bag_types(4), examples=2)
+def centred(trial: Trial, learn_centered: Function, q: int, k: int) -> Checks:
+    """At least half of the bags have a say in Algorithm 2. The rest may serve for the sign."""
+    yield from _half_count(trial, learn_centered, MANY, q, k)
+
+
+@claim("algorithm-3-data", "Algorithm 3", over=bag_types(4, balanced=False), examples=1)
+def standard(trial: Trial, learn_mean: Function, q: int, k: int) -> Checks:
+    """At least half of the bags have a say in Algorithm 3, as in the mean of Algorithm 1."""
+    yield from _half_count(trial, learn_mean, MANY, q, k)
+
+
+@claim("algorithm-4-data", "Algorithm 4", over=bag_types(4), examples=1)
+def general(trial: Trial, learn_general: Function, q: int, k: int) -> Checks:
+    """At least half of the bags have a say in Algorithm 4's normal. The rest may place it."""
+    yield from _half_count(trial, learn_general, 3 * BAGS_FOR_A_SEARCH // 2, q, k)
+
+
+def _half_count(trial: Trial, learn: Function, many: int, q: int, k: int) -> Checks:
+    """Each of a few bags; then, against a cap on their number, runs of many and single ones."""
+
+    def normal(bags: Floats, rng: np.random.Generator) -> tuple[Floats]:
+        learned = learn(bags, k, rng)
+        return (learned[0] if isinstance(learned, tuple) else learned,)
+
+    each = _changes(trial, normal, _bags(trial, FEW, q, k), np.arange(FEW)[:, None])
+    yield at_least("share of a few bags that count", each.mean(), 0.5)
+    bags = _bags(trial, many, q, k)
+    runs = _changes(trial, normal, bags, np.array_split(np.arange(many), 12))
+    yield at_least("share of twelve runs of bags that count", runs.mean(), 0.5)
+    single = _changes(trial, normal, bags, trial.rng.integers(many, size=(trial.size(32), 1)))
+    yield at_least("share of many bags that count", rate_of(single), 0.5, resolution=1)
+
+
+def _bags(trial: Trial, m: int, q: int, k: int) -> Floats:
+    return our_bags(trial, draw_problem(trial, {"d": 2}), m, q, k)
+
+
+def _changes(
+    trial: Trial, function: Function, bags: Floats, groups: Sequence[Ints] | Ints
+) -> Bools:
+    """For each group of bags and each output, whether moving those bags changes that output."""
+    seed = trial.rng.integers(2**63)
+    before, changes = function(bags, np.random.default_rng(seed)), []
+    for group in groups:
+        moved = bags.copy()
+        moved[group] = 2 * moved[group] + 1
+        after = function(moved, np.random.default_rng(seed))
+        changes.append([not np.array_equal(a, b) for a, b in zip(after, before, strict=True)])
+    return np.array(changes)
