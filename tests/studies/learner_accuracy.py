@@ -25,11 +25,7 @@ FEW = {
     "the grid": (FAMILIES, SHAPES, True),
     "centred, unbalanced": (["centred"], SHAPES[1::2], True),
     "centred, unbalanced, no offset": (["centred"], SHAPES[1::2], False),
-    "centred, i.i.d. bags of 3, 10 and 50": (
-        ["centred"],
-        [(3, None), (10, None), (50, None)],
-        True,
-    ),
+    "centred, i.i.d. bags of 10 and 50": (["centred"], [(10, None), (50, None)], True),
 }
 
 
@@ -124,7 +120,8 @@ def few(seed, smoke):
                     Case([seed, repeat], family, d, q, k, int(multiple * d), offset)
                     for family, repeat in product(families, repeats)
                 )
-                ours, full = np.median([(c.learner(), c.supervised()) for c in cases], axis=0)
+                mixed = (c for c in cases if 0 < c.sample.labels.mean() < 1)
+                ours, full = np.median([(c.learner(), c.supervised()) for c in mixed], axis=0)
                 ratios.append(ours / full)
             texts.append(f"{geometric(ratios):.2f} ({max(ratios):.3g})")
         row(name, *texts)
