@@ -51,7 +51,7 @@ def centred(trial: Trial, learn_centered: Function, q: int, k: int, **shape: Any
     "Algorithm 3",
     formula=FORMULA,
     over=parameters(bag_types(5, balanced=False), d=dimensions(3)),
-    corners=[{"q": 6, "k": 5, "d": 3}, {"q": 4, "k": 1, "d": 2}],
+    corners=[{"q": 10, "k": 9, "d": 4}, {"q": 8, "k": 1, "d": 2}],
     examples=2,
 )
 def standard(trial: Trial, learn_mean: Function, q: int, k: int, **shape: Any) -> Checks:

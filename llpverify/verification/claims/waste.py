@@ -2,15 +2,17 @@
 
 Accuracy alone would not show waste, since a pooled algorithm can drop most of its bags and still
 beat the printed one. So these claims change some bags, keep the random choices, and see whether
-the answer changes.
+the answer changes. A learner with a quarter of the pooled algorithm's angle is excused: it may
+rightly rest on the few bags next to its plane.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 
+import theory
 from llpverify.problems.arrays import Bools, Floats, Ints
-from llpverify.verification import Checks, Function, Trial, at_least, claim, equal, rate_of
+from llpverify.verification import Checks, Function, Trial, at_least, at_most, claim, equal, rate_of
 from llpverify.verification.sampling import BAGS_FOR_A_SEARCH, draw_problem, our_bags
 from llpverify.verification.strategies import bag_types
 
@@ -53,6 +55,13 @@ def _half_count(trial: Trial, learn: Function, many: int, q: int, k: int) -> Che
         learned = learn(bags, k, rng)
         return (learned[0] if isinstance(learned, tuple) else learned,)
 
+    problem = draw_problem(trial, {"d": 8})
+    (learned,) = normal(our_bags(trial, problem, BAGS_FOR_A_SEARCH, q, k), trial.rng)
+    angle = np.sin(theory.whitened_angle(problem.cov, problem.normal, learned))
+    excellent = np.sqrt(theory.sharp.angle_variance(BAGS_FOR_A_SEARCH, 8, q, k)) / 4
+    if angle <= excellent:
+        yield at_most("angle of a learner that needs no further test", angle, excellent)
+        return
     each = _changes(trial, normal, _bags(trial, FEW, q, k), np.arange(FEW)[:, None])
     yield at_least("share of a few bags that count", each.mean(), 0.5)
     bags = _bags(trial, many, q, k)
