@@ -67,7 +67,7 @@ _LATEX = {
 
 
 def latex(notes: str, sheets: Iterable[Sheet]) -> str:
-    """A whole document; each ``longtable`` can also be pasted into another with booktabs."""
+    """A whole document on B4 paper; each ``longtable`` can also be pasted into another with booktabs."""
 
     def plain(text: str) -> str:
         return "".join(_LATEX.get(c, c if c.isascii() else "?") for c in " ".join(text.split()))
@@ -77,7 +77,7 @@ def latex(notes: str, sheets: Iterable[Sheet]) -> str:
 
     lines = [
         r"\documentclass{article}",
-        r"\usepackage[a4paper,landscape,margin=15mm]{geometry}",
+        r"\usepackage[paperwidth=364mm,paperheight=257mm,margin=15mm]{geometry}",
         r"\usepackage{array,booktabs,longtable}",
         r"\setlength{\LTleft}{0pt}\setlength{\parindent}{0pt}\setlength{\tabcolsep}{3pt}",
         r"\begin{document}",

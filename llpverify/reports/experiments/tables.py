@@ -19,7 +19,9 @@ NOTES = (
     "percent, as mean ± standard error over the data sets. Balanced and noisy cells take the "
     "better of a halfspace and its complement, in every column. The SDPs get at most 200 bags. "
     "† marks a cell with failed trials, which the means leave out. The paper's own numbers and its "
-    "way of drawing means and covariances were not available, so no match is claimed."
+    "way of drawing means and covariances were not available, so no match is claimed. "
+    "A trend counts the comparisons between cells that are significantly for and against it; its "
+    "gap is their mean in points of exact error, positive if the paper is right."
 )
 
 
@@ -73,8 +75,8 @@ def _entry(cell: dict[Any, Any], brief: bool) -> str:
 
 
 def _percent(mean: float, se: float) -> str:
-    """As many decimals, from 1 to 3, as show the standard error."""
-    digits = min(max(-math.floor(math.log10(100 * se)), 1), 3) if se > 1e-9 else 2
+    """As many decimals, from 1 to 4, as show the standard error."""
+    digits = min(max(-math.floor(math.log10(100 * se)), 1), 4) if se > 1e-9 else 2
     return f"{100 * mean:.{digits}f}" + ("" if math.isnan(se) else f" ± {100 * se:.{digits}f}")
 
 
