@@ -67,7 +67,7 @@ _LATEX = {
 
 
 def latex(notes: str, sheets: Iterable[Sheet]) -> str:
-    """A whole document on B4 paper; each ``longtable`` can also be pasted into another with booktabs."""
+    """A whole document on B4 paper. A ``longtable`` from it needs array and booktabs."""
 
     def plain(text: str) -> str:
         return "".join(_LATEX.get(c, c if c.isascii() else "?") for c in " ".join(text.split()))
