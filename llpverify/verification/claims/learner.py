@@ -47,6 +47,7 @@ def exact_likelihood(q: int, k: int, centre: float, width: float) -> Checks:
     "Beyond the paper",
     formula=r"\mathrm{E}\,\Pr[h \ne f] \le \frac{2\,(d + 1)}{m\,q}",
     over=parameters(bag_types(8), d=st.integers(2, 4)),
+    corners=[{"q": 10, "k": 8, "d": 3}],
     examples=1,
 )
 def as_good_as_labels(trial: Trial, q: int, k: int, d: int) -> Checks:
