@@ -50,7 +50,7 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
                 f"{type(self).__name__} requires y to be passed, but the target y is None"
             )
         require_boolean("fit_intercept", self.fit_intercept)
-        vars(self).pop("coef_", None)  # A fit that fails must not leave the last model in use.
+        self.__dict__.pop("coef_", None)  # A fit that fails must not leave the last model in use.
         rows = validate_data(self, X, dtype=np.float64, order="C")
         if bags is None:
             classes, labels = np.unique(_class_labels(y, len(rows)), return_inverse=True)
@@ -95,10 +95,10 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
         since mistakes within a bag can cancel.
         """
         predicted = self.predict(X)
+        weights = np.ones(len(predicted)) if sample_weight is None else np.asarray(sample_weight)
         if bags is None:
             right = predicted == _class_labels(y, len(predicted))
-            return float(np.average(right, weights=sample_weight))
-        weights = np.ones(len(predicted)) if sample_weight is None else sample_weight
+            return float(np.average(right, weights=weights))
         columns = np.column_stack([predicted == self.classes_[1], weights]).astype(np.float64)
         grouped, ids = group_rows(columns, y, bags)
         _refuse_split_bags(getattr(self, "_seen", None), grouped, ids)

@@ -28,7 +28,7 @@ def bag_codes(ids: Any, n_rows: int) -> tuple[Ints, "pd.Index[Any]"]:
     codes, names = pd.Series(ids, copy=False).factorize()
     if codes.min() < 0:
         raise ValueError(f"row {codes.argmin()} has no bag id")
-    return np.asarray(codes, dtype=np.int64), names
+    return np.asarray(codes, dtype=np.int64), pd.Index(names)
 
 
 def group_rows(rows: Floats, y: ArrayLike, ids: Any) -> tuple[Bags, "pd.Index[Any]"]:

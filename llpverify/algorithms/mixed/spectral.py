@@ -73,4 +73,4 @@ def _join_one_label_bags(bags: Bags) -> Bags:
     codes = np.where(mixed, np.arange(m), m + (bags.counts > bags.sizes / 2))
     sizes, counts = np.bincount(codes, bags.sizes), np.bincount(codes, bags.counts)
     rows = bags.rows[np.argsort(np.repeat(codes, bags.sizes), kind="stable")]
-    return Bags(rows, sizes[sizes > 0].astype(np.int64), counts[sizes > 0])
+    return Bags(rows, sizes[sizes > 0].astype(np.int64), counts[sizes > 0].astype(np.float64))

@@ -82,7 +82,8 @@ def closed_form(trial: Trial, turn: float, move: float, **shape: Any) -> Checks:
     """
     problem = draw_problem(trial, shape)
     normal = problem.normal + turn * trial.instance.standard_normal(problem.dim)
-    other = Halfspace(normal, move * np.sqrt(normal @ problem.cov @ normal) - normal @ problem.mean)
+    offset = move * np.sqrt(normal @ problem.cov @ normal) - normal @ problem.mean
+    other = Halfspace(normal, float(offset))
     rows, labels = iid_bags(problem, trial.size(40_000), 1, trial.rng)
     differ = rate_of(other.labels(rows[:, 0]) != labels[:, 0])
     yield equal("disagreement", differ, exact_error(problem, other), scale=1)

@@ -34,7 +34,7 @@ def order(trial: Trial, sample_bags: Function, q: int, k: int, **shape: Any) -> 
     yield equal("positives at a position", rate_of(np.diag(both), m), p, scale=1)
     pairs = rate_of(both[np.triu_indices(q, 1)], m)
     yield equal("positives at two positions", pairs, p * (k - 1) / (q - 1), scale=1)
-    successive = rate_of(np.vecdot(labels[: m - 1 : 2], labels[1::2], axis=0), m // 2)
+    successive = rate_of((labels[: m - 1 : 2] * labels[1::2]).sum(axis=0), m // 2)
     yield equal("positives at one position of two bags", successive, p * p, scale=1)
     e = _residuals(problem, z[:, [0, -1]])
     trend = np.hstack([e[:, 0] - e[:, 1], abs(e[:, 0]) - abs(e[:, 1])])

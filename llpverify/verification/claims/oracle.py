@@ -17,7 +17,7 @@ from llpverify.verification.sampling import (
 )
 from llpverify.verification.strategies import bag_types, gaussians, parameters
 
-HARD_CASES = [
+HARD_CASES: list[dict[str, Any]] = [
     {"q": 2, "k": 1, "d": 2, "ell": -0.5, "condition": 10, "shift": 3},
     {"q": 50, "k": 49, "d": 2, "ell": 1},
     {"q": 300, "k": 1, "d": 2, "ell": -1},
