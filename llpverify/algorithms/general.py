@@ -30,6 +30,7 @@ def place_plane(bags: Floats, k: int, normal: Floats) -> Halfspace:
     ranked = np.sort((bags.reshape(-1, d) @ normal).reshape(m, q), axis=1)
     forward = best_threshold(ranked[:, q - k - 1], ranked[:, q - k])
     backward = best_threshold(-ranked[:, k], -ranked[:, k - 1])
-    if forward.satisfied >= backward.satisfied:
+    # The width breaks a tie, so that the eigenvector's arbitrary sign does not.
+    if (forward.satisfied, forward.width) >= (backward.satisfied, backward.width):
         return Halfspace(normal, -forward.value)
     return Halfspace(-normal, -backward.value)

@@ -8,10 +8,11 @@ from llpverify.problems.arrays import Floats
 
 
 class Threshold(NamedTuple):
-    """Label 1 above ``value``; that satisfies ``satisfied`` bags."""
+    """Label 1 above ``value``; that satisfies ``satisfied`` bags, as does a stretch this wide."""
 
     value: float
     satisfied: int
+    width: float = 0.0
 
 
 def best_threshold(lower: Floats, upper: Floats) -> Threshold:
@@ -29,7 +30,8 @@ def best_threshold(lower: Floats, upper: Floats) -> Threshold:
     best = depth == depth.max()
     starts, stops = lower[best], upper[closed[best]]
     widest = np.argmax(stops - starts)
-    return Threshold(_inside(starts[widest], stops[widest]), int(depth.max()))
+    start, stop = starts[widest], stops[widest]
+    return Threshold(_inside(start, stop), int(depth.max()), float(stop - start))
 
 
 def _inside(start: float, stop: float) -> float:

@@ -68,6 +68,13 @@ def test_the_offset_search_is_optimal_also_on_ties(data, q):
     assert found == max(bags.satisfied(halfspace).sum() for halfspace in every)
 
 
+def test_a_tie_between_the_signs_does_not_go_to_the_one_given_first():
+    rows = np.array([[[0.0], [1.0], [5.0]]])
+    for sign in (1, -1):
+        normal, offset = place_plane(rows, 1, np.array([sign], dtype=float))
+        assert (normal[0], offset) == (1, -3)
+
+
 def test_the_offset_search_separates_neighbouring_doubles():
     rows = np.array([[[1.0], [np.nextafter(1, 2)]]])
     assert Bags.from_array(rows, 1).satisfied(place_plane(rows, 1, np.ones(1))).all()

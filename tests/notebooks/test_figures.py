@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from llpverify.experiments.axes import Point
+from llpverify.experiments.curves import learning_curves
 from llpverify.problems import Problem, fixed_count_bags, iid_bags, random_problem
 from llpverify.reports import figures
 
@@ -38,7 +39,7 @@ def test_a_figure_refuses_what_it_cannot_show():
 
 def test_a_learner_that_fails_is_not_left_out_of_its_curve():
     with pytest.raises(ValueError, match="algorithm4 failed on 5 bags"):
-        figures.learning_curves(Point(dim=10), [5], ["algorithm4"], repeats=2)
+        learning_curves(Point(dim=10), [5], ["algorithm4"], repeats=2)
 
 
 def test_the_overview_has_a_curve_for_each_learner():

@@ -1,6 +1,5 @@
 """The pictures and tables of the notebooks. A figure needs no display."""
 
-from llpverify.reports.figures.curves import learning_curves
 from llpverify.reports.figures.model import calibration_figure, coefficient_figure
 from llpverify.reports.figures.overview import curve_figure, overview_figure
 from llpverify.reports.figures.ratio import mixture_figure, ratio_figure
@@ -14,7 +13,6 @@ __all__ = [
     "curve_figure",
     "differences_figure",
     "evidence_figure",
-    "learning_curves",
     "mixture_figure",
     "overview_figure",
     "ratio_figure",

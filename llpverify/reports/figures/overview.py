@@ -7,9 +7,9 @@ from matplotlib.ticker import NullLocator
 from numpy.random import default_rng
 
 from llpverify.experiments.axes import Point
+from llpverify.experiments.curves import learning_curves
 from llpverify.problems import Problem, fixed_count_bags
 from llpverify.reports.figures.canvas import BLUE, GREEN, GREY, PINK, RED, canvas, title
-from llpverify.reports.figures.curves import learning_curves
 from llpverify.reports.figures.ratio import draw_ratio
 from llpverify.reports.figures.rows import draw_bags, draw_plane
 
