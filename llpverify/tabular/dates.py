@@ -18,7 +18,12 @@ DATE = (
 
 _DAYS = ["%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y", "%d-%b-%Y", "%d-%b-%y"]
 _DAYS += ["%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"]
-FORMATS = ["ISO8601", *(day + time for day in _DAYS for time in ("", " %H:%M", " %H:%M:%S"))]
+_DAYS += ["%m/%d/%y", "%d/%m/%y", "%y/%m/%d"]
+_TIMES = ["", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"]
+FORMATS = ["ISO8601", *(day + time for day in _DAYS for time in _TIMES)]
+
+OPEN_CENTURY = 21_915
+"""2030-01-01. Spreadsheets read the years 30 to 68 as 1930 to 1968, and C as 2030 to 2068."""
 
 
 def is_typed(cells: Cells) -> bool:
@@ -45,7 +50,10 @@ def read_dates(table: Table, column: int, advice: str = "") -> Floats:
     complaint = "which is not a date in a known spelling, the same on every row"
     if not unclear.any():
         unclear = np.any([days != best for days in readings if not np.isnan(days).any()], axis=0)
-        complaint = "and nothing shows whether the day or the month comes first"
+        complaint = "and nothing shows whether the day, the month or the year comes first"
+    if not unclear.any() and (best >= OPEN_CENTURY).any():
+        unclear = (best >= OPEN_CENTURY) & ~texts.str.contains(r"\d{4}").to_numpy(bool)
+        complaint = "and nothing shows its century"
     if unclear.any():
         row = int((codes == unclear.argmax()).argmax())
         raise table.fault(row, column, f"{complaint}. Write dates as 2024-01-31{advice}")

@@ -83,12 +83,16 @@ def test_the_order_of_the_bags_changes_nothing(rows, fit, assert_clean):
     assert_clean(fit(rows.sort_values("town", ascending=False, kind="stable")))
 
 
-@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-def test_another_encoding_must_be_named(encoding, rows, save, fit, assert_clean):
-    path = save(text(rows).replace("T0", "É0").replace("T1", "É1").encode(encoding))
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_unicode_needs_no_name(encoding, rows, save, fit, assert_clean):
+    assert_clean(fit(save(text(rows).replace(",", "\t").encode(encoding))))
+
+
+def test_a_code_page_must_be_named(rows, save, fit, assert_clean):
+    path = save(text(rows).replace("T0", "É0").replace("T1", "É1").encode("cp1252"))
     with pytest.raises(ValueError, match=r"not utf-8 text.*--encoding"):
         fit(path)
-    assert_clean(fit(path, encoding=encoding))
+    assert_clean(fit(path, encoding="cp1252"))
 
 
 @pytest.mark.parametrize(
@@ -170,10 +174,21 @@ def test_an_unclear_mark_is_settled_by_the_file_or_the_user(content, decimal, ex
         np.testing.assert_array_equal(read_numbers(table, 0).values, expected)
 
 
-@pytest.mark.parametrize("spelling", ["%d. Mär %Y", "%A, %B %d, %Y", "%m/%d/%y"])
+@pytest.mark.parametrize("spelling", ["%d. Mär %Y", "%A, %B %d, %Y", "%d/%m/%y"])
 def test_a_date_in_an_unknown_spelling_is_no_category(spelling, rows, save, fit):
     with pytest.raises(ValueError, match=r"line 2: column 'joined' .* Write dates as 2024-01-31"):
         fit(save(text(rows, date_format=spelling)))
+
+
+@pytest.mark.parametrize("spelling", ["%m/%d/%y", "%m/%d/%Y %I:%M %p", "%m/%d/%y %I:%M:%S %p"])
+def test_dates_as_american_spreadsheets_save_them(spelling, rows, save, fit, assert_clean):
+    assert_clean(fit(save(text(rows, date_format=spelling))))
+
+
+def test_a_birthday_is_not_moved_to_the_next_century(rows, save, fit):
+    rows.loc[3, "joined"] = pd.Timestamp("1955-07-14")
+    with pytest.raises(ValueError, match=r"line 5: .*'14-Jul-55', and nothing shows its century"):
+        fit(save(text(rows, date_format="%d-%b-%y")))
 
 
 def test_a_date_that_reads_both_ways_is_refused(rows, model, save):
