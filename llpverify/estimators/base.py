@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import assert_all_finite, column_or_1d
 from sklearn.utils.multiclass import type_of_target
@@ -16,6 +17,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from llpverify.estimators.grouping import group_rows
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import Floats
+
+MOST_SPARSE_VALUES = 5 * 10**8
+"""Sparse rows are made dense for a fit, and this many values take 4 GB."""
 
 
 class UndeterminedWarning(UserWarning):
@@ -51,7 +55,7 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
             )
         require_boolean("fit_intercept", self.fit_intercept)
         self.__dict__.pop("coef_", None)  # A fit that fails must not leave the last model in use.
-        rows = validate_data(self, X, dtype=np.float64, order="C")
+        rows = _dense(validate_data(self, X, accept_sparse="csr", dtype=np.float64, order="C"))
         if bags is None:
             classes, labels = np.unique(_class_labels(y, len(rows)), return_inverse=True)
             if len(classes) > 2:
@@ -73,7 +77,7 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
     def decision_function(self, X: ArrayLike) -> Floats:
         """One number a row, positive where the prediction is ``classes_[1]``."""
         check_is_fitted(self)
-        rows = validate_data(self, X, dtype=np.float64, reset=False)
+        rows = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
         margins: Floats = rows @ self.coef_[0] + self.intercept_[0]
         return margins
 
@@ -92,16 +96,20 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
         """1 - |predicted proportion - proportion| of a row's bag, averaged over the rows.
 
         This is the accuracy if each row is a bag. Otherwise it is an upper bound on the accuracy,
-        since mistakes within a bag can cancel.
+        since mistakes within a bag can cancel. If ``y`` holds several proportions and there are
+        no ``bags``, as in a search without metadata routing, the bags of one proportion are pooled.
         """
         predicted = self.predict(X)
         weights = np.ones(len(predicted)) if sample_weight is None else np.asarray(sample_weight)
+        seen = getattr(self, "_seen", None)
+        if bags is None and seen is not None and type_of_target(y) == "continuous":
+            bags, seen = (y if len(np.unique(y)) > 1 else None), None
         if bags is None:
             right = predicted == _class_labels(y, len(predicted))
             return float(np.average(right, weights=weights))
         columns = np.column_stack([predicted == self.classes_[1], weights]).astype(np.float64)
         grouped, ids = group_rows(columns, y, bags)
-        _refuse_split_bags(getattr(self, "_seen", None), grouped, ids)
+        _refuse_split_bags(seen, grouped, ids)
         counts, weights = grouped.sums(grouped.rows).T
         return float(1 - np.average(abs(counts - grouped.counts) / grouped.sizes, weights=weights))
 
@@ -111,6 +119,7 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
+        tags.input_tags.sparse = True
         return tags
 
 
@@ -126,6 +135,15 @@ def require_boolean(name: str, value: Any) -> None:
     """The text "False" is true, so take nothing but a boolean."""
     if not isinstance(value, bool | np.bool_):
         raise ValueError(f"{name} must be True or False, got {value!r}")
+
+
+def _dense(rows: Any) -> Floats:
+    if issparse(rows) and rows.shape[0] * rows.shape[1] > MOST_SPARSE_VALUES:
+        raise ValueError(
+            f"sparse rows of shape {rows.shape} are past the limit of {MOST_SPARSE_VALUES:,} "
+            "values, zeros included; drop some features, or merge rare categories"
+        )
+    return np.asarray(rows.toarray() if issparse(rows) else rows)
 
 
 def _class_labels(y: ArrayLike, n_rows: int) -> NDArray[Any]:

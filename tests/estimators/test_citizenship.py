@@ -4,6 +4,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse import csr_array
 from sklearn import config_context
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, GroupKFold, cross_val_score
@@ -49,6 +50,14 @@ def test_a_data_frame_with_text_ids_gives_the_same_model_and_pickles(model, data
     assert list(restored.feature_names_in_) == ["a", "b", "c"]
     with pytest.raises(ValueError, match="feature names"):
         restored.predict(table[["b", "a", "c"]])
+
+
+def test_sparse_rows_give_the_same_model_up_to_a_limit(model, data):
+    expected = model.fit(data.X, data.y, bags=data.ids).decision_function(data.X)
+    model.fit(csr_array(data.X), data.y, bags=data.ids)
+    np.testing.assert_allclose(model.decision_function(csr_array(data.X)), expected)
+    with pytest.raises(ValueError, match="past the limit"):
+        model.fit(csr_array((1200, 10**6)), data.y, bags=data.ids)
 
 
 def test_a_search_tunes_a_pipeline(model, data):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn import config_context
 from sklearn.base import clone
-from sklearn.model_selection import KFold, cross_val_score
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_score
 
 from llpverify import MeanClassifier, SpectralClassifier
 from llpverify.estimators.selection import BagKFold, BagSearchCV
@@ -50,3 +50,17 @@ def test_a_search_finds_that_shifted_rows_need_an_intercept(data, n_jobs):
     search = clone(BagSearchCV(SpectralClassifier(), grid, cv=3, n_jobs=n_jobs))
     search.fit(data.X + 5, data.y, bags=data.ids)
     assert (search.best_params_, search.cv) == ({"fit_intercept": True}, 3)
+
+
+@pytest.mark.filterwarnings("ignore::llpverify.estimators.base.UndeterminedWarning")
+def test_a_plain_search_without_routing_finds_that_too(data):
+    grid = {"fit_intercept": [False, True]}
+    search = GridSearchCV(SpectralClassifier(), grid, cv=GroupKFold(3), error_score="raise")
+    search.fit(data.X + 5, data.y, bags=data.ids, groups=data.ids)
+    assert search.best_params_ == {"fit_intercept": True}
+
+
+def test_one_proportion_cannot_be_scored_without_bags(data):
+    model = MeanClassifier().fit(data.X, data.y, bags=data.ids)
+    with pytest.raises(ValueError, match="pass each row's bag id"):
+        model.score(data.X, np.full(1200, 1 / 3))
