@@ -7,7 +7,14 @@ from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
 
 from llpverify.algorithms.likelihood import learn_likelihood
-from llpverify.problems import Bags, Problem, fixed_count_bags, flipped_bags, random_problem
+from llpverify.problems import (
+    Bags,
+    Problem,
+    fixed_count_bags,
+    flipped_bags,
+    iid_bags,
+    random_problem,
+)
 from llpverify.scoring import exact_error
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -135,3 +142,22 @@ def test_digits_come_close_to_full_labels():
     halfspace = learn(counted(rows[order], labels[order], np.full(224, 8))).halfspace
     full = LogisticRegression(max_iter=1000).fit(rows, labels).score(rows, labels)
     assert np.mean(halfspace.labels(rows) == labels) > full - 0.015
+
+
+@pytest.mark.parametrize("fit_intercept", [False, True])
+@pytest.mark.parametrize(("q", "k"), [(3, 1), (10, 8)])
+def test_flipped_labels_in_unbalanced_bags_do_not_move_the_plane(q, k, fit_intercept):
+    """A plain logistic curve errs on 12% of the rows or more here."""
+    rng = np.random.default_rng(q)
+    problem = random_problem("general", 10, rng)
+    bags = Bags.from_array(flipped_bags(problem, 2000, q, k, 0.1, rng).rows, k)
+    assert exact_error(problem, learn(bags, fit_intercept=fit_intercept).halfspace) < 0.04
+
+
+def test_counts_that_miss_a_fifth_of_the_positives_do_not_move_the_plane():
+    rng = np.random.default_rng(0)
+    problem = random_problem("centred", 10, rng)
+    sample = iid_bags(problem, 1000, 10, rng)
+    halfspace, diagnosis = learn(Bags.from_array(sample.rows, rng.binomial(sample.counts, 0.8)))
+    assert diagnosis.status == "determined"
+    assert exact_error(problem, halfspace) < 0.02

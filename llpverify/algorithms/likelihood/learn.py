@@ -18,6 +18,7 @@ from llpverify.algorithms.likelihood.data import (
 )
 from llpverify.algorithms.likelihood.diagnosis import Diagnosis, diagnose
 from llpverify.algorithms.likelihood.finish import final_weights
+from llpverify.algorithms.likelihood.flips import despite_flips
 from llpverify.algorithms.likelihood.heldout import DECISIVE, FOLDS, check_held_out
 from llpverify.algorithms.likelihood.search import FEW_BAGS, allow_noise, race, search, survivors
 from llpverify.algorithms.likelihood.teacher import taught
@@ -82,7 +83,8 @@ def _learn(
     fits = allow_noise(fits)
     report(FOLDS + 3)
     diagnosis = diagnose(fits, check)
-    best = fits[0] if diagnosis.status == "undetermined" else taught(fits[0], rng)
-    weights = final_weights(best) if best is fits[0] else best.model.weights
+    if (weights := despite_flips(fits[0])) is None:
+        best = fits[0] if diagnosis.status == "undetermined" else taught(fits[0], rng)
+        weights = final_weights(best) if best is fits[0] else best.model.weights
     report(STAGES)
     return fits[0].evidence, Learned(basis.halfspace(weights), diagnosis)
