@@ -15,7 +15,7 @@ CONCENTRATIONS = np.geomspace(1e-3, 100, 16)
 SLOPES = (1, 2, 4, 8)
 
 GRID_BAGS = 2000
-"""The beta-binomial's grid is searched on about this many bags."""
+"""The beta-binomial's grid, and chance's noise, are searched on about this many bags."""
 
 
 def by_chance(bags: Bags) -> Floats:
@@ -29,7 +29,16 @@ def by_chance(bags: Bags) -> Floats:
     if not any(exact.with_better_noise().model.noise):
         return exact.log
     lumpy = _lumpy(bags, np.zeros(len(bags)), bags, np.zeros(len(bags)))[1]
-    return max(exact.log, exact.with_noise().settle().log, lumpy, key=np.sum)
+    return max(exact.log, _noisy(exact).log, lumpy, key=np.sum)
+
+
+def _noisy(exact: Fit) -> Fit:
+    """The blind fit with noise. Where bags abound, all but the last steps see an even sample."""
+    bags, step = exact.bags, len(exact.bags) // GRID_BAGS
+    if step < 2:
+        return exact.with_noise().settle()
+    part = np.lexsort((bags.counts, bags.sizes)).argsort() % step == step // 2
+    return Fit(bags, Fit(bags.select(part), exact.model).with_noise().settle().model).settle(3)
 
 
 def by_fit(fit: Fit, unseen: Bags) -> Floats:
