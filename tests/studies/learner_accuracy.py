@@ -15,7 +15,14 @@ from sklearn.linear_model import LogisticRegression
 from llpverify import reference
 from llpverify.algorithms.likelihood import learn_likelihood
 from llpverify.experiments.tables import DIMENSIONS, SHAPES
-from llpverify.problems import Bags, Halfspace, fixed_count_bags, iid_bags, random_problem
+from llpverify.problems import (
+    Bags,
+    Halfspace,
+    fixed_count_bags,
+    flipped_bags,
+    iid_bags,
+    random_problem,
+)
 from llpverify.scoring import exact_error
 
 FAMILIES = ("centred", "general")
@@ -127,6 +134,21 @@ def few(seed, smoke):
         row(name, *texts)
 
 
+def flips(seed, smoke):
+    """Flipped labels in unbalanced bags, d = 10, general: half the runs fit an intercept."""
+    row("flips", "m", "median error", "determined", "of those, error above 15%")
+    for flip, m in product(*(([0.1], [500]) if smoke else ([0.1, 0.25], [500, 2000]))):
+        runs = []
+        for (q, k), repeat in product(SHAPES[1::2], range(1 if smoke else 10)):
+            rng = np.random.default_rng([seed, repeat, q, m])
+            problem = random_problem("general", 10, rng)
+            bags = Bags.from_array(flipped_bags(problem, m, q, k, flip, rng).rows, k)
+            halfspace, diagnosis = learn_likelihood(bags, rng, fit_intercept=bool(repeat % 2))
+            runs.append((exact_error(problem, halfspace), diagnosis.status == "determined"))
+        errors, sure = np.transpose(runs)
+        row(flip, m, f"{np.median(errors):.1%}", int(sure.sum()), int(sure @ (errors > 0.15)))
+
+
 def speed(seed, smoke):
     """CPU seconds, each with about 1 ms for the scoring."""
     row("rows", "d", "q", "learner", "supervised")
@@ -152,7 +174,7 @@ def peer(seed, smoke):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (grid, basins, few, speed, peer)}
+    parts = {part.__name__: part for part in (grid, basins, few, flips, speed, peer)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--part", choices=parts, action="append")
     parser.add_argument("--seed", type=int, default=2027)
