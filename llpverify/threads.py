@@ -1,11 +1,11 @@
 """Keeping BLAS to one thread, for loops over small matrices."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
-import numpy  # noqa: F401  (Its BLAS must be loaded before the controller looks for it.)
 from threadpoolctl import ThreadpoolController
 
 
@@ -15,10 +15,11 @@ def one_blas_thread() -> Iterator[None]:
 
     Results then do not depend on the number of cores either. Also serves as a decorator.
     """
-    with _controller().limit(limits=1, user_api="blas"):
+    with _controller(len(sys.modules)).limit(limits=1, user_api="blas"):
         yield
 
 
-@cache
-def _controller() -> Any:
+@lru_cache(maxsize=1)
+def _controller(modules: int) -> Any:
+    """Finding the libraries takes milliseconds, so look again only after an import."""
     return ThreadpoolController()

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 from scipy.special import logit
-from threadpoolctl import ThreadpoolController
 
 from llpverify.algorithms.likelihood.data import (
     is_labelled,
@@ -25,10 +24,9 @@ from llpverify.algorithms.likelihood.teacher import taught
 from llpverify.algorithms.likelihood.whitening import Basis, moments, whiten
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import generator
+from llpverify.threads import one_blas_thread
 
 STAGES = FOLDS + 4
-
-_POOLS = ThreadpoolController()
 
 
 class Learned(NamedTuple):
@@ -54,7 +52,7 @@ def learn_likelihood(
             progress(done_before + done, len(units) * STAGES)
 
     # NumPy and SciPy each bring a BLAS, and on many small products their threads fight.
-    with _POOLS.limit(limits=1, user_api="blas"):
+    with one_blas_thread():
         units = moments(bags)
         results = [
             _learn(*whiten(bags, each, fit_intercept), rng, partial(report, number * STAGES))
