@@ -45,9 +45,7 @@ def add_spelling(parser: argparse.ArgumentParser) -> None:
         metavar="MARK",
         help="the decimal mark, . or , (needed only where the file leaves it open)",
     )
-    parser.add_argument(
-        "--encoding", metavar="NAME", help="of CSV files that are not Unicode, as cp1252"
-    )
+    parser.add_argument("--encoding", metavar="NAME", help="of CSV files (utf-8)")
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
@@ -41,10 +40,9 @@ class Header(NamedTuple):
 def read_delimited(
     origin: str, content: bytes, wanted: Sequence[str], encoding: str | None
 ) -> Table:
-    encoding = encoding or json.detect_encoding(content)  # UTF-8, 16 or 32, for any text.
-    marked = encoding != "utf-8"
-    if marked or not content.isascii():
-        content = _as_utf8(origin, content, encoding)
+    marked = content.startswith(BOM_UTF8) or encoding is not None
+    if encoding or not content.isascii():
+        content = _as_utf8(origin, content, encoding or "utf-8")
     lines = content[: 2**20].splitlines(keepends=True)[:HEADER_LINES]
     header = _find_header(origin, lines, wanted)
     body = _Body(origin, content, sum(map(len, lines[: header.last_line])), header)
@@ -66,7 +64,7 @@ def _as_utf8(origin: str, content: bytes, encoding: str) -> bytes:
         line = content.count(b"\n", 0, error.start) + 1
         raise ValueError(
             f"{origin}, line {line}: this is not {encoding} text. Save the file as CSV UTF-8, or "
-            "name its encoding, such as --encoding cp1252 for Excel's plain CSV in Western Windows"
+            "name its encoding, such as --encoding cp1252 or --encoding utf-16"
         ) from error
 
 

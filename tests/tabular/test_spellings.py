@@ -83,16 +83,12 @@ def test_the_order_of_the_bags_changes_nothing(rows, fit, assert_clean):
     assert_clean(fit(rows.sort_values("town", ascending=False, kind="stable")))
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
-def test_unicode_needs_no_name(encoding, rows, save, fit, assert_clean):
-    assert_clean(fit(save(text(rows).replace(",", "\t").encode(encoding))))
-
-
-def test_a_code_page_must_be_named(rows, save, fit, assert_clean):
-    path = save(text(rows).replace("T0", "É0").replace("T1", "É1").encode("cp1252"))
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_must_be_named(encoding, rows, save, fit, assert_clean):
+    path = save(text(rows).replace("T0", "É0").replace("T1", "É1").encode(encoding))
     with pytest.raises(ValueError, match=r"not utf-8 text.*--encoding"):
         fit(path)
-    assert_clean(fit(path, encoding="cp1252"))
+    assert_clean(fit(path, encoding=encoding))
 
 
 @pytest.mark.parametrize(
