@@ -43,10 +43,11 @@ def _law_agrees(
     examples=1,
 )
 def pooled_law(trial: Trial, q: int, k: int, d: int, condition: float) -> Checks:
-    """The sharp law gives the mean error of pooled Algorithm 2 within 10%, whatever Σ is.
+    """At an angle of 0.1, the sharp law gives pooled Algorithm 2's mean error within 10%.
 
     Here α is the whitened angle of r̂, v the variance within a class along the normal,
-    w = v + q κ2/2 and t = v/w. docs/sharp-law.md derives it.
+    w = v + q κ2/2 and t = v/w. docs/sharp-law.md derives it. A quick run can see only a gross
+    miss; the study on that page measures the 10%, and says where the law falls short of it.
     """
     yield from _law_agrees(trial, 2, True, d, q, k, condition=condition)
 
