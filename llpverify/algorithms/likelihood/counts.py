@@ -8,6 +8,7 @@ so that N is a few standard deviations and the error is small in relative terms,
 too. The transform dies so fast that at most ``NODES`` of the nodes matter, whatever the size.
 """
 
+import cmath
 import math
 from typing import NamedTuple
 
@@ -91,20 +92,21 @@ def _invert(
         pairs = int(2.4 + 3.2 * math.sqrt(var) + abs(miss) / 2 + (var > 0.05))
         period = 2 * pairs + 1
         angle = 2 * math.pi / period
-        step_cos, step_sin, c, s, nodes = math.cos(angle), math.sin(angle), 1.0, 0.0, 0
-        while nodes < pairs and nodes < NODES:
-            c, s = c * step_cos - s * step_sin, c * step_sin + s * step_cos
-            if var * (1 - c) > 19:
-                break
-            size = math.exp(half * (tilt + 1 / tilt) * (c - 1))
-            phase = half * (tilt - 1 / tilt) * s - angle * (int(k) * (nodes + 1) % period)
-            cos[nodes], sin[nodes] = c, s
-            real[nodes], imag[nodes] = size * math.cos(phase), size * math.sin(phase)
-            nodes += 1
-        for i in range(n):
-            share[i] = 0.5
+        turn, back = _on_circle(angle), _on_circle(-angle * (int(k) % period))
+        up, down, node, shift, nodes = half * tilt, half / tilt, turn, back, 0
+        while nodes < min(pairs, NODES) and var * (1 - node.real) <= 19:
+            exponent = complex((up + down) * (node.real - 1), (up - down) * node.imag)
+            value = shift * (1 + exponent if up + down < 1e-6 else cmath.exp(exponent))
+            cos[nodes], sin[nodes] = node.real, node.imag
+            real[nodes], imag[nodes] = value.real, value.imag
+            node, shift, nodes = node * turn, shift * back, nodes + 1
+        share[:n] = 0.5
+        for i in range(0, n, 2):  # A row's factor is 1 + p(node - 1), and they go in two at a time.
+            other = p[i + 1] if i + 1 < n else 0.0
+            total, both = p[i] + other, 2 * p[i] * other
             for a in range(nodes):
-                c, s = 1 + p[i] * (cos[a] - 1), p[i] * sin[a]
+                c = 1 + (total + both * cos[a]) * (cos[a] - 1)
+                s = (total + both * (cos[a] - 1)) * sin[a]
                 real[a], imag[a] = real[a] * c - imag[a] * s, real[a] * s + imag[a] * c
 
         # Up to one factor, these sums are Pr[k], Pr[k ∓ 1] and Pr[the other rows give k - 1].
@@ -121,6 +123,11 @@ def _invert(
             rest = 1 / (1 + odds[i])
             residual[place[i]] = p[i] * share[i] / mass - odds[i] * rest
             spread[place[i]] = odds[i] * rest * rest
+
+
+@compiled
+def _on_circle(angle: float) -> complex:
+    return complex(math.cos(angle), math.sin(angle))
 
 
 @compiled

@@ -6,7 +6,7 @@ shifting or tilting its plane, so this curve has a floor above 0 and a ceiling b
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from llpverify.algorithms.likelihood.counts import count_likelihood, weighted_sums
 from llpverify.algorithms.likelihood.fit import Fit, squares
@@ -30,7 +30,7 @@ def despite_flips(fit: Fit) -> Floats | None:
     if part.sum() < FEW_BAGS * len(weights) or not leaves_counts_unmet(fit):
         return None
     bags, before = fit.bags.select(part), float(fit.log[part].sum())
-    point, prior = np.append(2 * weights, [-1, -1]), prior._replace(strength=prior.strength / 4)
+    point, prior = np.append(2 * weights, [-1, -1]), prior.widened(2)
     for done in range(ROUNDS):
         point, variances, log = _improved(bags, point, np.append(prior.precision, [0.25, 0.25]))
         if done and log < before + WORTH:
@@ -47,32 +47,43 @@ def _improved(bags: Bags, start: Floats, precision: Floats) -> tuple[Floats, Flo
 
     L-BFGS takes a few steps, in coordinates that make the posterior round.
     """
-    slopes = _evaluate(bags, start)[2]
+    slopes = _Curve(bags, start).slopes()
     information = slopes.T @ slopes
     ridge = np.diag(precision + 1e-13 * information.trace())
     root = np.linalg.inv(np.linalg.cholesky(information + ridge)).T
 
     def loss(step: Floats) -> tuple[float, Floats]:
         point = start + root @ step
-        log, gradient, _ = _evaluate(bags, point)
-        return float(precision @ point**2 / 2 - log), (precision * point - gradient) @ root
+        curve = _Curve(bags, point)
+        value = float(precision @ point**2 / 2 - curve.counts.log.sum())
+        return value, (precision * point - curve.gradient()) @ root
 
     best = minimize(loss, 0 * start, jac=True, method="L-BFGS-B", options={"maxfun": STEPS})
     point = start + root @ best.x
     return point, squares(root), float(precision @ point**2 / 2 - best.fun)
 
 
-def _evaluate(bags: Bags, point: Floats) -> tuple[float, Floats, Floats]:
-    """The log-likelihood, its gradient, and that of each expected count in standard deviations.
+class _Curve:
+    """``point`` holds the weights, then the log-odds of twice each label's chance of a flip."""
 
-    ``point`` holds the weights, then the log-odds of twice each label's chance of a flip.
-    """
-    up, down = expit(point[-2:].clip(-15, 15)) / 2
-    clean = expit(bags.rows @ point[:-2])
-    p = up + (1 - up - down) * clean
-    counts = count_likelihood(bags, logit(p), np.zeros(len(bags)))
-    by_odds, by_p = (1 - up - down) * clean * (1 - clean), counts.residual / counts.spread
-    by_flips = np.array([(1 - clean) * up * (1 - 2 * up), -clean * down * (1 - 2 * down)])
-    gradient = np.append((by_p * by_odds) @ bags.rows, by_flips @ by_p)
-    slopes = np.hstack([weighted_sums(bags.rows, bags.sizes, by_odds), bags.sums(by_flips.T)])
-    return float(counts.log.sum()), gradient, slopes / np.sqrt(counts.variance)[:, None]
+    def __init__(self, bags: Bags, point: Floats) -> None:
+        up, down = expit(point[-2:].clip(-15, 15)) / 2
+        clean = expit(bags.rows @ point[:-2])
+        p, rest = up + (1 - up - down) * clean, 1 - clean
+        self.bags = bags
+        self.counts = count_likelihood(bags, np.log(p / (1 - p)), np.zeros(len(bags)))
+        # The derivatives of p.
+        self.by_odds = (1 - up - down) * clean * rest
+        self.by_flips = rest * (up * (1 - 2 * up)), clean * (down * (2 * down - 1))
+
+    def gradient(self) -> Floats:
+        """Of the log-likelihood."""
+        by_p = self.counts.residual / self.counts.spread
+        by_weights = (by_p * self.by_odds) @ self.bags.rows
+        return np.append(by_weights, [by_p @ each for each in self.by_flips])
+
+    def slopes(self) -> Floats:
+        """The gradient of each bag's expected count, in standard deviations of that count."""
+        by_weights = weighted_sums(self.bags.rows, self.bags.sizes, self.by_odds)
+        slopes = np.column_stack([by_weights, *map(self.bags.sums, self.by_flips)])
+        return np.asarray(slopes / np.sqrt(self.counts.variance)[:, None])

@@ -1,6 +1,7 @@
 """The Gaussian prior on the weights, whose strength and shape maximise the evidence."""
 
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -17,7 +18,8 @@ local maximum of the evidence, and a weak signal would be lost in it."""
 EXPONENTS = np.linspace(0, 1, 9)
 
 
-class Prior(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Prior:
     """The weight on an axis of variance e has the precision ``strength`` / e^``exponent``.
 
     Exponent 0 is a ridge on whitened features, which no linear map of the features changes, and
@@ -28,10 +30,14 @@ class Prior(NamedTuple):
     strength: float
     exponent: float = 0.0
 
-    @property
+    @cached_property
     def precision(self) -> Floats:
         on_axes = self.strength / self.basis.variances**self.exponent
-        return np.append(on_axes, [FLAT] * self.basis.intercept)
+        return np.concatenate([on_axes, [FLAT] * self.basis.intercept])
+
+    def widened(self, factor: float) -> "Prior":
+        """The prior that allows weights ``factor`` times as large."""
+        return replace(self, strength=self.strength / factor**2)
 
     def improved(self, weights: Floats, posterior_variances: Floats, boldness: float) -> "Prior":
         """MacKay's update: Σ precision · weight² is the number of weights that the data measure.

@@ -91,7 +91,7 @@ def _with_noise(fit: Fit) -> Fit:
     if any(noise) or not leaves_counts_unmet(fit):
         return fit
     # A blurred plane imitates noise, so start from a sharper one.
-    model = Model(2 * weights, prior._replace(strength=prior.strength / 4))
+    model = Model(2 * weights, prior.widened(2))
     noisy = Fit(fit.bags, model).with_noise().settle(5)
     if noisy.evidence > fit.evidence:
         noisy = noisy.settle()
