@@ -110,3 +110,8 @@ def test_noise_decides_no_more_trends_than_chance_allows():
 
 def test_two_data_sets_decide_no_trend():
     assert set(judge_trends(invented_trials(as_the_paper_says, repeats=2)).verdict) == {"undecided"}
+
+
+def test_a_plot_says_that_the_sdp_had_fewer_bags(small):
+    labels = table_figure(reproduce([1], repeats=1), 1).axes[0].get_legend_handles_labels()[1]
+    assert [label for label in labels if "m =" in label] == ["SDP, m = 200"]

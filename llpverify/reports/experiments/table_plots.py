@@ -32,10 +32,12 @@ def table_figure(found: Reproduction, number: int) -> Figure:
             own = group[group.learner == name]
             x, error, se = own.x, 100 * own.error, 100 * own.error_se
             face = colour if learner.pooled else "white"
+            fewer = f", m = {own.m.max()}" if own.m.max() < sizes[-1] else ""
             panel.vlines(x, error - se, error + se, color=colour, linewidth=1)
             for _, run in own.groupby(["q", "k"]):
                 panel.plot(run.x, 100 * run.error, color=colour, linewidth=0.8)
-            panel.plot(x, error, "o", color=colour, mfc=face, markersize=4, label=learner.label)
+            label = learner.label + fewer
+            panel.plot(x, error, "o", color=colour, mfc=face, markersize=4, label=label)
         panel.set_title(
             f"{family}, d = {d}" + (f", flip {flip}" if flip else ""), fontsize="medium"
         )
