@@ -92,10 +92,11 @@ def _invert(
         pairs = int(2.4 + 3.2 * math.sqrt(var) + abs(miss) / 2 + (var > 0.05))
         period = 2 * pairs + 1
         angle = 2 * math.pi / period
-        turn, back = _on_circle(angle), _on_circle(-angle * (int(k) % period))
+        turn, back = cmath.rect(1.0, angle), cmath.rect(1.0, -angle * (int(k) % period))
         up, down, node, shift, nodes = half * tilt, half / tilt, turn, back, 0
         while nodes < min(pairs, NODES) and var * (1 - node.real) <= 19:
             exponent = complex((up + down) * (node.real - 1), (up - down) * node.imag)
+            # With next to no noise, 1 + x is exp(x) to within 2e-12, and much cheaper.
             value = shift * (1 + exponent if up + down < 1e-6 else cmath.exp(exponent))
             cos[nodes], sin[nodes] = node.real, node.imag
             real[nodes], imag[nodes] = value.real, value.imag
@@ -123,11 +124,6 @@ def _invert(
             rest = 1 / (1 + odds[i])
             residual[place[i]] = p[i] * share[i] / mass - odds[i] * rest
             spread[place[i]] = odds[i] * rest * rest
-
-
-@compiled
-def _on_circle(angle: float) -> complex:
-    return complex(math.cos(angle), math.sin(angle))
 
 
 @compiled

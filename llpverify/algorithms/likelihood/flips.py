@@ -71,7 +71,8 @@ class _Curve:
         clean = expit(bags.rows @ point[:-2])
         p, rest = up + (1 - up - down) * clean, 1 - clean
         self.bags = bags
-        self.counts = count_likelihood(bags, np.log(p / (1 - p)), np.zeros(len(bags)))
+        log_odds = np.log(p / (1 - p))  # SciPy's logit is slower, and this is the inner loop.
+        self.counts = count_likelihood(bags, log_odds, np.zeros(len(bags)))
         # The derivatives of p.
         self.by_odds = (1 - up - down) * clean * rest
         self.by_flips = rest * (up * (1 - 2 * up)), clean * (down * (2 * down - 1))
