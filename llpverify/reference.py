@@ -7,10 +7,10 @@ all rows and pairs; with ``pooled=False`` they use the estimator exactly as prin
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from llpverify.algorithms.centered import learn_centered
-from llpverify.algorithms.general import learn_general
-from llpverify.algorithms.mean import learn_mean
-from llpverify.algorithms.moments import estimate_moments
+from llpverify.algorithms.paper.centered import learn_centered
+from llpverify.algorithms.paper.general import learn_general
+from llpverify.algorithms.paper.mean import learn_mean
+from llpverify.algorithms.paper.moments import estimate_moments
 from llpverify.problems import Problem, fixed_count_bags
 from llpverify.problems.arrays import Floats
 

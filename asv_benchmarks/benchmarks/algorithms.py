@@ -43,6 +43,6 @@ class SDP(Cost):
 
 
 def _baseline(module: str, name: str, m: int, q: int, d: int) -> Call:
-    learn = feature(f"llpverify.algorithms.{module}", name)
+    learn = feature(f"llpverify.algorithms.baselines.{module}", name)
     bags = feature("llpverify.problems", "Bags").from_array(sample(m, q, d).bags, positives(q))
     return lambda: learn(bags, np.random.default_rng(0), fit_intercept=True)

@@ -4,8 +4,8 @@ from typing import Any
 
 from numpy.random import Generator
 
-from llpverify.algorithms.mixed import doubt_of_search
-from llpverify.algorithms.sdp import learn_sdp
+from llpverify.algorithms.baselines.sdp import learn_sdp
+from llpverify.algorithms.paper.mixed import doubt_of_search
 from llpverify.estimators.base import BagClassifier, warn_of_doubt
 from llpverify.problems import Bags, Halfspace
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from numpy.random import Generator
 
-from llpverify.algorithms.mixed import learn_mixed_spectral
+from llpverify.algorithms.paper.mixed import learn_mixed_spectral
 from llpverify.estimators.base import BagClassifier, require_boolean, warn_of_doubt
 from llpverify.problems import Bags, Halfspace
 

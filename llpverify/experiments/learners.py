@@ -67,12 +67,16 @@ BUILT_IN = {
         Learner(
             "random",
             "Random",
-            partial(_on_any_bags, "random_search", "learn_random"),
+            partial(_on_any_bags, "baselines.random_search", "learn_random"),
             effort=1,
             most_bags=10**4,
         ),
         Learner(
-            "sdp", "SDP", partial(_on_any_bags, "sdp", "learn_sdp"), effort=500, most_bags=2000
+            "sdp",
+            "SDP",
+            partial(_on_any_bags, "baselines.sdp", "learn_sdp"),
+            effort=500,
+            most_bags=2000,
         ),
         Learner("llp", "LLPClassifier", partial(_on_any_bags, "likelihood", "learn_likelihood")),
     ]

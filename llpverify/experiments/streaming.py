@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.random import Generator
 
-from llpverify.algorithms.centered import better_sign, learn_centered
-from llpverify.algorithms.general import learn_general, place_plane
-from llpverify.algorithms.mean import learn_mean
-from llpverify.algorithms.moments import MomentAccumulator, Moments
-from llpverify.algorithms.spectral import ratio_directions
+from llpverify.algorithms.paper.centered import better_sign, learn_centered
+from llpverify.algorithms.paper.general import learn_general, place_plane
+from llpverify.algorithms.paper.mean import learn_mean
+from llpverify.algorithms.paper.moments import MomentAccumulator, Moments
+from llpverify.algorithms.paper.spectral import ratio_directions
 from llpverify.experiments.cells import DataSet
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import Floats

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from functools import cache
 from importlib import import_module
-from pkgutil import iter_modules
+from pkgutil import walk_packages
 
 from llpverify.verification import claims
 from llpverify.verification.declaration import Claim
@@ -16,11 +16,11 @@ from llpverify.verification.declaration import Claim
 @cache
 def topics() -> dict[str, list[Claim]]:
     """A topic is a module, under the first line of its docstring; ``claims.ORDER`` sorts them."""
-    names = [module.name for module in iter_modules(claims.__path__)]
+    names = [module.name for module in walk_packages(claims.__path__, f"{claims.__name__}.")]
     rank = {name: place for place, name in enumerate(claims.ORDER)}
     found = {}
-    for name in sorted(names, key=lambda name: rank.get(name, len(rank))):
-        module = import_module(f"{claims.__name__}.{name}")
+    for name in sorted(names, key=lambda name: rank.get(name.rpartition(".")[2], len(rank))):
+        module = import_module(name)
         if declared := _declared(vars(module).values()):
             found[(inspect.getdoc(module) or name).splitlines()[0].rstrip(".")] = declared
     return found

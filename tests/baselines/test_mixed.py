@@ -3,7 +3,7 @@ import pytest
 from scipy.linalg import eigh
 
 from llpverify import reference
-from llpverify.algorithms.mixed import learn_mixed_mean, learn_mixed_spectral, plane, strata
+from llpverify.algorithms.paper.mixed import learn_mixed_mean, learn_mixed_spectral, plane, strata
 from llpverify.problems import (
     Bags,
     Halfspace,

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from llpverify.algorithms import random_search
-from llpverify.algorithms.random_search import learn_random, most_satisfying
+from llpverify.algorithms.baselines import random_search
+from llpverify.algorithms.baselines.random_search import learn_random, most_satisfying
 from llpverify.problems import Bags, Halfspace, fixed_count_bags, random_problem
 
 

@@ -5,8 +5,8 @@ import cvxpy as cp
 import numpy as np
 import pytest
 
-from llpverify.algorithms.sdp import learn_sdp, model, program, triples
-from llpverify.algorithms.sdp.relaxation import relax
+from llpverify.algorithms.baselines.sdp import learn_sdp, model, program, triples
+from llpverify.algorithms.baselines.sdp.relaxation import relax
 from llpverify.plugins import load_module
 from llpverify.problems import Bags, fixed_count_bags, flipped_bags, iid_bags, random_problem
 from llpverify.scoring import exact_error

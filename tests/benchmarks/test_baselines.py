@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from llpverify import MeanClassifier, SpectralClassifier, reference
-from llpverify.algorithms.random_search import learn_random
-from llpverify.algorithms.sdp import learn_sdp
+from llpverify.algorithms.baselines.random_search import learn_random
+from llpverify.algorithms.baselines.sdp import learn_sdp
 from llpverify.plugins import load_module
 from llpverify.problems import Bags, fixed_count_bags, iid_bags, random_problem
 

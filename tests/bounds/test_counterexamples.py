@@ -7,7 +7,7 @@ import pytest
 from scipy.special import binom
 
 import theory
-from llpverify.verification.claims.offset_search import largest, most_satisfied
+from llpverify.verification.claims.paper.offset_search import largest, most_satisfied
 from theory import as_printed, generalisation
 from theory.constants import row_mean
 

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from llpverify import reference
-from llpverify.algorithms.general import place_plane
-from llpverify.algorithms.moments import MomentAccumulator
+from llpverify.algorithms.paper.general import place_plane
+from llpverify.algorithms.paper.moments import MomentAccumulator
 from llpverify.problems import Bags, Halfspace
 from llpverify.verification import verify
 

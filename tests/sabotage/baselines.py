@@ -1,6 +1,6 @@
 import numpy as np
 
-SDP = "llpverify.algorithms.sdp"
+SDP = "llpverify.algorithms.baselines.sdp"
 
 
 def trust_any_margin(monkeypatch):

@@ -69,8 +69,8 @@ SABOTAGE = {
     "algorithm-1-data": seeded("estimators", "last-bag-dropped"),
     "lemma-4.4": seeded("formulas", "rho-gamma-not-squared"),
     "lemma-C.4": seeded("formulas", "rho-single-precision"),
-    "lemma-4.5": replaced("llpverify.algorithms.spectral._whitening", without_whitening),
-    "theorem-B.5": replaced("llpverify.algorithms.spectral._whitening", without_whitening),
+    "lemma-4.5": replaced("llpverify.algorithms.paper.spectral._whitening", without_whitening),
+    "theorem-B.5": replaced("llpverify.algorithms.paper.spectral._whitening", without_whitening),
     "lemma-B.4": seeded("formulas", "theta-half"),
     "lemma-2.1": replaced(f"{CLAIMS}.geometry._normalised", lambda vectors: 10 * vectors),
     "lemma-2.3": altered(theory, "disagreement", lambda error: 1.1 * error),
@@ -78,7 +78,9 @@ SABOTAGE = {
     "theorem-1.3": seeded("learners", "mean-ignores-eta"),
     "theorem-1.4": seeded("learners", "bottom-eigenvector"),
     "theorem-1.5": seeded("learners", "offset-plus-t"),
-    "affine-equivariance": replaced("llpverify.algorithms.spectral._whitening", without_whitening),
+    "affine-equivariance": replaced(
+        "llpverify.algorithms.paper.spectral._whitening", without_whitening
+    ),
     "lemma-4.2": seeded("learners", "sign-never-chosen"),
     "lemma-C.2": seeded("learners", "rank-off-by-one"),
     "algorithm-2-data": seeded("learners", "at-most-10000-bags"),

@@ -19,7 +19,7 @@ def positives_last(*arguments):
 
 SABOTAGE = {
     "lemma-H.2-corrected": replace(
-        "llpverify.algorithms.spectral.ratio_directions", without_whitening
+        "llpverify.algorithms.paper.spectral.ratio_directions", without_whitening
     ),
     "ratio-gap-corrected": replace("theory.kappa3", as_printed.kappa3),
     "two-draws-corrected": replace("llpverify.reference.sample_bags", positives_last),

@@ -1,6 +1,6 @@
 import numpy as np
 
-from llpverify.algorithms.offset import Threshold
+from llpverify.algorithms.paper.offset import Threshold
 from theory import kappa3, whitened_disagreement
 from theory.tails import mean_bound
 
@@ -21,7 +21,7 @@ SABOTAGE = {
         "theory.tails.centred_scale", lambda ell, gamma0: np.sqrt(2) * mean_bound(ell, gamma0)
     ),
     "no-worse-offset-corrected": replace(
-        "llpverify.verification.claims.gaps.best_threshold",
+        "llpverify.verification.claims.paper.gaps.best_threshold",
         lambda lower, upper: Threshold(upper.min(), len(upper)),
     ),
 }

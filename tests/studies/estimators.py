@@ -5,10 +5,10 @@ from collections import Counter
 
 import numpy as np
 
-from llpverify.algorithms.mixed import learn_mixed_spectral
-from llpverify.algorithms.sdp.program import solve
-from llpverify.algorithms.sdp.relaxation import relax
-from llpverify.algorithms.spectral import spectral_normal
+from llpverify.algorithms.baselines.sdp.program import solve
+from llpverify.algorithms.baselines.sdp.relaxation import relax
+from llpverify.algorithms.paper.mixed import learn_mixed_spectral
+from llpverify.algorithms.paper.spectral import spectral_normal
 from llpverify.problems import (
     Bags,
     Halfspace,

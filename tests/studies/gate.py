@@ -39,7 +39,7 @@ FAULTS = {
         "REGRESSION estimators.Fit.time_call('LLPClassifier'",
     ),
     "twice the error": Fault(
-        "llpverify/algorithms/general.py",
+        "llpverify/algorithms/paper/general.py",
         wrap("learn_general", "return sound(args[0][: len(args[0]) // 4], *args[1:], **options)"),
         1,
         "REGRESSION seeded.Algorithms.track_error('learn_general'",

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from llpverify.algorithms.moments import one_row_each
+from llpverify.algorithms.paper.moments import one_row_each
 from llpverify.problems.arrays import Floats, bag_array, finite, positives
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from llpverify.algorithms.general import place_plane
+from llpverify.algorithms.paper.general import place_plane
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import Floats
 from llpverify.verification import (

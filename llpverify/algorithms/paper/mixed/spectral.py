@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.random import Generator
 
-from llpverify.algorithms.centered import learn_centered
-from llpverify.algorithms.general import learn_general
-from llpverify.algorithms.mixed.plane import NO_SIGNAL, Learned, lead_over_chance, miss, place
-from llpverify.algorithms.mixed.strata import Strata, commonest_type, has_both_labels, types
-from llpverify.algorithms.spectral import ratio_directions
+from llpverify.algorithms.paper.centered import learn_centered
+from llpverify.algorithms.paper.general import learn_general
+from llpverify.algorithms.paper.mixed.plane import NO_SIGNAL, Learned, lead_over_chance, miss, place
+from llpverify.algorithms.paper.mixed.strata import Strata, commonest_type, has_both_labels, types
+from llpverify.algorithms.paper.spectral import ratio_directions
 from llpverify.problems import Bags, Halfspace
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from llpverify.algorithms.moments import estimate_moments
+from llpverify.algorithms.paper.moments import estimate_moments
 from llpverify.problems.arrays import Floats
 
 

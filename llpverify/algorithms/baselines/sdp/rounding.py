@@ -4,9 +4,9 @@ import numpy as np
 from numpy.random import Generator
 from scipy.optimize import linprog
 
-from llpverify.algorithms.random_search import MAX_CANDIDATES, most_satisfying
-from llpverify.algorithms.sdp.program import solve
-from llpverify.algorithms.sdp.relaxation import relax
+from llpverify.algorithms.baselines.random_search import MAX_CANDIDATES, most_satisfying
+from llpverify.algorithms.baselines.sdp.program import solve
+from llpverify.algorithms.baselines.sdp.relaxation import relax
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import Floats, generator, whole
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from llpverify.algorithms.spectral import spectral_normal
+from llpverify.algorithms.paper.spectral import spectral_normal
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import Floats, bag_array, positives
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import theory
 from llpverify import reference
-from llpverify.algorithms import spectral
+from llpverify.algorithms.paper import spectral
 from llpverify.problems.arrays import Floats
 from llpverify.verification import Checks, Function, Trial, at_least, at_most, claim, equal, mean_of
 from llpverify.verification.declaration import Case

@@ -5,6 +5,6 @@
 ``rounding`` turns it into a halfspace.
 """
 
-from llpverify.algorithms.sdp.rounding import learn_sdp
+from llpverify.algorithms.baselines.sdp.rounding import learn_sdp
 
 __all__ = ["learn_sdp"]

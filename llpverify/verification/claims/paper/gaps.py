@@ -4,10 +4,14 @@ import numpy as np
 from hypothesis import strategies as st
 
 import theory
-from llpverify.algorithms.offset import best_threshold
+from llpverify.algorithms.paper.offset import best_threshold
 from llpverify.problems.arrays import Floats
 from llpverify.verification import Checks, at_least, at_most, claim, equal
-from llpverify.verification.claims.offset_search import largest, most_satisfied, projected_bags
+from llpverify.verification.claims.paper.offset_search import (
+    largest,
+    most_satisfied,
+    projected_bags,
+)
 from llpverify.verification.strategies import bag_types, ells, grid, parameters
 from theory import generalisation, tails
 

@@ -4,9 +4,9 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import chdtri
 
-from llpverify.algorithms.mean import learn_mean
-from llpverify.algorithms.mixed.plane import NO_SIGNAL, Learned, lead_over_chance, place
-from llpverify.algorithms.mixed.strata import commonest_type
+from llpverify.algorithms.paper.mean import learn_mean
+from llpverify.algorithms.paper.mixed.plane import NO_SIGNAL, Learned, lead_over_chance, place
+from llpverify.algorithms.paper.mixed.strata import commonest_type
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import Floats
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 import theory
-from llpverify.algorithms.spectral import ratio_directions
+from llpverify.algorithms.paper.spectral import ratio_directions
 from llpverify.problems import Problem
 from llpverify.problems.arrays import Floats
 from llpverify.problems.instances import covariance

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 import theory
-from llpverify.algorithms.spectral import ratio_directions
+from llpverify.algorithms.paper.spectral import ratio_directions
 from llpverify.problems import Problem, flipped_bags, iid_bags, mixed_count_bags
 from llpverify.problems.arrays import Floats
 from llpverify.verification import (

@@ -39,7 +39,7 @@ def _chances(bags: Bags, intercept: bool) -> Floats:
 
     A plane parts two rows with chance θ/π, and if it parts a triple then it parts two of its pairs.
     """
-    from llpverify.algorithms.sdp import program, relaxation
+    from llpverify.algorithms.baselines.sdp import program, relaxation
 
     relaxed = relaxation.relax(bags, fit_intercept=intercept)
     rows = np.column_stack([bags.rows, np.ones(len(bags.rows))]) if intercept else bags.rows
@@ -55,7 +55,7 @@ def _chances(bags: Bags, intercept: bool) -> Floats:
 
 
 def _satisfied(trial: Trial, bags: Bags, intercept: bool) -> float:
-    from llpverify.algorithms.sdp import learn_sdp
+    from llpverify.algorithms.baselines.sdp import learn_sdp
 
     return float(bags.satisfied(learn_sdp(bags, trial.rng, fit_intercept=intercept)).mean())
 

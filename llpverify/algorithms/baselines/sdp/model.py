@@ -7,8 +7,8 @@ import cvxpy as cp
 import numpy as np
 from scipy import sparse
 
-from llpverify.algorithms.sdp.relaxation import INFEASIBLE
-from llpverify.algorithms.sdp.triples import I, J, K, weights
+from llpverify.algorithms.baselines.sdp.relaxation import INFEASIBLE
+from llpverify.algorithms.baselines.sdp.triples import I, J, K, weights
 from llpverify.problems.arrays import Floats, Ints
 
 MARGIN = 0.1

@@ -5,9 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from cvxpy import SolverError
 
-from llpverify.algorithms.sdp.model import MARGIN, Attempt, solve_model
-from llpverify.algorithms.sdp.relaxation import Relaxation
-from llpverify.algorithms.sdp.triples import guess_witnesses, margins, mend_witnesses, psd_root
+from llpverify.algorithms.baselines.sdp.model import MARGIN, Attempt, solve_model
+from llpverify.algorithms.baselines.sdp.relaxation import Relaxation
+from llpverify.algorithms.baselines.sdp.triples import (
+    guess_witnesses,
+    margins,
+    mend_witnesses,
+    psd_root,
+)
 from llpverify.problems.arrays import Floats
 
 ROUNDING = 1e-12

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from llpverify.algorithms.offset import best_threshold
-from llpverify.algorithms.spectral import spectral_normal
+from llpverify.algorithms.paper.offset import best_threshold
+from llpverify.algorithms.paper.spectral import spectral_normal
 from llpverify.problems import Halfspace
 from llpverify.problems.arrays import Floats, bag_array, positives
 

@@ -1,0 +1,40 @@
+"""What every learner takes and returns: ``learn(bags, rng, *, fit_intercept) -> Learned``."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Protocol, TypeAlias
+
+from numpy.random import Generator
+
+from llpverify.problems import Bags, Halfspace
+
+Status: TypeAlias = Literal["determined", "up_to_flip", "undetermined", "unchecked"]
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """What a learner can say about its own answer, without any row's label.
+
+    Attributes
+    ----------
+    status : {"determined", "up_to_flip", "undetermined", "unchecked"}
+        Whether the counts settle the classifier, settle it except for which side is positive, or
+        leave it open. A learner that makes no such check says ``"unchecked"``.
+    message : str
+        The reason, in a sentence or two.
+    """
+
+    status: Status = "unchecked"
+    message: str = ""
+
+
+class Learned(NamedTuple):
+    """A learner's answer: the halfspace, and how far the counts support it."""
+
+    halfspace: Halfspace
+    diagnosis: Diagnosis = Diagnosis()
+
+
+class Learn(Protocol):
+    """A learner. Any further options are keywords with defaults."""
+
+    def __call__(self, bags: Bags, rng: Generator, *, fit_intercept: bool = ...) -> Learned: ...

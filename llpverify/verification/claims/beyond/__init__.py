@@ -1,0 +1,1 @@
+"""Are our own laws and learner right?"""

@@ -1,0 +1,1 @@
+"""Does an implementation do what the paper says?"""
