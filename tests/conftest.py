@@ -10,6 +10,13 @@ settings.register_profile("repeatable", derandomize=True, database=None, deadlin
 settings.load_profile("repeatable")
 
 
+def pytest_ignore_collect(collection_path):
+    """Keep the search for doctests from importing the studies and the tests' helpers."""
+    if collection_path.suffix == ".py" and not collection_path.name.startswith("test_"):
+        return True
+    return None
+
+
 @pytest.fixture
 def no_shrinking(monkeypatch):
     """For tests that need a verdict, but not the smallest counterexample."""
