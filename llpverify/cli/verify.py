@@ -29,6 +29,18 @@ def register(commands: Commands) -> None:
         "--implementation", metavar="FILE.py|MODULE", help="run the claims on these functions"
     )
     parser.add_argument(
+        "--range",
+        choices=["ordinary", "all"],
+        default="all",
+        help="ordinary leaves out the extreme cases, and allows for single precision (all)",
+    )
+    parser.add_argument(
+        "--as-good-as",
+        choices=["printed", "pooled"],
+        default="printed",
+        help="the version of the paper's algorithm whose error your learner must match (printed)",
+    )
+    parser.add_argument(
         "--replay", type=_case, metavar="JSON", help="run one case, as a refutation prints it"
     )
     parser.add_argument("--json", metavar="FILE", help="write the results as JSON")
@@ -51,6 +63,8 @@ def run(arguments: argparse.Namespace) -> int:
             level=arguments.level,
             seed=arguments.seed,
             implementation=arguments.implementation,
+            range=arguments.range,
+            as_good_as=arguments.as_good_as,
             replay=arguments.replay,
             jobs=arguments.jobs,
             progress=update,

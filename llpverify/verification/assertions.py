@@ -18,11 +18,13 @@ def assert_claim(
     level: str = "quick",
     seed: int = 0,
     implementation: str | os.PathLike[str] | None = None,
+    range: str = "all",
+    as_good_as: str = "printed",
 ) -> Result:
     """Run a claim, and raise ``AssertionError`` unless it gets its expected verdict."""
     __tracebackhide__ = True
     source = None if implementation is None else os.fspath(implementation)
-    result = run_claim(claim, Settings(level, seed, source))
+    result = run_claim(claim, Settings(level, seed, source, range, as_good_as))
     if result.as_expected:
         return result
     lines = [f"{claim.id}: expected {result.expected}, got {result.verdict}", result.reason]

@@ -30,13 +30,16 @@ def verify(
     level: str = "quick",
     seed: int = 0,
     implementation: str | os.PathLike[str] | None = None,
+    range: str = "all",
+    as_good_as: str = "printed",
     replay: Case | None = None,
     jobs: int | None = 1,
     progress: Callable[[float, float], None] = lambda done, total: None,
 ) -> Run:
     """Run the named claims of the catalogue, or all, on ``jobs`` workers (None: one a core)."""
     started = time.perf_counter()
-    settings = Settings(level, seed, None if implementation is None else os.fspath(implementation))
+    source = None if implementation is None else os.fspath(implementation)
+    settings = Settings(level, seed, source, range, as_good_as)
     claims, theirs = select(names), Implementation(settings.implementation).theirs
     if replay is not None and len(claims) != 1:
         raise ValueError(f"a replay needs the id of one claim, but {len(claims)} are chosen")

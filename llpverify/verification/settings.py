@@ -23,16 +23,25 @@ class Level(NamedTuple):
 
 LEVELS = {"quick": Level(1, 1, 1, 1), "full": Level(10, 1 / 3, 2, 10)}
 
+CHOICES = {
+    "level": tuple(LEVELS),
+    "range": ("ordinary", "all"),
+    "as_good_as": ("printed", "pooled"),
+}
+
 
 @dataclass(frozen=True)
 class Settings:
-    """Everything that a verdict depends on. ``implementation`` is FILE.py or MODULE."""
+    """Everything that a verdict depends on. ``verify`` describes each field."""
 
     level: str = "quick"
     seed: int = 0
     implementation: str | None = None
+    range: str = "all"
+    as_good_as: str = "printed"
 
     def __post_init__(self) -> None:
         whole("seed", self.seed, 0)
-        if self.level not in LEVELS:
-            raise ValueError(f"level must be one of {', '.join(LEVELS)}, got {self.level!r}")
+        for name, choices in CHOICES.items():
+            if (given := getattr(self, name)) not in choices:
+                raise ValueError(f"{name} must be one of {', '.join(choices)}, got {given!r}")
