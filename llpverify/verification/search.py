@@ -1,19 +1,17 @@
-"""The search for a counterexample: Hypothesis draws and shrinks, and the judge decides."""
+"""The search for a counterexample to one claim.
+
+It draws cases, climbs from them towards the worst case of each inequality, and tries the corners.
+The judge decides each case, and Hypothesis shrinks the first that fails.
+"""
 
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from random import Random
+from itertools import chain, cycle, islice
 from typing import NamedTuple
-from unittest.mock import patch
 
-import hypothesis
-from hypothesis import Phase, Verbosity
-from hypothesis import strategies as st
-from hypothesis.errors import NoSuchExample
-from hypothesis.internal.conjecture import providers
-from hypothesis.internal.constants_ast import Constants
+import numpy as np
 
+from llpverify.verification.cases import CaseSpace, Position
 from llpverify.verification.declaration import Case
 from llpverify.verification.evidence import Ledger
 from llpverify.verification.implementation import Fault
@@ -23,10 +21,15 @@ from llpverify.verification.strategies import parameters
 SHRINKS = {True: 40, False: 400}
 """Cases tried in shrinking a costly and a cheap claim. A count, so that runs repeat."""
 
+DRAWS_PER_CASE = 10
+"""How often a strategy may repeat itself, or filter a case out, for each case that is wanted."""
+
 
 class _Seen(NamedTuple):
-    failed: tuple[Case, Outcome] | None = None
-    tightness: float | None = None
+    """Whether a case failed, and how close it came on each inequality, by name."""
+
+    failed: tuple[Case, Outcome] | None
+    tightness: dict[str, float]
 
 
 class Search:
@@ -37,11 +40,15 @@ class Search:
         self.failed: tuple[Case, Outcome] | None = None
         self.error = ""
         self._seen: dict[str, _Seen] = {}
-        self._allowed = judge.examples
+        self._space = CaseSpace(parameters() if judge.claim.over is None else judge.claim.over)
 
     def run(self) -> None:
         """Drawn cases come first, since only they can be shrunk, and then the corners."""
-        self._draw()
+        drawn: list[Position] = []
+        for position in chain(self._draw(drawn), self._climb(drawn)):
+            if self.failed:
+                self._shrink(position)
+                return
         for corner in self.judge.claim.corners:
             if not self.failed:
                 self.try_case(corner)
@@ -59,59 +66,60 @@ class Search:
             outcome = self.judge.examine(case, may_grow=not (self.failed or self.ledger.weakness))
         except Exception as error:
             self.error = f"the check raised {type(error).__name__}: {error}, at {key(case)}"
-            return _Seen()
-        if outcome.failure and not self.failed:
-            is_costly = self.judge.claim.is_random and self.judge.claim.expected == "holds"
-            self._allowed = len(self._seen) + SHRINKS[is_costly]
-        if isinstance(outcome.failure, Fault) and outcome.failure.timed_out:
-            self._allowed = 0
+            return _Seen(None, {})
         if self.failed:
             # Shrinking would otherwise walk a real failure down to the edge of significance.
-            return _Seen((case, outcome) if outcome.is_decisive else None)
-        return _Seen((case, outcome) if outcome.failure else None, self.ledger.add(case, outcome))
+            return _Seen((case, outcome) if outcome.is_decisive else None, {})
+        self.ledger.add(case, outcome)
+        tightness: dict[str, float] = {}
+        for c in outcome.comparisons:
+            if c.relation != "=":
+                tightness[c.name] = max(tightness.get(c.name, 0), float(c.tightness.max()))
+        return _Seen((case, outcome) if outcome.failure else None, tightness)
 
-    def _fails(self, case: Case) -> bool:
-        if self.failed and "data_seed" in case:  # One seed is no simpler than another.
-            case = case | {"data_seed": self.failed[0]["data_seed"]}
-        if key(case) not in self._seen and len(self._seen) >= self._allowed:
-            return False
-        failed, tightness = self.try_case(case)
-        if tightness is not None:
-            hypothesis.target(tightness)
-        return failed is not None
+    def _draw(self, drawn: list[Position]) -> Iterator[Position]:
+        """Try distinct random cases, each with the seed of its data, and list them in ``drawn``."""
+        rng = np.random.default_rng(self.judge.seed)
+        for _ in range(DRAWS_PER_CASE * self.judge.examples):
+            seed = {"data_seed": int(rng.integers(10_000))} if self.judge.claim.is_random else {}
+            position = self._space.draw(rng, fixed=seed)
+            if position and key(position.case) not in self._seen:
+                self.try_case(position.case)
+                drawn.append(position)
+                yield position
+            if len(drawn) == self.judge.examples:
+                return
 
-    def _draw(self) -> None:
-        claim = self.judge.claim
-        groups = [] if claim.over is None else [claim.over]
-        data_seed = {"data_seed": st.integers(0, 9999)} if claim.is_random else {}
-        settings = hypothesis.settings(
-            hypothesis.settings.get_profile("default"),
-            max_examples=self.judge.examples,
-            phases=[Phase.generate, Phase.target, Phase.shrink],
-            database=None,
-            deadline=None,
-            derandomize=False,
-            verbosity=Verbosity.quiet,
-        )
-        with _no_mined_constants(), suppress(NoSuchExample):
-            hypothesis.find(
-                parameters(*groups, **data_seed),
-                self._fails,
-                settings=settings,
-                random=Random(str(self.judge.seed)),
-            )
+    def _climb(self, drawn: list[Position]) -> Iterator[Position]:
+        """The inequalities take turns, so that one that is always tight does not hide another."""
+        names = [name for name, e in self.ledger.evidence.items() if e.relation != "="]
+        climbs = {name: self._climb_one(name, drawn) for name in names}
+        for name in islice(cycle(names), self.judge.steps):
+            if step := next(climbs[name], None):
+                self.ledger.evidence[name].steps += 1
+                yield step
 
+    def _climb_one(
+        self, name: str, drawn: list[Position]
+    ) -> Iterator[Position]:
+        """Climb from the drawn case that came closest, then from the next, and so on."""
 
-@contextmanager
-def _no_mined_constants() -> Iterator[None]:
-    """Stop Hypothesis from drawing constants that it finds in the modules imported so far.
+        def height(case: Case) -> float:
+            seen = self.try_case(case)
+            return np.inf if seen.failed else seen.tightness.get(name, -np.inf)
 
-    They would make the cases depend on which claims a worker ran before, and their cache would
-    leave ``.hypothesis`` in the working directory. There is no public switch for this.
-    """
-    none = Constants()
-    with (
-        patch.object(providers, "_get_local_constants", lambda: none),
-        patch.object(providers, "CONSTANTS_CACHE", {}),
-    ):
-        yield
+        for start in sorted(drawn, key=lambda position: -height(position.case)):
+            yield from self._space.climb(start, height)
+
+    def _shrink(self, start: Position) -> None:
+        assert self.failed
+        claim, failure = self.judge.claim, self.failed[1].failure
+        tries = SHRINKS[claim.is_random and claim.expected == "holds"]
+        allowed = len(self._seen) + tries
+
+        def fails(case: Case) -> bool:
+            is_allowed = key(case) in self._seen or len(self._seen) < allowed
+            return is_allowed and self.try_case(case).failed is not None
+
+        if tries and not (isinstance(failure, Fault) and failure.timed_out):
+            self._space.shrink(start, fails)

@@ -1,0 +1,137 @@
+"""The cases that a Hypothesis strategy can draw, as a space in which an optimiser can move.
+
+Hypothesis's own generator mixes in constants from whichever modules are imported, so its cases
+would differ between workers, and its ``target`` needs hundreds of cases before it climbs. Its
+interface for fuzzers has neither fault: it turns a string of bytes into a case and nothing else,
+and a small change to a byte is a small change to a parameter. So the bytes are the coordinates.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import hypothesis
+from hypothesis import HealthCheck, Phase, Verbosity
+from hypothesis import strategies as st
+from hypothesis.database import InMemoryExampleDatabase
+from numpy.random import Generator
+
+from llpverify.verification.declaration import Case
+
+BYTES = 8192
+"""The length of a random string. Hypothesis reads no more than this for one case."""
+
+
+class Position(NamedTuple):
+    """A case, the part of it that never varies, its bytes, and how many of them were read."""
+
+    case: Case
+    fixed: Case
+    code: bytes
+    length: int
+
+
+class CaseSpace:
+    """Draws, varies and shrinks the cases of one strategy."""
+
+    def __init__(self, strategy: st.SearchStrategy[Case]) -> None:
+        self._strategy = strategy
+        self._decoded: list[Case] = []
+        self._fuzz = self._test(self._decoded.append).hypothesis.fuzz_one_input
+
+    def draw(self, rng: Generator, fixed: Case) -> Position | None:
+        """A random case with the ``fixed`` parameters added, or None if a filter rejects it.
+
+        One draw in four has half of its bytes zero, which favours the low end of each range.
+        """
+        code = rng.integers(256, size=BYTES, dtype="u1")
+        if rng.random() < 0.25:
+            code *= rng.integers(2, size=BYTES, dtype="u1")
+        return self._decode(code.tobytes(), fixed)
+
+    def climb(self, start: Position, height: Callable[[Case], float]) -> Iterator[Position]:
+        """Maximise ``height`` by compass search, and yield the best case so far after each try.
+
+        Each byte in turn moves up or down by its own step, which halves when neither move helps.
+        SciPy's optimisers cannot be told that a move left the strategy's range, or changed nothing.
+        """
+        best, highest = start, height(start.case)
+        steps = dict.fromkeys(range(start.length), 128)
+        while steps:
+            for place in list(steps):
+                while steps[place] and not (moves := self._moves(best, place, steps[place])):
+                    steps[place] //= 2
+                if not steps[place]:
+                    del steps[place]
+                    continue
+                for moved in moves:
+                    found = height(moved.case)
+                    if is_higher := found > highest:
+                        best, highest = moved, found
+                    yield best
+                    if is_higher:
+                        break
+                else:
+                    steps[place] //= 2
+
+    def shrink(self, start: Position, fails: Callable[[Case], bool]) -> None:
+        """Let Hypothesis simplify a failing case. The last case to fail is the simplest."""
+
+        def check(case: Case) -> None:
+            if fails(case | start.fixed):
+                raise _Failed
+
+        test = self._test(check)
+        with suppress(_Failed):
+            test.hypothesis.fuzz_one_input(start.code)  # This saves the case for the next call.
+        with suppress(_Failed):
+            test()
+
+    def _moves(self, start: Position, place: int, step: int) -> list[Position]:
+        """The other cases that lie one step up and down in one byte.
+
+        A move past the end of a range makes the strategy read further bytes, or carries into the
+        byte before. It is dropped if it thereby disturbs a second parameter.
+        """
+        moves = []
+        for signed in (step, -step):
+            head = int.from_bytes(start.code[: place + 1]) + signed
+            if not 0 <= head < 256 ** (place + 1):
+                continue
+            code = head.to_bytes(place + 1) + start.code[place + 1 :]
+            if moved := self._decode(code, start.fixed):
+                changed = sum(repr(v) != repr(start.case.get(n)) for n, v in moved.case.items())
+                is_inside = moved.length == start.length and 0 <= start.code[place] + signed < 256
+                if changed == 1 or (changed and is_inside):
+                    moves.append(moved)
+        return moves
+
+    def _decode(self, code: bytes, fixed: Case) -> Position | None:
+        self._decoded.clear()
+        read = self._fuzz(code)
+        if read is None:
+            return None
+        return Position(self._decoded[0] | fixed, fixed, read + code[len(read) :], len(read))
+
+    def _test(self, check: Callable[[Case], None]) -> Any:
+        # The settings come last, since a seed turns the database off.
+        @hypothesis.settings(
+            hypothesis.settings.get_profile("default"),
+            phases=[Phase.reuse, Phase.shrink],
+            database=InMemoryExampleDatabase(),
+            deadline=None,
+            derandomize=False,
+            report_multiple_bugs=False,
+            suppress_health_check=list(HealthCheck),
+            verbosity=Verbosity.quiet,
+        )
+        @hypothesis.seed(0)
+        @hypothesis.given(self._strategy)
+        def test(case: Case) -> None:
+            check(case)
+
+        return test
+
+
+class _Failed(Exception):
+    """Tells Hypothesis that a case still fails."""
