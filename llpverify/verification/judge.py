@@ -57,7 +57,8 @@ class Judge:
         self.seed = [settings.seed, zlib.crc32(claim.id.encode())]
         more = self.level.random_examples if claim.is_random else self.level.exact_examples
         self.examples = claim.examples * more
-        self.looks = self.examples + len(claim.corners)
+        self.steps = 2 * self.examples if claim.is_random else 60 * more  # Of the optimiser.
+        self.looks = self.examples + self.steps + len(claim.corners)
 
     def examine(self, case: Case, *, may_grow: bool = True) -> Outcome:
         try:

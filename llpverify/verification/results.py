@@ -22,7 +22,8 @@ class Evidence:
 
     ``detectable`` is the violation that would have been caught in every entry, with 99% power or
     beyond rounding. ``tightness`` is how close an inequality came, 1 being equality, at the case
-    ``tightest``. ``points`` is a sample of the entries, for a plot.
+    ``tightest``. ``steps`` counts the cases that the optimiser tried in search of a closer one, and
+    is 0 where no parameter is free. ``points`` is a sample of the entries, for a plot.
     """
 
     name: str
@@ -32,6 +33,7 @@ class Evidence:
     detectable: float = 0.0
     tightness: float | None = None
     tightest: Case | None = None
+    steps: int = 0
     points: list[Point] = field(default_factory=list)
 
 
@@ -83,6 +85,11 @@ class Result:
     def detectable(self) -> float | None:
         """The smallest discrepancy that each statistical comparison would have caught."""
         return max((e.detectable for e in self.evidence if e.statistical), default=None)
+
+    @property
+    def steps(self) -> int:
+        """The cases that the optimiser tried in search of the inequalities' worst cases."""
+        return sum(e.steps for e in self.evidence)
 
     @property
     def tightness(self) -> float | None:

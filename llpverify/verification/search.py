@@ -99,9 +99,7 @@ class Search:
                 self.ledger.evidence[name].steps += 1
                 yield step
 
-    def _climb_one(
-        self, name: str, drawn: list[Position]
-    ) -> Iterator[Position]:
+    def _climb_one(self, name: str, drawn: list[Position]) -> Iterator[Position]:
         """Climb from the drawn case that came closest, then from the next, and so on."""
 
         def height(case: Case) -> float:
