@@ -8,8 +8,8 @@ from llpverify.verification.declaration import Claim
 from llpverify.verification.evidence import describe
 from llpverify.verification.judge import worst_violation
 from llpverify.verification.results import Result
-from llpverify.verification.runner import run_claim
 from llpverify.verification.settings import FALSE_ALARMS, Settings
+from llpverify.verification.verdicts import run_claim
 
 
 def assert_claim(
@@ -46,9 +46,9 @@ def assert_holds(comparison: Comparison, *, false_alarm: float = FALSE_ALARMS) -
     alpha = false_alarm / comparison.predicted.size
     if violation := worst_violation([comparison], [comparison], alpha):
         raise AssertionError(describe(violation))
-    if comparison.blind_spot(alpha) > comparison.resolution:
+    if not comparison.rules_out(comparison.resolution):
         raise AssertionError(
-            f"inconclusive: {comparison.name} could show a discrepancy of "
-            f"{comparison.blind_spot(alpha):.1%}, but not of {comparison.resolution:.1%}"
+            f"inconclusive: the data do not rule out that {comparison.name} is off by "
+            f"{comparison.resolution:.1%}"
         )
     return float(comparison.detectable(alpha).max())

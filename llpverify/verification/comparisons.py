@@ -1,23 +1,32 @@
 """Measured against predicted: what a check yields."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, TypeAlias, TypedDict, Unpack
+from typing import Literal, TypeAlias, TypedDict, Unpack, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from llpverify.problems.arrays import Floats, finite
-from llpverify.verification.measurements import Exact, Measurement
+from llpverify.verification.measurements import MISS, Exact, Measurement
 
 Relation: TypeAlias = Literal["=", "≤", "≥"]
-Measured: TypeAlias = Measurement | ArrayLike
+Unit: TypeAlias = Literal["share", "exponent"]
+"""What a discrepancy is: a share of the comparison's scale, or a difference of two exponents."""
 
 ROUNDING = 1e-12
 """The default ``rtol``: some 4500 roundings of a double, for short well-conditioned formulas."""
 
-RESOLUTION = 0.03
-"""The discrepancy that a statistical comparison must be able to detect at the quick level."""
+SINGLE_ROUNDING = 1e-3
+"""The default ``rtol32``, for code that computes in float32 on the ordinary range.
+
+One rounding is 6e-8. At |ℓ| = 2 the textbook 1 - Φ(ℓ) loses a factor 44 of that, and the variance
+of the rarer class, a difference of terms 50 times its size, a factor 57 more. That makes 1.5e-4,
+and the formulas take a few such steps.
+"""
+
+RESOLUTION: dict[Unit, float] = {"share": 0.03, "exponent": 0.25}
+"""By default, the discrepancy that a statistical comparison must rule out at the quick level."""
 
 
 class Options(TypedDict, total=False):
@@ -25,7 +34,9 @@ class Options(TypedDict, total=False):
 
     scale: ArrayLike  # What discrepancies are relative to; |predicted| by default.
     rtol: ArrayLike  # The share of the scale that rounding, or a known bias, may account for.
-    resolution: float  # The share of the scale that the quick level must be able to detect.
+    rtol32: float  # The same for an exact value that a user's function may compute in float32.
+    resolution: float  # The share of the scale that the quick level must rule out.
+    unit: Unit  # With "exponent" the scale is 1, and the resolution 0.25.
 
 
 @dataclass(frozen=True)
@@ -39,6 +50,8 @@ class Comparison:
     scale: Floats
     allowance: Floats
     resolution: float
+    unit: Unit = "share"
+    rtol32: float = SINGLE_ROUNDING
 
     @property
     def is_statistical(self) -> bool:
@@ -51,18 +64,31 @@ class Comparison:
         return np.asarray(np.minimum(1, len(tails) * np.min(tails, axis=0)), dtype=np.float64)
 
     def detectable(self, alpha: float) -> Floats:
-        """The smallest violation, relative to the scale, that a test at ``alpha`` would notice."""
+        """The smallest discrepancy, relative to the scale, that one test at ``alpha`` notices."""
         sides = self._sides
         reach = [self.measured.reach(self._limit(s), s, alpha / len(sides)) for s in sides]
         return _share(self.allowance + np.max(reach, axis=0), self.scale)
 
-    def blind_spot(self, alpha: float) -> float:
-        """The largest violation that noise could hide; none where an inequality clearly holds."""
+    def tolerated(self, resolution: float) -> Floats:
+        """The discrepancy to rule out: the resolution, or ``rtol`` where that allows more."""
+        return np.maximum(resolution, _share(self.allowance, self.scale))
+
+    def rules_out(self, resolution: float) -> bool:
+        """Whether the data show that no entry is off by as much as ``tolerated``.
+
+        This is a test of equivalence: its null hypothesis is that the discrepancy is that large.
+        """
         if not self.is_statistical:
-            return 0.0
-        side = self._sides[0]
-        is_clear = self.relation != "=" and self.measured.p_value(self._limit(side), -side) < alpha
-        return float(np.where(is_clear, 0, self.detectable(alpha)).max())
+            return True
+        margin = self.tolerated(resolution) * self.scale
+        tails = [self.measured.p_value(self.predicted + s * margin, -s) for s in self._sides]
+        return bool(np.max(tails) < MISS)
+
+    def in_single_precision(self) -> "Comparison":
+        """With the tolerance that float32 meets. Sampling error is far above it anyway."""
+        if self.is_statistical:
+            return self
+        return replace(self, allowance=np.maximum(self.allowance, self.rtol32 * self.scale))
 
     @cached_property
     def tightness(self) -> Floats:
@@ -85,39 +111,57 @@ class Comparison:
         return np.asarray(self.predicted + side * self.allowance)
 
 
-def equal(name: str, measured: Measured, predicted: ArrayLike, **o: Unpack[Options]) -> Comparison:
+def equal(
+    name: str, measured: Measurement | ArrayLike, predicted: ArrayLike, **o: Unpack[Options]
+) -> Comparison:
     """Plain numbers agree to rounding; ``mean_of`` and ``rate_of`` to their standard error."""
     return _compare(name, "=", measured, predicted, o)
 
 
-def at_most(name: str, measured: Measured, bound: ArrayLike, **o: Unpack[Options]) -> Comparison:
+def at_most(
+    name: str, measured: Measurement | ArrayLike, bound: ArrayLike, **o: Unpack[Options]
+) -> Comparison:
     """``measured`` does not exceed the bound. The search looks for the case that comes closest."""
     return _compare(name, "≤", measured, bound, o)
 
 
-def at_least(name: str, measured: Measured, bound: ArrayLike, **o: Unpack[Options]) -> Comparison:
+def at_least(
+    name: str, measured: Measurement | ArrayLike, bound: ArrayLike, **o: Unpack[Options]
+) -> Comparison:
     """``measured`` is not below the bound. The search looks for the case that comes closest."""
     return _compare(name, "≥", measured, bound, o)
 
 
 def _compare(
-    name: str, relation: Relation, measured: Measured, predicted: ArrayLike, options: Options
+    name: str,
+    relation: Relation,
+    measured: Measurement | ArrayLike,
+    predicted: ArrayLike,
+    options: Options,
 ) -> Comparison:
     if unknown := options.keys() - Options.__annotations__.keys():
-        raise TypeError(f"a comparison takes scale, rtol and resolution, not {min(unknown)}")
+        known = ", ".join(Options.__annotations__)
+        raise TypeError(f"a comparison takes {known}, not {min(unknown)}")
+    if (unit := options.get("unit", "share")) not in get_args(Unit):
+        raise ValueError(f"unit must be 'share' or 'exponent', got {unit!r}")
+    scale = options.get("scale", 1 if unit == "exponent" else predicted)
     if not isinstance(measured, Measurement):
         measured = Exact(np.asarray(measured, dtype=np.float64))
     finite(f"the standard error of {name}", measured.standard_error)
     _, predicted, scale = np.broadcast_arrays(
         finite(f"the measured {name}", measured.value),
         finite(f"the predicted {name}", predicted),
-        abs(finite(f"the scale of {name}", options.get("scale", predicted))),
+        abs(finite(f"the scale of {name}", scale)),
     )
     if relation == "=" and not isinstance(measured, Exact) and not scale.all():
         raise ValueError(f"{name} is predicted to be 0, so give a scale= for its discrepancy")
     allowance = scale * finite(f"the rtol of {name}", options.get("rtol", ROUNDING))
-    resolution = options.get("resolution", RESOLUTION)
-    return Comparison(name, relation, measured, predicted, scale, allowance, resolution)
+    asked = (
+        options.get("resolution", RESOLUTION[unit]),
+        unit,
+        options.get("rtol32", SINGLE_ROUNDING),
+    )
+    return Comparison(name, relation, measured, predicted, scale, allowance, *asked)
 
 
 def _share(part: Floats, whole: Floats) -> Floats:

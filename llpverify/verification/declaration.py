@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import ceil
 from typing import Any, Literal, TypeAlias
@@ -12,6 +12,8 @@ from numpy.random import Generator
 
 from llpverify.verification.comparisons import Comparison
 from llpverify.verification.implementation import FUNCTIONS
+from llpverify.verification.measurements import Estimate
+from llpverify.verification.ranges import Tried
 
 Case: TypeAlias = dict[str, Any]
 Checks: TypeAlias = Iterator[Comparison]
@@ -30,10 +32,21 @@ class Trial:
     instance: Generator
     rng: Generator
     effort: float = 1.0
+    level: str = "quick"
+    tried: Tried = field(default_factory=Tried)
+    figures: dict[str, Estimate] = field(default_factory=dict)
 
     def size(self, quick: float) -> int:
         """A sample size: ``quick`` at the quick level, and more where more power is asked for."""
         return ceil(quick * self.effort)
+
+    def note(self, **values: float) -> None:
+        """Add values that the check chose itself, such as ``m``, to the range that was tried."""
+        self.tried.add(values)
+
+    def report(self, name: str, figure: Estimate) -> None:
+        """Put a measured figure in the result, without judging it."""
+        self.figures[name] = figure
 
 
 @dataclass(frozen=True)
@@ -51,6 +64,9 @@ class Claim:
     over: st.SearchStrategy[Case] | None = None
     corners: Sequence[Case] = ()
     examples: int = 1
+    full_corners: Sequence[Case] = ()
+    level: str = "quick"
+    as_good_as: str = "printed"
 
     @property
     def title(self) -> str:
@@ -82,6 +98,9 @@ def claim(
     corners: Sequence[Case] = (),
     examples: int = 10,
     expected: Literal["holds", "refuted"] = "holds",
+    full_corners: Sequence[Case] = (),
+    level: Literal["quick", "full"] = "quick",
+    as_good_as: Literal["printed", "pooled"] = "printed",
 ) -> Callable[[Callable[..., Iterable[Comparison]]], Claim]:
     """Declare a check as a claim. Its docstring says in words what is claimed.
 
@@ -93,14 +112,15 @@ def claim(
     """
     if expected not in ("holds", "refuted"):
         raise ValueError(f"expected must be 'holds' or 'refuted', got {expected!r}")
+    if level not in ("quick", "full"):
+        raise ValueError(f"level must be 'quick' or 'full', got {level!r}")
     if examples < 1:
         raise ValueError(f"examples must be at least 1, got {examples!r}")
 
     def declare(check: Callable[..., Iterable[Comparison]]) -> Claim:
         text = inspect.getdoc(check) or statement
-        return Claim(
-            id, statement, text, expected, check, formula, form, erratum, over, corners, examples
-        )
+        cases = (over, corners, examples, full_corners, level, as_good_as)
+        return Claim(id, statement, text, expected, check, formula, form, erratum, *cases)
 
     return declare
 

@@ -8,7 +8,7 @@ from llpverify.verification.comparisons import Comparison
 from llpverify.verification.declaration import Case
 from llpverify.verification.implementation import Fault
 from llpverify.verification.judge import Outcome, Violation, key
-from llpverify.verification.results import Counterexample, Evidence, Point
+from llpverify.verification.results import Counterexample, Entry, Evidence
 from llpverify.verification.settings import Settings
 
 MOST_POINTS = 120
@@ -25,16 +25,20 @@ class Ledger:
 
     def add(self, case: Case, outcome: Outcome) -> float | None:
         """Record a case, and return how close its closest inequality came."""
+        if outcome.is_passed_over:
+            return None
         self.cases += 1
         if outcome.weakness and not self.weakness:
             self.weakness = f"too little power at {key(case)}: {outcome.weakness}"
-        closest = [self._add(case, c, outcome.alpha) for c in outcome.comparisons]
+        compared = zip(outcome.comparisons, outcome.detectable, strict=True)
+        closest = [self._add(case, c, detectable) for c, detectable in compared]
         return max((tightness for tightness in closest if tightness is not None), default=None)
 
-    def _add(self, case: Case, c: Comparison, alpha: float) -> float | None:
-        evidence = self.evidence.setdefault(c.name, Evidence(c.name, c.relation, c.is_statistical))
+    def _add(self, case: Case, c: Comparison, detectable: float) -> float | None:
+        new = Evidence(c.name, c.relation, c.is_statistical, unit=c.unit)
+        evidence = self.evidence.setdefault(c.name, new)
         evidence.entries += c.predicted.size
-        evidence.detectable = max(evidence.detectable, float(c.detectable(alpha).max()))
+        evidence.detectable = max(evidence.detectable, detectable)
         worst = int((c.discrepancy if c.relation == "=" else c.tightness).argmax())
         has_room = len(evidence.points) < MOST_POINTS
         if has_room:
@@ -79,9 +83,9 @@ def describe(violation: Violation) -> str:
     )
 
 
-def _point(c: Comparison, entry: int) -> Point:
+def _point(c: Comparison, entry: int) -> Entry:
     columns = (c.predicted, c.measured.value, c.measured.standard_error)
-    return Point(*(float(np.broadcast_to(a, c.predicted.shape).flat[entry]) for a in columns))
+    return Entry(*(float(np.broadcast_to(a, c.predicted.shape).flat[entry]) for a in columns))
 
 
 def _digits_to_tell_apart(a: float, b: float) -> int:

@@ -1,10 +1,8 @@
 """The code under test: ours, or a user's module in its place, behind the same guards."""
 
-import signal
-import threading
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from numbers import Real
 from pathlib import Path
@@ -16,6 +14,8 @@ import theory
 from llpverify import reference
 from llpverify.plugins import load_module
 from llpverify.problems.arrays import Floats
+from llpverify.verification import activity
+from llpverify.verification.ranges import Tried
 
 Function: TypeAlias = Callable[..., Any]
 Shape: TypeAlias = tuple[int, ...]
@@ -23,11 +23,8 @@ Shape: TypeAlias = tuple[int, ...]
 FORMULAS = ("eta", "kappa1", "kappa2", "kappa3", "theta", "rho")
 FUNCTIONS = (*reference.__all__, *FORMULAS)
 
-SECONDS_PER_CALL = 30
-"""When a user's function is stopped. Ours take under a hundredth of this on the same calls."""
-
 BAGS_PER_CALL = 20_000
-"""The most that a sampler is asked for at once, so that a slow one stays within that time."""
+"""The most that a sampler is asked for at once, so that a slow one returns in time."""
 
 UNIT_LENGTH = 1e-6
 """How far a unit normal may be from length 1: eight roundings in single precision."""
@@ -36,9 +33,9 @@ UNIT_LENGTH = 1e-6
 class Fault(Exception):
     """A function of the implementation broke its interface."""
 
-    def __init__(self, function: str, finding: str, *, timed_out: bool = False) -> None:
+    def __init__(self, function: str, finding: str) -> None:
         super().__init__(f"{function} {finding}")
-        self.function, self.timed_out = function, timed_out
+        self.function = function
 
 
 class Implementation:
@@ -48,6 +45,7 @@ class Implementation:
         module = None if source is None else load_module(source)
         found = {name: getattr(module, name, None) for name in FUNCTIONS}
         self.theirs = {name: function for name, function in found.items() if callable(function)}
+        self.tried = Tried()
         if source is not None and not self.theirs:
             raise ValueError(f"{source} has none of the known functions: {', '.join(FUNCTIONS)}")
 
@@ -61,18 +59,27 @@ class Implementation:
 
     def _call(self, name: str, *arguments: Any) -> Any:
         function = self.theirs.get(name) or getattr(theory if name in FORMULAS else reference, name)
+        self.tried.add(_sizes(name, arguments))
         copies = [a.copy() if isinstance(a, np.ndarray) else a for a in arguments]
         try:
-            with _time_limit() if name in self.theirs else nullcontext():
+            with activity.calling(name) if name in self.theirs else nullcontext():
                 returned = function(*copies)
-        except _TimeUp:
-            raise Fault(name, f"did not return in {SECONDS_PER_CALL} s", timed_out=True) from None
-        except (Exception, SystemExit) as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             raise Fault(name, _raised(error, function)) from error
         for position, (given, copy) in enumerate(zip(arguments, copies, strict=True), 1):
             if copy is not given and not np.array_equal(given, copy):
                 raise Fault(name, f"mutated its input: it modified argument {position} in place")
         return _checked(name, returned, _promised(name, arguments))
+
+
+def _sizes(name: str, arguments: tuple[Any, ...]) -> dict[str, int]:
+    """The number of bags, their size and the dimension that a call meets."""
+    if name in FORMULAS:
+        return {}
+    shape = (*arguments[4:6], len(arguments[0])) if name == "sample_bags" else arguments[0].shape
+    return dict(zip("mqd", shape, strict=True))
 
 
 def _promised(name: str, arguments: tuple[Any, ...]) -> dict[str, Shape]:
@@ -118,26 +125,3 @@ def _raised(error: BaseException, function: Function) -> str:
     lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == file]
     where = f" ({Path(file).name}, line {lines[-1]})" if lines else ""
     return f"raised {type(error).__name__}: {error}{where}"
-
-
-class _TimeUp(BaseException):
-    """Not an ``Exception``, so that the function under test does not swallow it."""
-
-
-@contextmanager
-def _time_limit() -> Iterator[None]:
-    """Limit processor time, which a busy machine does not stretch. Needs a POSIX main thread."""
-    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
-        yield
-        return
-
-    def stop(*_: object) -> None:
-        raise _TimeUp
-
-    before = signal.signal(signal.SIGPROF, stop)
-    signal.setitimer(signal.ITIMER_PROF, SECONDS_PER_CALL)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
-        signal.signal(signal.SIGPROF, before)

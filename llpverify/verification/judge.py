@@ -1,25 +1,30 @@
 """The decision on one case of a claim: passed, failed, or too weak to tell.
 
 A statistical entry fails only if p < α in two independent data sets. With α² equal to the claim's
-share of the budget over the number of looks and entries, a union bound keeps that share.
+share of the budget over the number of looks and entries, a union bound keeps that share. It passes
+only once the data rule out a discrepancy as large as its resolution. Until one of the two happens,
+the case is run again on more data.
 """
 
 import json
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypeAlias
 
 import numpy as np
 
+from llpverify.verification import activity
 from llpverify.verification.comparisons import Comparison
 from llpverify.verification.declaration import Case, Claim, Trial
 from llpverify.verification.implementation import Fault, Implementation
+from llpverify.verification.ranges import extremes
+from llpverify.verification.results import Figure
 from llpverify.verification.settings import FALSE_ALARMS, LEVELS, MOST_CLAIMS, Settings
 
-ATTEMPTS = 4
-"""A case that lacks power is run again on a larger sample, this many times in all."""
+Part: TypeAlias = Literal["ordinary", "extreme", "all"]
 
-MOST_GROWTH = 32
-"""How much larger than declared that sample may get."""
+GROWTH = (1, 3, 10, 32)
+"""The sizes of the samples on which a case is run in turn, as multiples of the declared size."""
 
 
 @dataclass(frozen=True)
@@ -33,12 +38,19 @@ class Violation:
 
 @dataclass(frozen=True)
 class Outcome:
-    """``weakness`` names a comparison that lacked the power to decide."""
+    """What one case showed.
+
+    ``detectable`` has, for each comparison, the discrepancy that would not have passed.
+    ``weakness`` names a comparison that lacked the power to decide. A case is passed over when it
+    lies outside the range that is being tried.
+    """
 
     comparisons: list[Comparison]
     alpha: float = 0.0
     failure: Violation | Fault | None = None
     weakness: str = ""
+    detectable: list[float] = field(default_factory=list)
+    is_passed_over: bool = False
 
     @property
     def is_decisive(self) -> bool:
@@ -49,67 +61,99 @@ class Outcome:
 
 
 class Judge:
-    """Runs the check of one claim, at most ``looks`` cases of it before one fails."""
+    """Runs the check of one claim, at most ``looks`` cases of it before one fails.
 
-    def __init__(self, claim: Claim, settings: Settings) -> None:
-        self.claim, self.level = claim, LEVELS[settings.level]
+    It passes over the cases outside ``part`` of the range. On the ordinary part it allows for
+    rounding in float32, and keeps the first case that needed this in ``imprecise_at``.
+    """
+
+    def __init__(self, claim: Claim, settings: Settings, part: Part = "all") -> None:
+        self.settings, self.level, self.part = settings, LEVELS[settings.level], part
+        further = claim.full_corners if settings.level == "full" else ()
+        self.claim = replace(claim, corners=(*claim.corners, *further))
         self.implementation = Implementation(settings.implementation)
         self.seed = [settings.seed, zlib.crc32(claim.id.encode())]
         more = self.level.random_examples if claim.is_random else self.level.exact_examples
         self.examples = claim.examples * more
         self.steps = 2 * self.examples if claim.is_random else 60 * more  # Of the optimiser.
-        self.looks = self.examples + self.steps + len(claim.corners)
+        # The optimiser takes its steps on the ordinary part of the range, and again on the rest.
+        self.looks = self.examples + 2 * self.steps + len(self.claim.corners)
+        self.imprecise_at: Case | None = None
+        self.tried = self.implementation.tried
+        self.figures: dict[tuple[str, str], Figure] = {}
 
     def examine(self, case: Case, *, may_grow: bool = True) -> Outcome:
+        if self.part != "all" and bool(extremes(case)) != (self.part == "extreme"):
+            return Outcome([], is_passed_over=True)
+        self.tried.add(case)
         try:
-            return self._examine(case, ATTEMPTS if may_grow else 1)
+            for attempt in range(len(GROWTH) if may_grow and self.claim.is_random else 1):
+                outcome = self._attempt(case, attempt)
+                if not outcome.weakness:
+                    break
         except Fault as fault:
             return Outcome([], failure=fault)
+        return outcome
 
-    def _examine(self, case: Case, attempts: int) -> Outcome:
-        growth = 1.0
-        for attempt in range(attempts):
-            first = self._run(case, growth, 2 * attempt)
-            entries = sum(c.predicted.size for c in first if c.is_statistical)
-            share = FALSE_ALARMS / MOST_CLAIMS / self.looks / ATTEMPTS / max(1, entries)
-            alpha = float(np.sqrt(share))
-            exact = [c for c in first if not c.is_statistical]
-            if violation := worst_violation(exact, exact, alpha):
-                return Outcome(first, alpha, violation)
-            if worst_violation(first, first, alpha):
-                second = self._run(case, growth, 2 * attempt + 1)
-                if violation := worst_violation(first, second, alpha):
-                    return Outcome(second, alpha, violation)
-            shortfall, weakness = self._weakest(first, alpha)
-            if shortfall <= 1 or not self.claim.is_random:
-                break
-            growth = min(MOST_GROWTH, growth * float(np.clip(2 * shortfall**2, 2, 4)))
-        return Outcome(first, alpha, weakness=weakness if shortfall > 1 else "")
+    def _attempt(self, case: Case, attempt: int) -> Outcome:
+        first = self._compared(case, 2 * attempt)
+        entries = sum(c.predicted.size for c in first if c.is_statistical)
+        share = FALSE_ALARMS / MOST_CLAIMS / self.looks / len(GROWTH) / max(1, entries)
+        alpha = float(np.sqrt(share))
+        exact = [c for c in first if not c.is_statistical]
+        if violation := worst_violation(exact, exact, alpha):
+            return self._outcome(first, alpha, violation)
+        if worst_violation(first, first, alpha):
+            second = self._compared(case, 2 * attempt + 1)
+            if violation := worst_violation(first, second, alpha):
+                return self._outcome(second, alpha, violation)
+        return self._outcome(first, alpha, None)
 
-    def _run(self, case: Case, growth: float, stage: int) -> list[Comparison]:
+    def _outcome(
+        self, compared: list[Comparison], alpha: float, found: Violation | None
+    ) -> Outcome:
+        detectable, weakness = [], ""
+        for c in compared:
+            asked = c.resolution * self.level.resolution[c.unit]
+            able = c.detectable(alpha)
+            if c.is_statistical and c.rules_out(asked):
+                # Had the discrepancy been that large, these data would not have ruled it out.
+                able = np.minimum(able, c.tolerated(asked))
+            elif c.is_statistical and not found and not weakness:
+                size = c.tolerated(asked).max()
+                words = f"{size:.3g}" if c.unit == "exponent" else f"{100 * size:.3g}%"
+                weakness = f"the data do not rule out that {c.name} is off by {words}"
+            detectable.append(float(able.max()))
+        return Outcome(compared, alpha, found, weakness, detectable)
+
+    def _compared(self, case: Case, data_set: int) -> list[Comparison]:
+        compared = self._run(case, data_set)
+        if self.part != "ordinary" or all(c.is_statistical or c.p_values.all() for c in compared):
+            return compared
+        self.imprecise_at = case if self.imprecise_at is None else self.imprecise_at
+        return [c.in_single_precision() for c in compared]
+
+    def _run(self, case: Case, data_set: int) -> list[Comparison]:
         """The data depend on the whole case, so that the search cannot steer them."""
         assert self.claim.check is not None
-        arguments = {name: value for name, value in case.items() if name != "data_seed"}
-        if taken := arguments.keys() & self.claim.uses:
+        activity.examining(key(case))
+        shown = {name: value for name, value in case.items() if name != "data_seed"}
+        if taken := shown.keys() & self.claim.uses:
             raise ValueError(f"a parameter may not be named {min(taken)}, like the function")
-        arguments |= {name: self.implementation[name] for name in self.claim.uses}
+        arguments = shown | {name: self.implementation[name] for name in self.claim.uses}
         if self.claim.is_random:
             instance = np.random.default_rng([*self.seed, case.get("data_seed", 0)])
-            rng = np.random.default_rng([*self.seed, stage, *key(case).encode()])
-            arguments["trial"] = Trial(instance, rng, self.level.effort * growth)
+            rng = np.random.default_rng([*self.seed, data_set, *key(case).encode()])
+            effort = self.level.effort * GROWTH[data_set // 2]
+            arguments["trial"] = Trial(instance, rng, effort, self.settings.level, self.tried)
         yielded = self.claim.check(**arguments)
         if yielded is None:
             raise TypeError("a check must yield its comparisons")
-        return [comparison for comparison in yielded if comparison.predicted.size]
-
-    def _weakest(self, comparisons: list[Comparison], alpha: float) -> tuple[float, str]:
-        """The largest ratio of a detectable discrepancy to the one asked for, also in words."""
-        weakest = (0.0, "")
-        for c in comparisons:
-            able, asked = c.blind_spot(alpha), c.resolution * self.level.resolution
-            words = f"{c.name} could show a discrepancy of {able:.2%}, but not of {asked:.2%}"
-            weakest = max(weakest, (able / asked, words))
-        return weakest
+        compared = [comparison for comparison in yielded if comparison.predicted.size]
+        for name, figure in arguments["trial"].figures.items() if self.claim.is_random else ():
+            value, error = float(figure.value), float(figure.standard_error)
+            self.figures[name, key(case)] = Figure(name, value, error, shown)
+        return compared
 
 
 def key(case: Case) -> str:

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
+import scipy  # It loads scipy.stats, which is slow to import, on first use.
 from numpy.typing import ArrayLike
-from scipy.special import betainc, betaincinv, stdtr, stdtrit
 
 from llpverify.problems.arrays import Floats
 
-POWER = 0.995
-"""The chance to notice a "detectable" discrepancy in one data set, so 99% in two."""
+MISS = 0.0025
+"""The chance that one data set hides a "detectable" discrepancy. A case gets four, so 1% in all."""
 
 
 @dataclass(frozen=True)
@@ -45,13 +45,13 @@ class Estimate:
         with np.errstate(all="ignore"):
             t = np.nan_to_num((self.value - bound) / self.standard_error).clip(-1e50, 1e50)
         a = self.skewness / 3
-        p = stdtr(self.degrees_of_freedom, -side * (t + a * t**2 + a**2 * t**3 / 3 + a / 2))
-        return np.asarray(p, dtype=np.float64)
+        t = t + a * t**2 + a**2 * t**3 / 3 + a / 2
+        return np.asarray(scipy.stats.t.sf(side * t, self.degrees_of_freedom), dtype=np.float64)
 
     def reach(self, bound: Floats, side: int, alpha: float) -> Floats:
         """How far past the bound the truth must be for a test at level ``alpha`` to notice."""
-        critical, margin = stdtrit(self.degrees_of_freedom, [alpha, POWER])
-        return np.asarray((margin - critical) * self.standard_error, dtype=np.float64)
+        critical, margin = scipy.stats.t.isf([alpha, MISS], self.degrees_of_freedom)
+        return np.asarray((critical + margin) * self.standard_error, dtype=np.float64)
 
 
 @dataclass(frozen=True)
@@ -70,25 +70,15 @@ class Rate:
         return np.sqrt(self.value * (1 - self.value) / self.trials)
 
     def p_value(self, bound: Floats, side: int) -> Floats:
-        if side > 0:
-            return self._tail(self.events, bound)
-        return self._tail(self.trials - self.events, 1 - bound)
+        events, rate = (self.events, bound) if side > 0 else (self.trials - self.events, 1 - bound)
+        tail = scipy.stats.binom.sf(events - 1, self.trials, np.clip(rate, 0, 1))
+        return np.where(rate < 0, 0.0, tail)  # Every rate is above a negative bound.
 
     def reach(self, bound: Floats, side: int, alpha: float) -> Floats:
-        rate = bound if side > 0 else 1 - bound
-        usual = np.zeros_like(rate)
-        critical = usual + self.trials + 1
-        while (critical - usual > 1).any():
-            middle = np.ceil((usual + critical) / 2)
-            is_rare = self._tail(middle, rate) < alpha
-            usual, critical = np.where(is_rare, usual, middle), np.where(is_rare, middle, critical)
-        noticed = betaincinv(critical, self.trials - critical + 1, POWER)
+        rate = np.clip(bound if side > 0 else 1 - bound, 0, 1)
+        critical = 1 + scipy.stats.binom.isf(alpha, self.trials, rate)
+        noticed = scipy.stats.beta.isf(MISS, critical, self.trials - critical + 1)
         return np.asarray(np.where(critical > self.trials, 1, noticed).clip(rate) - rate)
-
-    def _tail(self, count: Floats, rate: Floats) -> Floats:
-        """Pr[Binomial(trials, rate) >= count]."""
-        tail = betainc(count, self.trials - count + 1, rate.clip(0, 1))
-        return np.where(count <= 0, 1.0, np.where(count > self.trials, 0.0, tail))
 
 
 Measurement: TypeAlias = Exact | Estimate | Rate

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from llpverify.verification.comparisons import Relation
+from llpverify.verification.comparisons import Relation, Unit
 from llpverify.verification.declaration import Case, Form, Verdict
 from llpverify.verification.settings import Settings
 
 
-class Point(NamedTuple):
+class Entry(NamedTuple):
     """One entry of a comparison."""
 
     predicted: float
@@ -34,7 +34,18 @@ class Evidence:
     tightness: float | None = None
     tightest: Case | None = None
     steps: int = 0
-    points: list[Point] = field(default_factory=list)
+    points: list[Entry] = field(default_factory=list)
+    unit: Unit = "share"
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Something that a check measured at one case and did not judge, such as a ratio of errors."""
+
+    name: str
+    value: float
+    standard_error: float
+    parameters: Case
 
 
 @dataclass(frozen=True)
@@ -76,6 +87,13 @@ class Result:
     seconds: float = field(default=0.0, compare=False)
     evidence: tuple[Evidence, ...] = ()
     counterexample: Counterexample | None = None
+    tried: dict[str, tuple[float, float]] = field(default_factory=dict)
+    """The least and the greatest value of each parameter that was really tried."""
+    only_at: str = ""
+    """If the claim holds on the ordinary range, the extreme that refutes it: "|ℓ| = 30"."""
+    imprecise_at: Case | None = None
+    """An ordinary case that passed only with the allowance for float32."""
+    figures: tuple[Figure, ...] = ()
 
     @property
     def as_expected(self) -> bool:

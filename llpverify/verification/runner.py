@@ -7,19 +7,16 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import BrokenExecutor
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 from joblib import Parallel, delayed, parallel_config
 from threadpoolctl import threadpool_limits
 
 from llpverify.verification.catalogue import select, topics
-from llpverify.verification.declaration import Case, Claim, Verdict
-from llpverify.verification.evidence import counterexample
-from llpverify.verification.implementation import Fault, Implementation
-from llpverify.verification.judge import Judge
+from llpverify.verification.declaration import Case
+from llpverify.verification.implementation import Implementation
 from llpverify.verification.results import Result, Run
-from llpverify.verification.search import Search
 from llpverify.verification.settings import Settings
+from llpverify.verification.verdicts import run_claim
 
 PACKAGES = ("llpverify", "numpy", "scipy", "hypothesis", "numba", "cvxpy")
 
@@ -66,44 +63,6 @@ def verify(
     return Run(settings, grouped, versions, seconds, tuple(theirs))
 
 
-def run_claim(claim: Claim, settings: Settings, replay: Case | None = None) -> Result:
-    """The verdict on one claim, ours or a user's; with ``replay``, on that one case."""
-    started, judge = time.perf_counter(), Judge(claim, settings)
-    if claim.check is None:
-        return _result(claim, "skipped", "skipped", reason=claim.title)
-    if settings.implementation and not judge.implementation.theirs.keys() & claim.uses:
-        reason = "It exercises no function of the implementation."
-        return _result(claim, "skipped", "skipped", reason=reason)
-    search = Search(judge)
-    if replay is None:
-        search.run()
-    else:
-        search.try_case(replay)
-        if search.error:
-            raise ValueError(f"that case does not fit {claim.id}: {search.error}")
-    found: dict[str, Any] = {
-        "cases": search.ledger.cases,
-        "evidence": tuple(search.ledger.evidence.values()),
-        "seconds": time.perf_counter() - started,
-    }
-    if search.failed:
-        case, outcome = search.failed
-        assert outcome.failure is not None
-        if isinstance(outcome.failure, Fault) and claim.expected == "refuted":
-            return _result(claim, "refuted", "inconclusive", reason=str(outcome.failure), **found)
-        example = counterexample(claim.id, settings, case, outcome.failure)
-        return _result(claim, claim.expected, "refuted", counterexample=example, **found)
-    nothing = "" if search.ledger.evidence else "the check compared nothing"
-    reason = search.error or search.ledger.weakness or nothing
-    verdict: Verdict = "inconclusive" if reason else "holds"
-    return _result(claim, claim.expected, verdict, reason=reason, **found)
-
-
 def _by_id(claim_id: str, settings: Settings, replay: Case | None, folder: Path) -> Result:
     os.chdir(folder)  # A worker outlives a run, and the caller may have moved since.
     return run_claim(select([claim_id])[0], settings, replay)
-
-
-def _result(c: Claim, expected: Verdict, verdict: Verdict, **found: Any) -> Result:
-    described = (c.title, c.text, c.formula, c.form, c.erratum, c.uses)
-    return Result(c.id, c.statement, expected, verdict, *described, **found)

@@ -14,7 +14,6 @@ import numpy as np
 from llpverify.verification.cases import CaseSpace, Position
 from llpverify.verification.declaration import Case
 from llpverify.verification.evidence import Ledger
-from llpverify.verification.implementation import Fault
 from llpverify.verification.judge import Judge, Outcome, key
 from llpverify.verification.strategies import parameters
 
@@ -111,7 +110,7 @@ class Search:
 
     def _shrink(self, start: Position) -> None:
         assert self.failed
-        claim, failure = self.judge.claim, self.failed[1].failure
+        claim = self.judge.claim
         tries = SHRINKS[claim.is_random and claim.expected == "holds"]
         allowed = len(self._seen) + tries
 
@@ -119,5 +118,5 @@ class Search:
             is_allowed = key(case) in self._seen or len(self._seen) < allowed
             return is_allowed and self.try_case(case).failed is not None
 
-        if tries and not (isinstance(failure, Fault) and failure.timed_out):
+        if tries:
             self._space.shrink(start, fails)

@@ -13,15 +13,22 @@ MOST_CLAIMS = 256
 
 
 class Level(NamedTuple):
-    """Multiples of what a claim declares for the quick level."""
+    """Multiples of what a claim declares for the quick level. ``resolution`` is by unit."""
 
     effort: float
-    resolution: float
+    resolution: dict[str, float]
     random_examples: int
     exact_examples: int
 
 
-LEVELS = {"quick": Level(1, 1, 1, 1), "full": Level(10, 1 / 3, 2, 10)}
+LEVELS = {
+    "quick": Level(1, {"share": 1, "exponent": 1}, 1, 1),
+    "full": Level(10, {"share": 0.3, "exponent": 0.4}, 2, 10),
+}
+
+COARSEST = {"share": 0.1, "exponent": 0.25}
+"""No claim of the catalogue holds with a coarser resolution at the quick level. A probability is
+compared on a scale of 1, so this is 0.1 for a rate. At the full level they are 0.03 and 0.1."""
 
 CHOICES = {
     "level": tuple(LEVELS),

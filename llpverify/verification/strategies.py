@@ -9,6 +9,7 @@ from typing import Any
 from hypothesis import strategies as st
 
 from llpverify.verification.declaration import Case
+from llpverify.verification.ranges import MOST_CONDITION, MOST_ELL, MOST_SHIFT
 
 
 def parameters(
@@ -72,6 +73,12 @@ def gaussians(most_dim: int = 5, most_ell: float = 3.0) -> st.SearchStrategy[Cas
     return parameters(
         d=dimensions(most_dim), ell=ells(most_ell), condition=conditions(), shift=grid(0, 10, 1)
     )
+
+
+def ordinary_gaussians(most_dim: int = 5) -> st.SearchStrategy[Case]:
+    """As ``gaussians``, within the ordinary range: for claims about an implementation."""
+    condition, shift = conditions(MOST_CONDITION), grid(0, MOST_SHIFT, 1)
+    return parameters(d=dimensions(most_dim), ell=ells(MOST_ELL), condition=condition, shift=shift)
 
 
 def label_sum_weights(most: int = 8) -> st.SearchStrategy[list[float]]:

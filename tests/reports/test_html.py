@@ -16,7 +16,7 @@ from llpverify.reports.verification.page.formula import typeset
 from llpverify.reports.verification.page.outline import Outline, by_statement
 from llpverify.reports.verification.page.scales import number
 from llpverify.verification import select, verify
-from llpverify.verification.results import Counterexample, Evidence, Point, Result, Run
+from llpverify.verification.results import Counterexample, Entry, Evidence, Result, Run
 from llpverify.verification.settings import Settings
 
 
@@ -164,7 +164,7 @@ def test_a_formula_breaks_only_outside_brackets_and_its_text_stays_text():
 
 
 def drawn(relation, *points):
-    return plot.draw(Evidence("x", relation, True, points=[Point(*p) for p in points]), None)
+    return plot.draw(Evidence("x", relation, True, points=[Entry(*p) for p in points]), None)
 
 
 def corners(path):
@@ -212,7 +212,7 @@ VALUES = st.floats(allow_nan=False, allow_infinity=False) | st.sampled_from([0, 
 @given(st.lists(st.tuples(VALUES, VALUES, VALUES.map(abs)), min_size=1), st.sampled_from("=≤≥"))
 def test_any_finite_values_fit_in_the_frame(points, relation):
     example = Counterexample({}, "", "", None, "x", relation, points[0][1], points[0][0], 0)
-    figure = plot.draw(Evidence("x", relation, True, points=[Point(*p) for p in points]), example)
+    figure = plot.draw(Evidence("x", relation, True, points=[Entry(*p) for p in points]), example)
     for x, y in [*corners(figure.dots), figure.ring]:
         assert 0 < x < plot.WIDTH
         assert 0 < y < plot.HEIGHT

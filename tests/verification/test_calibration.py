@@ -49,14 +49,14 @@ def test_p_values_of_a_rate_are_never_too_small(n, rate):
             assert_rate(p_values < level, level, or_less=True)
 
 
-def test_a_detectable_shift_of_a_mean_is_detected_199_times_in_200():
+def test_a_detectable_shift_of_a_mean_is_detected_399_times_in_400():
     noise = np.random.default_rng(0).standard_normal((400, REPEATS))
     detectable = np.median(equal("mean", mean_of(1 + noise), 1).detectable(1e-5))
-    assert_rate(equal("mean", mean_of(1 + detectable + noise), 1).p_values >= 1e-5, 0.005)
+    assert_rate(equal("mean", mean_of(1 + detectable + noise), 1).p_values >= 1e-5, 0.0025)
 
 
 @pytest.mark.parametrize(("compare", "side"), [(at_most, 1), (at_least, -1)])
-def test_a_detectable_shift_of_a_rate_is_detected_199_times_in_200(compare, side):
+def test_a_detectable_shift_of_a_rate_is_detected_399_times_in_400(compare, side):
     detectable = compare("rate", rate_of(60, 200), 0.3, scale=1).detectable(1e-5)
     counts = np.random.default_rng(0).binomial(200, 0.3 + side * detectable, REPEATS)
-    assert_rate(compare("rate", rate_of(counts, 200), 0.3).p_values >= 1e-5, 0.005)
+    assert_rate(compare("rate", rate_of(counts, 200), 0.3).p_values >= 1e-5, 0.0025)

@@ -15,9 +15,9 @@ from llpverify.verification import (
     mean_of,
     verify,
 )
-from llpverify.verification.runner import run_claim
 from llpverify.verification.settings import MOST_CLAIMS, Settings
 from llpverify.verification.strategies import bag_types, grid, parameters
+from llpverify.verification.verdicts import run_claim
 
 
 def run(check, settings=None, **options):

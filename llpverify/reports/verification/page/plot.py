@@ -5,7 +5,7 @@ from math import ceil
 from statistics import median
 
 from llpverify.reports.verification.page.scales import Scale, knee_for, linear, number
-from llpverify.verification.results import Counterexample, Evidence, Point
+from llpverify.verification.results import Counterexample, Entry, Evidence
 
 WIDTH, HEIGHT, PADDING, STRIP = 360, 250, 18, 64
 HUGE = 1e300
@@ -43,7 +43,7 @@ def draw(evidence: Evidence, example: Counterexample | None) -> Plot:
     """
     broken = _broken_entry(evidence, example)
     others = [point for point in evidence.points if point not in broken]
-    points = [Point(*(min(max(v, -HUGE), HUGE) for v in point)) for point in others + broken]
+    points = [Entry(*(min(max(v, -HUGE), HUGE) for v in point)) for point in others + broken]
     relation = evidence.relation
     first = points[0].predicted
     is_level = all(abs(point.predicted - first) <= 1e-9 * abs(first) for point in points)
@@ -83,7 +83,7 @@ def draw(evidence: Evidence, example: Counterexample | None) -> Plot:
     )
 
 
-def _scale(points: list[Point], relation: str, is_level: bool) -> Scale:
+def _scale(points: list[Entry], relation: str, is_level: bool) -> Scale:
     """On a log axis the bars are cut off, since one that nears 0 would squeeze all else."""
     values = [value for point in points for value in (point.predicted, point.measured)]
     if is_level:  # Only the line has to be told from 0.
@@ -95,14 +95,14 @@ def _scale(points: list[Point], relation: str, is_level: bool) -> Scale:
     return linear([*values, *(end for point in points for end in _bar(point))])
 
 
-def _noise(points: list[Point]) -> float:
+def _noise(points: list[Entry]) -> float:
     """How far from 0 an entry may stray that is predicted to be 0."""
     rounding = 1e-12 * max(abs(point.predicted) for point in points)
     errors = [point.standard_error for point in points if abs(point.predicted) <= rounding]
     return 5 * median(errors) + rounding if errors else 0.0
 
 
-def _residuals(placed: list[tuple[int, Point]]) -> tuple[str, int]:
+def _residuals(placed: list[tuple[int, Entry]]) -> tuple[str, int]:
     """An entry whose standard error is mere rounding has no residual."""
     rounding = 1e-12 * max((max(abs(p.predicted), abs(p.measured)) for _, p in placed), default=0)
     sampled = [(x, p) for x, p in placed if p.standard_error > rounding]
@@ -111,13 +111,13 @@ def _residuals(placed: list[tuple[int, Point]]) -> tuple[str, int]:
     return _dots([(x, round(STRIP / 2 * (1 - score / reach))) for x, score in scores]), reach
 
 
-def _broken_entry(evidence: Evidence, example: Counterexample | None) -> list[Point]:
+def _broken_entry(evidence: Evidence, example: Counterexample | None) -> list[Entry]:
     if example is None or example.comparison != evidence.name:
         return []
-    return [Point(example.predicted or 0, example.measured or 0, example.standard_error or 0)]
+    return [Entry(example.predicted or 0, example.measured or 0, example.standard_error or 0)]
 
 
-def _bar(point: Point) -> tuple[float, float]:
+def _bar(point: Entry) -> tuple[float, float]:
     reach = ERRORS * point.standard_error
     return point.measured - reach, point.measured + reach
 
