@@ -1,18 +1,18 @@
 """The paper on plain arrays: its oracle and Algorithms 1 to 4.
 
-``bags`` has shape (m, q, d) and ``rng`` is a ``numpy.random.Generator``. The four algorithms pool
-all rows and pairs; with ``pooled=False`` they use the estimator exactly as printed.
+A bag has q rows of d features, and k of its rows are positive. A row x is positive where
+``normal @ x + offset > 0``. The algorithms pool all rows and all pairs of rows; with
+``pooled=False`` they take one row and one pair from each bag, exactly as printed.
 """
 
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from llpverify.algorithms.paper.centered import learn_centered
-from llpverify.algorithms.paper.general import learn_general
-from llpverify.algorithms.paper.mean import learn_mean
-from llpverify.algorithms.paper.moments import estimate_moments
-from llpverify.problems import Problem, fixed_count_bags
-from llpverify.problems.arrays import Floats
+from llpverify.algorithms import paper
+from llpverify.algorithms.paper import BagStream
+from llpverify.algorithms.paper.algorithm1 import Moments, algorithm1
+from llpverify.problems import Halfspace, Problem, fixed_count_bags
+from llpverify.problems.arrays import Floats, bag_array
 
 __all__ = ["estimate_moments", "learn_centered", "learn_general", "learn_mean", "sample_bags"]
 
@@ -27,5 +27,170 @@ def sample_bags(
     k: int,
     rng: Generator,
 ) -> Floats:
-    """m bags from Ex(f, N(mean, cov), q, k) of Definition 1.2, each in a random order."""
+    """Draw bags from the oracle Ex(f, N(mean, cov), q, k) of Definition 1.2.
+
+    Parameters
+    ----------
+    mean : array-like of shape (d,)
+    cov : array-like of shape (d, d)
+        The Gaussian of the rows. The covariance is positive definite.
+    normal : array-like of shape (d,)
+    offset : float
+        The halfspace f that labels the rows.
+    m, q, k : int
+        The number of bags, the rows in each, and the positive rows in each, from 1 to q - 1.
+    rng : numpy.random.Generator
+
+    Returns
+    -------
+    ndarray of shape (m, q, d)
+        The rows of each bag are in a random order.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> bags = sample_bags([0, 0], np.eye(2), [1, 0], -0.5, 4, 5, 2, np.random.default_rng(0))
+    >>> (bags[:, :, 0] > 0.5).sum(axis=1)
+    array([2, 2, 2, 2])
+    """
     return fixed_count_bags(Problem(mean, cov, normal, offset), m, q, k, rng).rows
+
+
+def estimate_moments(bags: ArrayLike, rng: Generator, *, pooled: bool = True) -> Moments:
+    """Algorithm 1: estimate the moments of a row, and of a difference of two rows of one bag.
+
+    Parameters
+    ----------
+    bags : array-like of shape (m, q, d)
+    rng : numpy.random.Generator
+        Picks the rows if ``pooled`` is false.
+    pooled : bool, default=True
+        Use every row and pair. If false, use one row and one pair from each bag, as printed.
+
+    Returns
+    -------
+    mu_B : ndarray of shape (d,)
+        The mean of a row.
+    Sigma_B : ndarray of shape (d, d)
+        The covariance of a row.
+    Sigma_D : ndarray of shape (d, d)
+        The second moments of a difference.
+
+    Raises
+    ------
+    ValueError
+        On NaN or infinity, and on fewer than two bags.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> estimate_moments([[[0], [2]], [[4], [6]]], np.random.default_rng(0))
+    Moments(mu_B=array([3.]), Sigma_B=array([[5.]]), Sigma_D=array([[4.]]))
+    """
+    return algorithm1([bag_array(bags)], rng, pooled=pooled)
+
+
+def learn_centered(bags: ArrayLike, k: int, rng: Generator, *, pooled: bool = True) -> Floats:
+    """Algorithm 2: learn a halfspace through the origin, from rows of N(0, Σ) (Theorem 1.4).
+
+    Parameters
+    ----------
+    bags : array-like of shape (m, q, d)
+    k : int
+        The positive rows in each bag, from 1 to q - 1.
+    rng : numpy.random.Generator
+        Picks the rows if ``pooled`` is false.
+    pooled : bool, default=True
+        Use every row and pair. If false, use one row and one pair from each bag, as printed.
+
+    Returns
+    -------
+    ndarray of shape (d,)
+        The unit normal. Balanced bags (k = q/2) fit both signs, and either is returned.
+
+    Raises
+    ------
+    ValueError
+        On NaN or infinity, on a singular covariance, and on no more bags than features.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> rng = np.random.default_rng(0)
+    >>> bags = sample_bags([0, 0], [[2, 1], [1, 2]], [0.6, 0.8], 0, 5000, 3, 1, rng)
+    >>> learn_centered(bags, 1, rng).round(1)
+    array([0.6, 0.8])
+    """
+    learned = paper.learn_spectral(BagStream.of(bags, k), rng, fit_intercept=False, pooled=pooled)
+    return learned.halfspace.normal
+
+
+def learn_mean(bags: ArrayLike, k: int, rng: Generator, *, pooled: bool = True) -> Floats:
+    """Algorithm 3: learn a halfspace through the origin, from rows of N(0, I) (Theorem 1.3).
+
+    Parameters
+    ----------
+    bags : array-like of shape (m, q, d)
+    k : int
+        The positive rows in each bag, from 1 to q - 1 but not q/2.
+    rng : numpy.random.Generator
+        Picks the rows if ``pooled`` is false.
+    pooled : bool, default=True
+        Use every row. If false, use one row from each bag, as printed.
+
+    Returns
+    -------
+    ndarray of shape (d,)
+        The unit normal.
+
+    Raises
+    ------
+    ValueError
+        On NaN or infinity, and on balanced bags (k = q/2), whose mean is zero.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> rng = np.random.default_rng(0)
+    >>> bags = sample_bags([0, 0], np.eye(2), [0.6, 0.8], 0, 5000, 5, 1, rng)
+    >>> learn_mean(bags, 1, rng).round(1)
+    array([0.6, 0.8])
+    """
+    return paper.learn_mean(BagStream.of(bags, k), rng, pooled=pooled).halfspace.normal
+
+
+def learn_general(bags: ArrayLike, k: int, rng: Generator, *, pooled: bool = True) -> Halfspace:
+    """Algorithm 4: learn any halfspace, from rows of any Gaussian (Theorem 1.5).
+
+    Parameters
+    ----------
+    bags : array-like of shape (m, q, d)
+    k : int
+        The positive rows in each bag, from 1 to q - 1.
+    rng : numpy.random.Generator
+        Picks the rows if ``pooled`` is false.
+    pooled : bool, default=True
+        Use every row and pair. If false, use one row and one pair from each bag, as printed.
+
+    Returns
+    -------
+    normal : ndarray of shape (d,)
+        Of unit length.
+    offset : float
+        Balanced bags (k = q/2) fit a halfspace and its complement, and either is returned.
+
+    Raises
+    ------
+    ValueError
+        On NaN or infinity, on a singular covariance, and on no more bags than features.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> rng = np.random.default_rng(0)
+    >>> bags = sample_bags([1, 0], np.eye(2), [0.6, 0.8], -1, 5000, 3, 1, rng)
+    >>> normal, offset = learn_general(bags, 1, rng)
+    >>> normal.round(1), round(offset, 1)
+    (array([0.6, 0.8]), -1.0)
+    """
+    return paper.learn_spectral(BagStream.of(bags, k), rng, pooled=pooled).halfspace

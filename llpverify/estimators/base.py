@@ -14,8 +14,9 @@ from sklearn.utils import assert_all_finite, column_or_1d
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from llpverify.algorithms.contract import Learned
 from llpverify.estimators.grouping import group_rows
-from llpverify.problems import Bags, Halfspace
+from llpverify.problems import Bags
 from llpverify.problems.arrays import Floats
 
 MOST_SPARSE_VALUES = 5 * 10**8
@@ -41,7 +42,7 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
     __metadata_request__score: ClassVar = {"bags": True}
 
     @abstractmethod
-    def _learn(self, bags: Bags, rng: Generator) -> Halfspace:
+    def _learn(self, bags: Bags, rng: Generator) -> Learned:
         """Learn from finite rows with both labels. ``bags.rows`` may be the caller's own array."""
 
     def fit(self, X: ArrayLike, y: ArrayLike, bags: ArrayLike | None = None) -> Self:
@@ -68,10 +69,13 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
             classes, seen = np.arange(2), _summary(grouped, ids)
         if grouped.counts.sum() in (0, len(rows)):
             raise ValueError("every row has the same label, and one class places no boundary")
-        normal, offset = self._learn(grouped, np.random.default_rng(self.random_state))
+        learned = self._learn(grouped, np.random.default_rng(self.random_state))
+        (normal, offset), self.diagnosis_ = learned
         self.coef_ = np.array(normal, dtype=np.float64, ndmin=2)
         self.intercept_ = np.array([offset], dtype=np.float64)
         self.classes_, self._seen = classes, seen
+        if self.diagnosis_.status in ("undetermined", "up_to_flip"):
+            warnings.warn(self.diagnosis_.message, UndeterminedWarning, stacklevel=2)
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
@@ -121,14 +125,6 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
         tags.classifier_tags.multi_class = False
         tags.input_tags.sparse = True
         return tags
-
-
-def warn_of_doubt(bags: Bags, doubt: str | None) -> None:
-    """From ``_learn``: pass on a learner's doubt, or say that balanced bags leave the sign open."""
-    if doubt is None and (2 * bags.counts == bags.sizes).all():
-        doubt = "every bag is balanced (k = q/2), so the labels may all be the wrong way round"
-    if doubt is not None:
-        warnings.warn(doubt, UndeterminedWarning, stacklevel=4)
 
 
 def require_boolean(name: str, value: Any) -> None:

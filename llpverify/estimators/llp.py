@@ -1,6 +1,5 @@
 """``LLPClassifier``: the likelihood learner as a scikit-learn classifier."""
 
-import warnings
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -9,9 +8,10 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
+from llpverify.algorithms.contract import Learned
 from llpverify.algorithms.likelihood import learn_likelihood
-from llpverify.estimators.base import BagClassifier, UndeterminedWarning
-from llpverify.problems import Bags, Halfspace
+from llpverify.estimators.base import BagClassifier
+from llpverify.problems import Bags
 from llpverify.problems.arrays import Floats
 
 
@@ -44,15 +44,12 @@ class LLPClassifier(BagClassifier):
             super().fit(X, y, bags)
         finally:
             del self._progress  # A callback would stop the model from being pickled.
-        if self.diagnosis_.status != "determined":
-            warnings.warn(self.diagnosis_.message, UndeterminedWarning, stacklevel=2)
         return self
 
-    def _learn(self, bags: Bags, rng: Generator) -> Halfspace:
-        halfspace, self.diagnosis_ = learn_likelihood(
+    def _learn(self, bags: Bags, rng: Generator) -> Learned:
+        return learn_likelihood(
             bags, rng, fit_intercept=bool(self.fit_intercept), progress=self._progress
         )
-        return halfspace
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         """The probability of each class for each row, in the order of ``classes_``."""

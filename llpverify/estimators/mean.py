@@ -1,12 +1,13 @@
 """``MeanClassifier``: Algorithm 3 as a scikit-learn classifier."""
 
-from typing import Any
+from typing import Any, cast
 
 from numpy.random import Generator
 
-from llpverify.algorithms.paper.mixed import learn_mixed_mean
-from llpverify.estimators.base import BagClassifier, require_boolean, warn_of_doubt
-from llpverify.problems import Bags, Halfspace
+from llpverify.algorithms.contract import Learned
+from llpverify.algorithms.paper.learners import PaperDiagnosis, learn_mean
+from llpverify.estimators.base import BagClassifier, require_boolean
+from llpverify.problems import Bags
 
 
 class MeanClassifier(BagClassifier):
@@ -23,10 +24,8 @@ class MeanClassifier(BagClassifier):
         self.random_state = random_state
         self.pooled = pooled
 
-    def _learn(self, bags: Bags, rng: Generator) -> Halfspace:
+    def _learn(self, bags: Bags, rng: Generator) -> Learned:
         require_boolean("pooled", self.pooled)
-        halfspace, self.method_, doubt = learn_mixed_mean(
-            bags, rng, fit_intercept=self.fit_intercept, pooled=self.pooled
-        )
-        warn_of_doubt(bags, doubt)
-        return halfspace
+        learned = learn_mean(bags, rng, fit_intercept=self.fit_intercept, pooled=self.pooled)
+        self.method_ = cast(PaperDiagnosis, learned.diagnosis).method
+        return learned

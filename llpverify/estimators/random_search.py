@@ -5,9 +5,9 @@ from typing import Any
 from numpy.random import Generator
 
 from llpverify.algorithms.baselines.random_search import learn_random
-from llpverify.algorithms.paper.mixed import doubt_of_search
-from llpverify.estimators.base import BagClassifier, warn_of_doubt
-from llpverify.problems import Bags, Halfspace
+from llpverify.algorithms.contract import Learned
+from llpverify.estimators.base import BagClassifier
+from llpverify.problems import Bags
 
 
 class RandomSearchClassifier(BagClassifier):
@@ -20,9 +20,5 @@ class RandomSearchClassifier(BagClassifier):
         self.random_state = random_state
         self.candidates = candidates
 
-    def _learn(self, bags: Bags, rng: Generator) -> Halfspace:
-        halfspace = learn_random(
-            bags, rng, fit_intercept=self.fit_intercept, candidates=self.candidates
-        )
-        warn_of_doubt(bags, doubt_of_search(bags, halfspace))
-        return halfspace
+    def _learn(self, bags: Bags, rng: Generator) -> Learned:
+        return learn_random(bags, rng, fit_intercept=self.fit_intercept, candidates=self.candidates)

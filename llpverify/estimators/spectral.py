@@ -1,12 +1,13 @@
 """``SpectralClassifier``: Algorithms 2 and 4 as a scikit-learn classifier."""
 
-from typing import Any
+from typing import Any, cast
 
 from numpy.random import Generator
 
-from llpverify.algorithms.paper.mixed import learn_mixed_spectral
-from llpverify.estimators.base import BagClassifier, require_boolean, warn_of_doubt
-from llpverify.problems import Bags, Halfspace
+from llpverify.algorithms.contract import Learned
+from llpverify.algorithms.paper.learners import PaperDiagnosis, learn_spectral
+from llpverify.estimators.base import BagClassifier, require_boolean
+from llpverify.problems import Bags
 
 
 class SpectralClassifier(BagClassifier):
@@ -23,10 +24,8 @@ class SpectralClassifier(BagClassifier):
         self.random_state = random_state
         self.pooled = pooled
 
-    def _learn(self, bags: Bags, rng: Generator) -> Halfspace:
+    def _learn(self, bags: Bags, rng: Generator) -> Learned:
         require_boolean("pooled", self.pooled)
-        halfspace, self.method_, doubt = learn_mixed_spectral(
-            bags, rng, fit_intercept=self.fit_intercept, pooled=self.pooled
-        )
-        warn_of_doubt(bags, doubt)
-        return halfspace
+        learned = learn_spectral(bags, rng, fit_intercept=self.fit_intercept, pooled=self.pooled)
+        self.method_ = cast(PaperDiagnosis, learned.diagnosis).method
+        return learned

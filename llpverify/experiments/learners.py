@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.random import Generator
 
-from llpverify.experiments import streaming
+from llpverify.algorithms.paper import BagStream, learn_mean, learn_spectral
 from llpverify.experiments.cells import DataSet
 from llpverify.experiments.fingerprint import user_code
 from llpverify.plugins import load_module
@@ -38,23 +38,28 @@ class Learner:
 
 
 def _paper(algorithm: int, pooled: bool) -> Learner:
-    learn = getattr(streaming, f"algorithm{algorithm}")
     return Learner(
         f"algorithm{algorithm}" + ("" if pooled else "-printed"),
         f"A{algorithm} {'pooled' if pooled else 'printed'}",
-        partial(partial, learn, pooled=pooled),
+        partial(partial, _streamed, algorithm, pooled),
         algorithm=algorithm,
         pooled=pooled,
         effort=0.5,
     )
 
 
+def _streamed(algorithm: int, pooled: bool, data: DataSet, rng: Generator) -> Halfspace:
+    cell, learn = data.cell, learn_mean if algorithm == 3 else learn_spectral
+    batches = data.batches if data.is_large else lambda: [data.array]
+    bags = BagStream(batches, (cell.m, cell.q, cell.d), cell.k)
+    return learn(bags, rng, fit_intercept=algorithm == 4, pooled=pooled).halfspace
+
+
 def _on_any_bags(module: str, function: str) -> Learn:
     learn = getattr(import_module(f"llpverify.algorithms.{module}"), function)
 
     def adapted(data: DataSet, rng: Generator) -> Halfspace:
-        result = learn(data.bags, rng, fit_intercept=data.cell.offset)
-        halfspace: Halfspace = getattr(result, "halfspace", result)
+        halfspace: Halfspace = learn(data.bags, rng, fit_intercept=data.cell.offset).halfspace
         return halfspace
 
     return adapted

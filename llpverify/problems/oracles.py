@@ -21,7 +21,7 @@ from llpverify.problems.problem import Problem
 from llpverify.threads import one_blas_thread
 
 MAX_VALUES = 2**31
-"""The most floats (16 GiB) in one sample. Larger jobs feed ``MomentAccumulator`` in chunks."""
+"""The most floats (16 GiB) in one sample. Larger jobs use a ``BagStream``."""
 
 
 class Sample(NamedTuple):

@@ -11,7 +11,7 @@ from llpverify.algorithms.baselines.sdp import learn_sdp
 from llpverify.plugins import load_module
 from llpverify.problems import Bags, fixed_count_bags, iid_bags, random_problem
 
-literal = load_module(str(Path(__file__).parents[1] / "baselines" / "literal.py"))
+literal = load_module(str(Path(__file__).parents[1] / "algorithms/baselines/literal.py"))
 
 
 def rows(m, q, k, d, family="centred"):

@@ -5,7 +5,7 @@ import pytest
 from scipy.special import ndtr
 
 from llpverify import SpectralClassifier, reference
-from llpverify.experiments import cells, streaming
+from llpverify.experiments import cells
 from llpverify.experiments.cells import Cell, DataSet
 from llpverify.experiments.learners import find_learner
 from llpverify.experiments.sweep import SERIAL
@@ -99,16 +99,16 @@ def test_a_wrong_learner_is_named(given, message):
 @pytest.mark.parametrize(
     ("algorithm", "whole", "offset"),
     [
-        (streaming.algorithm2, reference.learn_centered, False),
-        (streaming.algorithm3, reference.learn_mean, False),
-        (streaming.algorithm4, reference.learn_general, True),
+        ("algorithm2", reference.learn_centered, False),
+        ("algorithm3", reference.learn_mean, False),
+        ("algorithm4", reference.learn_general, True),
     ],
 )
 @pytest.mark.parametrize("repeat", range(4))
 def test_batches_give_the_halfspace_of_all_bags(monkeypatch, algorithm, whole, offset, repeat):
     monkeypatch.setattr(cells, "BATCH_VALUES", 70 * 3 * 4)
     data, rng = DataSet(Cell("general", offset, 4, 3, 1, 500), repeat, 0), np.random.default_rng(0)
-    streamed = algorithm(data, rng, pooled=True)
+    streamed = find_learner(algorithm).load()(data, rng)
     assert data.is_large
     assert "array" not in vars(data)
     expected = whole(data.array, 1, rng)
@@ -118,11 +118,11 @@ def test_batches_give_the_halfspace_of_all_bags(monkeypatch, algorithm, whole, o
 
 def test_memory_does_not_grow_with_the_bags(monkeypatch):
     monkeypatch.setattr(cells, "BATCH_VALUES", 2**14)
-    monkeypatch.setattr(streaming, "SEARCH_ROWS", 5000)
+    monkeypatch.setattr("llpverify.algorithms.paper.stream.SEARCH_ROWS", 5000)
     peaks = []
     for m in (10_000, 80_000):
         tracemalloc.start()
-        streaming.algorithm4(DataSet(CELL._replace(m=m), 0, 0), None, pooled=True)
+        find_learner("algorithm4").load()(DataSet(CELL._replace(m=m), 0, 0), None)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < peaks[0] + 70_000  # Less than a byte for each further bag.

@@ -7,7 +7,7 @@ import numpy as np
 
 from llpverify.algorithms.baselines.sdp.program import solve
 from llpverify.algorithms.baselines.sdp.relaxation import relax
-from llpverify.algorithms.paper.mixed import learn_mixed_spectral
+from llpverify.algorithms.paper import BagStream, learn_spectral
 from llpverify.algorithms.paper.spectral import spectral_normal
 from llpverify.problems import (
     Bags,
@@ -34,8 +34,9 @@ def mixed_counts(repeats):
                 weights = np.bincount(counts, minlength=11) / len(counts)
                 sample = mixed_count_bags(problem, 2000, 10, weights, rng)
             bags = Bags.from_array(sample.rows, sample.counts)
-            ours, method, _ = learn_mixed_spectral(bags, rng, fit_intercept=False)
-            top = Halfspace(spectral_normal(sample.rows, rng))
+            ours, diagnosis = learn_spectral(bags, rng, fit_intercept=False)
+            method = diagnosis.method
+            top = Halfspace(spectral_normal(BagStream.of(sample.rows, 1), rng))
             errors.append([exact_error(problem, top, up_to_flip=True), exact_error(problem, ours)])
             methods[method] += 1
         top, ours = 100 * np.mean(errors, axis=0)

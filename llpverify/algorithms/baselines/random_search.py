@@ -5,6 +5,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.random import Generator
 
+from llpverify.algorithms.chance import diagnose_search
+from llpverify.algorithms.contract import Learned
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import CHUNK_VALUES, Floats, finite, generator, whole
 
@@ -12,8 +14,8 @@ MAX_CANDIDATES = 100_000
 
 
 def learn_random(
-    bags: Bags, rng: Generator, *, fit_intercept: bool, candidates: int = 100
-) -> Halfspace:
+    bags: Bags, rng: Generator, *, fit_intercept: bool = True, candidates: int = 100
+) -> Learned:
     """Of ``candidates`` halfspaces with uniform unit normals, the one that satisfies most bags.
 
     The paper does not say how it draws an offset. Here each plane passes through the midpoint of
@@ -28,7 +30,8 @@ def learn_random(
     offsets = np.zeros(count)
     if fit_intercept:
         offsets = -np.vecdot(normals, rows[rng.integers(len(rows), size=(2, count))].mean(axis=0))
-    return most_satisfying(bags, normals, offsets)
+    best = most_satisfying(bags, normals, offsets)
+    return Learned(best, diagnose_search(bags, best))
 
 
 def most_satisfying(bags: Bags, normals: Floats, offsets: Floats) -> Halfspace:

@@ -1,5 +1,6 @@
 """The offset search of Algorithm 4: the threshold that satisfies the most bags."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -23,22 +24,23 @@ def best_threshold(lower: Floats, upper: Floats) -> Threshold:
     stretches between consecutive ends this takes the middle of the widest.
     """
     lower, upper = np.sort(lower), np.sort(upper)
-    closed = np.searchsorted(upper, lower, side="right")
+    closed = upper.searchsorted(lower, side="right")
     depth = np.arange(1, lower.size + 1) - closed  # Right at the last of equal ends, less before.
-    if depth.max() <= 0:
+    deepest = int(depth.max())
+    if deepest <= 0:
         return Threshold(float(np.median(lower)), 0)
-    best = depth == depth.max()
+    best = depth == deepest
     starts, stops = lower[best], upper[closed[best]]
-    widest = np.argmax(stops - starts)
-    start, stop = starts[widest], stops[widest]
-    return Threshold(_inside(start, stop), int(depth.max()), float(stop - start))
+    widest = (stops - starts).argmax()
+    start, stop = float(starts[widest]), float(stops[widest])
+    return Threshold(_inside(start, stop), deepest, stop - start)
 
 
 def _inside(start: float, stop: float) -> float:
     """A finite point of [start, stop), in the middle if there is one."""
-    if np.isinf(start):
-        return float(stop - max(1, abs(stop)))
-    if np.isinf(stop):
-        return float(start + max(1, abs(start)))
+    if math.isinf(start):
+        return stop - max(1, abs(stop))
+    if math.isinf(stop):
+        return start + max(1, abs(start))
     middle = start / 2 + stop / 2
-    return float(middle if middle < stop else start)
+    return middle if middle < stop else start

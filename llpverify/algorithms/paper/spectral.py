@@ -3,16 +3,18 @@
 import numpy as np
 from numpy.random import Generator
 
-from llpverify.algorithms.paper.moments import estimate_moments
+from llpverify.algorithms.paper.algorithm1 import algorithm1
+from llpverify.algorithms.paper.stream import BagStream
+from llpverify.algorithms.whitening import whitening
 from llpverify.problems.arrays import Floats
 
 
-def spectral_normal(bags: Floats, rng: Generator, *, pooled: bool = True) -> Floats:
+def spectral_normal(bags: BagStream, rng: Generator, *, pooled: bool = True) -> Floats:
     """The unit vector r̂ of Steps 1 to 3, which estimates the normal up to its sign."""
     m, _, d = bags.shape
     if m <= d:
         raise ValueError(f"too few bags: {d} features need at least {d + 1} bags, got {m}")
-    _, Sigma_B, Sigma_D = estimate_moments(bags, rng, pooled=pooled)
+    _, Sigma_B, Sigma_D = algorithm1(bags.batches(), rng, pooled=pooled)
     return ratio_directions(Sigma_D, Sigma_B)[1][:, -1]
 
 
@@ -28,14 +30,13 @@ def ratio_directions(Sigma_D: Floats, Sigma_B: Floats) -> tuple[Floats, Floats]:
 
 
 def _whitening(Sigma_B: Floats) -> Floats:
-    """Σ_B^(-1/2) up to a rotation, found from the correlations so that units do not matter."""
-    variances = np.diag(Sigma_B)
-    if variances.min() <= 0:
-        raise ValueError(f"the covariance is singular: feature {variances.argmin()} is constant")
-    scale = np.sqrt(variances)
-    values, vectors = np.linalg.eigh(Sigma_B / np.outer(scale, scale))
-    # Each correlation carries a few roundings, and moves an eigenvalue by at most d times that.
-    if values[0] <= 16 * values.size * np.finfo(float).eps * values[-1]:
+    """Σ_B^(-1/2) up to a rotation. The paper assumes that it exists."""
+    whiten = whitening(Sigma_B)
+    if whiten.shape[1] < len(Sigma_B):
+        variances = Sigma_B.diagonal()
+        if variances.min() <= 0:
+            raise ValueError(
+                f"the covariance is singular: feature {variances.argmin()} is constant"
+            )
         raise ValueError("the covariance is singular: some features are linearly dependent")
-    whiten: Floats = vectors / np.sqrt(values) / scale[:, None]
     return whiten

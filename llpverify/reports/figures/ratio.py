@@ -9,9 +9,9 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 import theory
-from llpverify.algorithms.paper.moments import estimate_moments
 from llpverify.problems import Problem, Sample, mixed_count_bags
 from llpverify.problems.arrays import Floats
+from llpverify.reference import estimate_moments
 from llpverify.reports.figures.canvas import BLUE, RED, canvas, title
 
 DEGREES = np.linspace(-90, 90, 181)

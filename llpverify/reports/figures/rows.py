@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.random import Generator
 
-from llpverify.algorithms.paper.moments import one_difference_each
+from llpverify.algorithms.paper.algorithm1 import one_difference_each
 from llpverify.problems import Halfspace, Problem, Sample
 from llpverify.problems.arrays import Floats
 from llpverify.reports.figures.canvas import BLUE, GREEN, GREY, PINK, RED, YELLOW, canvas, title

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from llpverify.algorithms.whitening import whitening
 from llpverify.problems import Bags
 from llpverify.problems.arrays import Bools, Floats, Ints, finite
 
@@ -87,7 +88,6 @@ def _whitened(rows: Floats, fit_intercept: bool) -> tuple[Floats, Floats]:
         rows = np.column_stack([rows - centre, np.ones(len(rows))])
     peak = np.abs(rows).max(axis=0)
     scale = np.divide(1, peak, out=np.zeros_like(peak), where=peak > 0)
-    _, values, axes = np.linalg.svd(rows * scale, full_matrices=False)
-    spanned = values > max(rows.shape) * np.finfo(float).eps * values[0]
-    whiten = scale[:, None] * axes[spanned].T / values[spanned]
+    scaled = rows * scale  # Its squares cannot overflow.
+    whiten = scale[:, None] * whitening(scaled.T @ scaled)
     return shift @ whiten, rows @ whiten

@@ -7,13 +7,15 @@ from scipy.optimize import linprog
 from llpverify.algorithms.baselines.random_search import MAX_CANDIDATES, most_satisfying
 from llpverify.algorithms.baselines.sdp.program import solve
 from llpverify.algorithms.baselines.sdp.relaxation import relax
-from llpverify.problems import Bags, Halfspace
+from llpverify.algorithms.chance import diagnose_search
+from llpverify.algorithms.contract import Learned
+from llpverify.problems import Bags
 from llpverify.problems.arrays import Floats, generator, whole
 
 
 def learn_sdp(
-    bags: Bags, rng: Generator, *, fit_intercept: bool, roundings: int = 100
-) -> Halfspace:
+    bags: Bags, rng: Generator, *, fit_intercept: bool = True, roundings: int = 100
+) -> Learned:
     """Solve the relaxation, draw r ~ N(0, R) ``roundings`` times, and keep the best of all ±r.
 
     One draw satisfies in expectation 1/2 of mixed pairs, and 1/12 of bags of at most three rows.
@@ -29,7 +31,8 @@ def learn_sdp(
     lengths = np.hypot.reduce(planes[:, :d], axis=1, initial=0.0, keepdims=True)
     planes /= np.where(lengths > 0, lengths, 1)
     offsets = planes[:, d] if fit_intercept else np.zeros(len(planes))
-    return most_satisfying(bags, planes[:, :d], offsets)
+    best = most_satisfying(bags, planes[:, :d], offsets)
+    return Learned(best, diagnose_search(bags, best))
 
 
 def _separator(rows: Floats) -> list[Floats]:

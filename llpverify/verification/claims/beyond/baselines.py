@@ -57,7 +57,8 @@ def _chances(bags: Bags, intercept: bool) -> Floats:
 def _satisfied(trial: Trial, bags: Bags, intercept: bool) -> float:
     from llpverify.algorithms.baselines.sdp import learn_sdp
 
-    return float(bags.satisfied(learn_sdp(bags, trial.rng, fit_intercept=intercept)).mean())
+    learned = learn_sdp(bags, trial.rng, fit_intercept=intercept)
+    return float(bags.satisfied(learned.halfspace).mean())
 
 
 @claim(

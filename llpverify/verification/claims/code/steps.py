@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from llpverify.algorithms.paper.general import place_plane
+from llpverify.algorithms.paper import BagStream
+from llpverify.algorithms.paper.algorithm4 import place_plane
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import Floats
 from llpverify.verification import (
@@ -82,7 +83,7 @@ def offset(
     for _ in range(trial.size(16)):
         bags = our_bags(trial, draw_problem(trial, shape), m, q, k)
         learned = Halfspace(*learn_general(bags, k, trial.rng))
-        best = _satisfied(bags, k, place_plane(bags, k, learned.normal))
+        best = _satisfied(bags, k, place_plane(BagStream.of(bags, k), learned.normal))
         shortfalls.append(best - _satisfied(bags, k, learned))
         allowed.append(3 * (np.sqrt((1 - best) / (m / 4)) + 1 / (m / 4)))
     yield from _rarely_beaten("by another offset", shortfalls, m)

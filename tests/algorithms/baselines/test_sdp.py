@@ -87,21 +87,21 @@ def test_guessed_and_mended_witnesses_meet_the_orderings(rng, rank):
 @pytest.mark.parametrize("intercept", [False, True])
 def test_pairs_give_the_halfspace_up_to_its_sign(rng, intercept):
     problem, bags = gaussian_bags(rng, 10, 2000, 2, offset=intercept)
-    learned = learn_sdp(bags, rng, fit_intercept=intercept)
+    learned = learn_sdp(bags, rng, fit_intercept=intercept).halfspace
     assert exact_error(problem, learned, up_to_flip=True) < 0.03
     assert (learned.offset != 0) == intercept
 
 
 def test_two_thousand_triples_beat_the_three_eighths_of_chance(rng):
     _, bags = gaussian_bags(rng, 10, 2000, 3)
-    assert bags.satisfied(learn_sdp(bags, rng, fit_intercept=True)).mean() > 0.5
+    assert bags.satisfied(learn_sdp(bags, rng, fit_intercept=True).halfspace).mean() > 0.5
 
 
 @pytest.mark.parametrize("q", [1, 2, 3])
 def test_one_label_bags_are_all_satisfied(rng, q):
     sample = iid_bags(random_problem("centred", 8, rng, offset=True), 300, q, rng)
     bags = Bags.from_array(sample.rows, sample.counts).select(sample.counts % q == 0)
-    assert bags.satisfied(learn_sdp(bags, rng, fit_intercept=True)).all()
+    assert bags.satisfied(learn_sdp(bags, rng, fit_intercept=True).halfspace).all()
 
 
 def test_units_and_redundant_features_do_not_matter(rng):
@@ -109,13 +109,13 @@ def test_units_and_redundant_features_do_not_matter(rng):
     x, y, z = bags.rows.T
     rows = np.column_stack([1e-9 * x, 1e9 + y, 1e12 * z, np.full(600, 0.1), 0 * x, -1e-9 * x])
     awkward = Bags(rows, bags.sizes, bags.counts)
-    assert awkward.satisfied(learn_sdp(awkward, rng, fit_intercept=True)).mean() > 0.95
+    assert awkward.satisfied(learn_sdp(awkward, rng, fit_intercept=True).halfspace).mean() > 0.95
 
 
 def test_a_zero_row_is_negative_without_an_intercept(rng):
     rows = np.array([[[0.0, 0], [1, 0]], [[0, 0], [-1, 1]], [[1, 1], [-1, 0]], [[0, 0], [0, 0]]])
     bags = Bags.from_array(rows, [1, 0, 1, 0])
-    assert bags.satisfied(learn_sdp(bags, rng, fit_intercept=False)).all()
+    assert bags.satisfied(learn_sdp(bags, rng, fit_intercept=False).halfspace).all()
     with pytest.raises(ValueError, match="infeasible"):
         learn_sdp(Bags.from_array(rows, [2, 0, 1, 0]), rng, fit_intercept=False)
 
@@ -149,7 +149,7 @@ def test_the_next_solver_takes_over_from_one_that_fails(rng, monkeypatch):
 
     monkeypatch.setattr(program, "solve_model", without_scs)
     _, bags = gaussian_bags(rng, 10, 200, 2)
-    assert bags.satisfied(learn_sdp(bags, rng, fit_intercept=True)).mean() > 0.8
+    assert bags.satisfied(learn_sdp(bags, rng, fit_intercept=True).halfspace).mean() > 0.8
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from llpverify import reference
-from llpverify.algorithms.paper.general import place_plane
-from llpverify.algorithms.paper.moments import MomentAccumulator
+from llpverify.algorithms.paper import BagStream
+from llpverify.algorithms.paper.algorithm1 import algorithm1
+from llpverify.algorithms.paper.algorithm4 import place_plane
 from llpverify.problems import Bags, Halfspace
 from llpverify.verification import verify
 
@@ -34,15 +35,10 @@ def test_pooled_moments_average_every_row_and_every_pair(shift, rng):
     np.testing.assert_allclose(Sigma_D, z.T @ z / len(z), atol=1e-12)
 
 
-def test_batches_add_up_and_a_refused_batch_changes_nothing(rng):
-    bags, accumulator = rng.standard_normal((90, 3, 2)), MomentAccumulator()
-    for batch in np.split(bags, [1, 50]):
-        accumulator.add(batch, rng)
-        with pytest.raises(ValueError, match="NaN"):
-            accumulator.add(batch * np.nan, rng)
-    for part, whole in zip(
-        accumulator.moments(), reference.estimate_moments(bags, rng), strict=True
-    ):
+def test_batches_add_up(rng):
+    bags = rng.standard_normal((90, 3, 2))
+    batched = algorithm1(np.split(bags, [1, 50]), rng)
+    for part, whole in zip(batched, reference.estimate_moments(bags, rng), strict=True):
         np.testing.assert_allclose(part, whole, atol=1e-13)
 
 
@@ -64,20 +60,20 @@ def test_the_offset_search_is_optimal_also_on_ties(data, q):
     rows, k = np.array(data.draw(values), dtype=float)[..., None], data.draw(st.integers(1, q - 1))
     bags = Bags.from_array(rows, k)
     every = [Halfspace(np.array([s]), c / 2) for s in (1.0, -1.0) for c in range(-8, 9)]
-    found = bags.satisfied(place_plane(rows, k, np.ones(1))).sum()
+    found = bags.satisfied(place_plane(BagStream.of(rows, k), np.ones(1))).sum()
     assert found == max(bags.satisfied(halfspace).sum() for halfspace in every)
 
 
 def test_a_tie_between_the_signs_does_not_go_to_the_one_given_first():
     rows = np.array([[[0.0], [1.0], [5.0]]])
     for sign in (1, -1):
-        normal, offset = place_plane(rows, 1, np.array([sign], dtype=float))
+        normal, offset = place_plane(BagStream.of(rows, 1), np.array([sign], dtype=float))
         assert (normal[0], offset) == (1, -3)
 
 
 def test_the_offset_search_separates_neighbouring_doubles():
     rows = np.array([[[1.0], [np.nextafter(1, 2)]]])
-    assert Bags.from_array(rows, 1).satisfied(place_plane(rows, 1, np.ones(1))).all()
+    assert Bags.from_array(rows, 1).satisfied(place_plane(BagStream.of(rows, 1), np.ones(1))).all()
 
 
 @pytest.mark.parametrize("pooled", [True, False])

@@ -1,8 +1,8 @@
 """Bags compared within groups: the analysis of variance behind Remark 1.1 and Appendix H."""
 
 import numpy as np
-from scipy import sparse
 
+from llpverify.algorithms.paper.stream import BagStream
 from llpverify.problems import Bags
 from llpverify.problems.arrays import Bools, Floats, Ints
 
@@ -21,8 +21,8 @@ def has_both_labels(bags: Bags) -> Bools:
     return (counts > 0) & (counts < bags.sizes)
 
 
-def commonest_type(bags: Bags) -> tuple[Floats, int, str]:
-    """Remark 1.1: the mixed bags of the commonest type as (m, q, d), their k, and a description."""
+def commonest_type(bags: Bags) -> tuple[BagStream, str]:
+    """Remark 1.1: the mixed bags of the commonest type, and a description of them."""
     codes, usable = types(bags), has_both_labels(bags)
     if not usable.any():
         raise ValueError("the algorithms as printed need bags with both labels, and there are none")
@@ -30,7 +30,7 @@ def commonest_type(bags: Bags) -> tuple[Floats, int, str]:
     keep = codes == found[frequencies.argmax()]
     chosen = bags if keep.all() else bags.select(keep)
     m, q, k = len(chosen), int(chosen.sizes[0]), round(chosen.counts[0])
-    return chosen.rows.reshape(m, q, -1), k, f"the {m} bags with q = {q} and k = {k}"
+    return BagStream.of(chosen.rows.reshape(m, q, -1), k), f"the {m} bags with q = {q} and k = {k}"
 
 
 class Strata:
@@ -40,12 +40,11 @@ class Strata:
         self._bags, self._used = bags, used
         self._groups = np.unique(groups[used], return_inverse=True)[1]
         self._sizes = bags.sizes[used]
-        shares = self._sizes / np.bincount(self._groups, self._sizes)[self._groups]
-        shape = (self._groups.max(initial=-1) + 1, len(shares))
-        self._average = sparse.csr_array((shares, (self._groups, np.arange(len(shares)))), shape)
+        self._group_sizes = np.bincount(self._groups, self._sizes)
+        shares = self._sizes / self._group_sizes[self._groups]
         self._weights = np.zeros(len(bags))
         self._weights[used] = (1 - shares) / (self._sizes - 1)
-        self._between_freedom = shape[1] - shape[0]
+        self._between_freedom = len(self._sizes) - len(self._group_sizes)
 
     def contrast(self, rows: Floats, sums: Floats) -> Floats:
         """The scatter within bags less that between them, given centred rows and their bag sums.
@@ -78,8 +77,10 @@ class Strata:
         return bool(between > within * _largest_root(d, self._between_freedom, freedom))
 
     def _deviations(self, sums: Floats) -> Floats:
-        means = sums[self._used] / self._sizes[:, None]
-        centred = means - (self._average @ means)[self._groups]
+        """Each bag's mean less that of its group, times the root of the bag's size."""
+        sums = sums[self._used]
+        group_sums = np.array([np.bincount(self._groups, column) for column in sums.T])
+        centred = sums / self._sizes[:, None] - (group_sums / self._group_sizes).T[self._groups]
         return np.asarray(np.sqrt(self._sizes)[:, None] * centred)
 
 

@@ -3,7 +3,8 @@ import pytest
 from scipy.linalg import eigh
 
 from llpverify import reference
-from llpverify.algorithms.paper.mixed import learn_mixed_mean, learn_mixed_spectral, plane, strata
+from llpverify.algorithms import chance
+from llpverify.algorithms.paper import learn_mean, learn_spectral, strata
 from llpverify.problems import (
     Bags,
     Halfspace,
@@ -51,18 +52,18 @@ MIXES = {
 def test_spectral_learns_from_every_mix(rng, mix, intercept):
     draw, route = MIXES[mix]
     problem = shaped_problem(5, rng, ell=0.7 * intercept, condition=100, shift=3 * intercept)
-    learned = learn_mixed_spectral(joined(draw(problem, rng)), rng, fit_intercept=intercept)
+    learned = learn_spectral(joined(draw(problem, rng)), rng, fit_intercept=intercept)
     assert exact_error(problem, learned.halfspace) < 0.05
-    assert route in learned.method
-    assert learned.doubt is None
+    assert route in learned.diagnosis.method
+    assert learned.diagnosis.status == "unchecked"
 
 
 @pytest.mark.parametrize("mix", MIXES)
 def test_mean_learns_from_every_mix(rng, mix):
     problem = random_problem("standard", 5, rng)
-    learned = learn_mixed_mean(joined(MIXES[mix][0](problem, rng)), rng, fit_intercept=False)
+    learned = learn_mean(joined(MIXES[mix][0](problem, rng)), rng, fit_intercept=False)
     assert exact_error(problem, learned.halfspace) < 0.05
-    assert learned.doubt is None
+    assert learned.diagnosis.status == "unchecked"
 
 
 @pytest.mark.parametrize("pooled", [False, True])
@@ -70,9 +71,9 @@ def test_one_type_gives_the_papers_algorithms(rng, pooled):
     rows = fixed_count_bags(random_problem("standard", 4, rng), 200, 5, 1, rng).rows
     bags = Bags.from_array(rows, 1)
     for mixed, paper, intercept in [
-        (learn_mixed_spectral, reference.learn_general, True),
-        (learn_mixed_spectral, reference.learn_centered, False),
-        (learn_mixed_mean, reference.learn_mean, False),
+        (learn_spectral, reference.learn_general, True),
+        (learn_spectral, reference.learn_centered, False),
+        (learn_mean, reference.learn_mean, False),
     ]:
         ours = mixed(bags, np.random.default_rng(1), fit_intercept=intercept, pooled=pooled)
         theirs = paper(rows, 1, np.random.default_rng(1), pooled=pooled)
@@ -83,9 +84,9 @@ def test_one_type_gives_the_papers_algorithms(rng, pooled):
 def test_as_printed_takes_the_commonest_type_with_both_labels(rng):
     problem = random_problem("standard", 2, rng)
     bags = joined([uniform(problem, m, 3, [k], rng) for m, k in [(900, 0), (50, 2), (800, 1)]])
-    for learn in (learn_mixed_spectral, learn_mixed_mean):
+    for learn in (learn_spectral, learn_mean):
         learned = learn(bags, rng, fit_intercept=False, pooled=False)
-        assert "the 800 bags with q = 3 and k = 1" in learned.method
+        assert "the 800 bags with q = 3 and k = 1" in learned.diagnosis.method
 
 
 def test_the_contrast_has_the_expectation_that_its_labels_predict(rng):
@@ -115,40 +116,47 @@ def test_the_lead_of_an_unrelated_halfspace_is_at_most_standard_normal(rng):
     sizes = rng.integers(1, 12, 200)
     counts, halfspace = rng.binomial(sizes, 0.5) * 1.0, Halfspace(np.ones(1))
     draws = rng.standard_normal((1000, sizes.sum(), 1))
-    leads = [plane.lead_over_chance(Bags(rows, sizes, counts), halfspace) for rows in draws]
+    leads = [chance.lead_over_chance(Bags(rows, sizes, counts), halfspace) for rows in draws]
     assert np.mean(leads) < 4 / np.sqrt(1000)
     assert np.std(leads) == pytest.approx(1, abs=4 / np.sqrt(2 * 1000))
 
 
-@pytest.mark.parametrize("learn", [learn_mixed_spectral, learn_mixed_mean])
+@pytest.mark.parametrize("learn", [learn_spectral, learn_mean])
 @pytest.mark.parametrize("varied", [False, True])
-def test_counts_that_ignore_the_rows_are_doubted(rng, learn, varied):
-    problem, doubted = random_problem("standard", 5, rng), 0
+def test_counts_that_ignore_the_rows_are_undetermined(rng, learn, varied):
+    problem, noticed = random_problem("standard", 5, rng), 0
     for _ in range(50):
         rows = flipped_bags(problem, 300, 10, 8, 0.5, rng).rows
         bags = Bags.from_array(rows, rng.integers(11, size=300) if varied else 8)
-        doubted += learn(bags, rng, fit_intercept=True).doubt == plane.NO_SIGNAL
-    assert doubted >= 46  # At two tests of 1%, five misses have a chance of 0.003.
+        noticed += (
+            learn(bags, rng, fit_intercept=True).diagnosis.message == chance.NO_SIGNAL.message
+        )
+    assert noticed >= 46  # At two tests of 1%, five misses have a chance of 0.003.
 
 
-def test_bags_that_differ_for_another_reason_are_doubted(rng):
+def test_bags_that_differ_for_another_reason_are_undetermined(rng):
     rows = rng.standard_normal((100, 1, 3)) + rng.standard_normal((100, 20, 3))
     bags = Bags.from_array(rows, rng.permutation(np.arange(100) % 21))
-    assert learn_mixed_spectral(bags, rng, fit_intercept=True).doubt == plane.NO_SIGNAL
+    assert (
+        learn_spectral(bags, rng, fit_intercept=True).diagnosis.message == chance.NO_SIGNAL.message
+    )
 
 
 def test_bags_without_signal_are_refused(rng):
     rows = rng.standard_normal((100, 4, 2))
     with pytest.raises(ValueError, match="no signal for the spectral algorithm"):
-        learn_mixed_spectral(
+        learn_spectral(
             Bags(rows.reshape(-1, 2), np.array([399, 1]), np.array([99.0, 1])),
             rng,
             fit_intercept=True,
         )
     with pytest.raises(ValueError, match=r"no signal for Algorithm 3.*balanced"):
-        learn_mixed_mean(Bags.from_array(rows, 2), rng, fit_intercept=False)
+        learn_mean(Bags.from_array(rows, 2), rng, fit_intercept=False)
 
 
 def test_mean_notices_rows_that_are_not_standard(rng):
     rows = fixed_count_bags(random_problem("centred", 10, rng), 500, 10, 8, rng).rows
-    assert "N(0, I)" in learn_mixed_mean(Bags.from_array(rows, 8), rng, fit_intercept=False).doubt
+    assert (
+        "N(0, I)"
+        in learn_mean(Bags.from_array(rows, 8), rng, fit_intercept=False).diagnosis.message
+    )

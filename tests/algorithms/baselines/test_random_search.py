@@ -28,11 +28,12 @@ def test_planes_cut_the_data_wherever_it_lies():
     rows = fixed_count_bags(random_problem("general", 2, rng), 200, 3, 1, rng).rows
     near, far = Bags.from_array(rows, 1), Bags.from_array(rows + 1e6, 1)
     first, second = (
-        learn_random(bags, np.random.default_rng(1), fit_intercept=True) for bags in (near, far)
+        learn_random(bags, np.random.default_rng(1), fit_intercept=True).halfspace
+        for bags in (near, far)
     )
     assert np.array_equal(first.labels(near.rows), second.labels(far.rows))
     assert near.satisfied(first).mean() > 0.6
-    assert learn_random(near, rng, fit_intercept=False).offset == 0
+    assert learn_random(near, rng, fit_intercept=False).halfspace.offset == 0
 
 
 @pytest.mark.parametrize("candidates", [0, 2.5, 10**9, "many"])
