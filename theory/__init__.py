@@ -2,10 +2,10 @@
 
 Functions broadcast over arrays. ℓ is as in Theorem 1.5, so Pr[f = 1] = 1 - Φ(ℓ). This package
 imports only NumPy and SciPy, so it is independent of the code that it is checked against.
-Forms that are wrong as printed are in ``theory.as_printed``.
+Where an erratum corrects a form, the paper's own is in ``theory.as_printed``.
 """
 
-from theory import as_printed, sample_sizes, sharp
+from theory import as_printed, generalisation, sample_sizes, sharp, tails
 from theory.constants import eta, kappa1, kappa2, kappa3, rho, theta
 from theory.geometry import disagreement, ell, gamma, whitened_angle, whitened_disagreement
 from theory.mixtures import flipped_kappa2, mixture_kappa2, mixture_moments, mixture_rho

@@ -33,15 +33,37 @@ def real(name: str, value: ArrayLike, least: float = -np.inf, most: float = np.i
     return array
 
 
+def probability(name: str, value: ArrayLike) -> Floats:
+    return real(name, value, 0, 1)
+
+
+def nonnegative(name: str, value: ArrayLike) -> Floats:
+    return real(name, value, 0)
+
+
+def positive(name: str, value: ArrayLike) -> Floats:
+    array = real(name, value)
+    require(name, array, array > 0, "positive")
+    return array
+
+
+def condition_number(value: ArrayLike) -> Floats:
+    return real("condition", value, 1)
+
+
 def whole(name: str, value: ArrayLike, least: int) -> Floats:
     array = real(name, value, least)
     require(name, array, array == np.floor(array), "a whole number")
     return array
 
 
+def bag_size(q: ArrayLike) -> Floats:
+    return whole("q", q, 2)
+
+
 def bag_type(q: ArrayLike, k: ArrayLike) -> tuple[Floats, Floats]:
     """The (q, k) of Definition 1.2."""
-    q, k = whole("q", q, 2), whole("k", k, 1)
+    q, k = bag_size(q), whole("k", k, 1)
     require("k", k, k < q, "in 1..q-1")
     return q, k
 

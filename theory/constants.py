@@ -8,7 +8,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import erf, ndtr
 
-from theory._domain import Floats, bag_type, floats, real
+from theory._domain import (
+    Floats,
+    bag_type,
+    condition_number,
+    floats,
+    probability,
+    real,
+)
 from theory.truncated import mean_gap, truncated_variance
 
 
@@ -16,6 +23,25 @@ def eta(q: ArrayLike, k: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
     """η = (2k/q - 1) √(2/π), so that μ_B = η r* under N(0, I). Appendix A, reconstructed.
 
     The paper needs it at ℓ = 0 only; for any ℓ this is E g_B = Δ (p - 1 + Φ(ℓ)).
+
+    Parameters
+    ----------
+    q : array_like
+        The size of a bag, at least 2.
+    k : array_like
+        The number of positive rows in a bag, from 1 to q - 1.
+    ell : array_like, default 0
+        ℓ, the distance from the mean to the plane in standard deviations.
+
+    Returns
+    -------
+    float or ndarray
+        η, which is negative if most rows are.
+
+    Examples
+    --------
+    >>> print(eta(3, 1).round(4))
+    -0.266
     """
     q, k = bag_type(q, k)
     side = np.where(2 * k > q, -1, 1)  # Count the rarer label, whose share keeps all its digits.
@@ -26,6 +52,25 @@ def kappa1(q: ArrayLike, k: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
     """κ1 = 1 - Var g_B = η (η - ℓ), which is (2/π)(2p - 1)² at ℓ = 0.
 
     Definitions 4.3 and C.3, reconstructed from the variances in the proof of Lemma B.4.
+
+    Parameters
+    ----------
+    q : array_like
+        The size of a bag, at least 2.
+    k : array_like
+        The number of positive rows in a bag, from 1 to q - 1.
+    ell : array_like, default 0
+        ℓ, the distance from the mean to the plane in standard deviations.
+
+    Returns
+    -------
+    float or ndarray
+        κ1, which is below 1.
+
+    Examples
+    --------
+    >>> print(kappa1(3, 1).round(4))
+    0.0707
     """
     mean = eta(q, k, ell)
     return floats(mean * (mean - real("ell", ell)))
@@ -35,6 +80,25 @@ def kappa2(q: ArrayLike, k: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
     """κ2 = Var g_D - 2 Var g_B = 2 p (1 - p) Δ²/(q - 1), which is 16 p (1 - p)/(π (q - 1)) at 0.
 
     Definitions 4.3 and C.3, reconstructed from the variances in the proof of Lemma B.4.
+
+    Parameters
+    ----------
+    q : array_like
+        The size of a bag, at least 2.
+    k : array_like
+        The number of positive rows in a bag, from 1 to q - 1.
+    ell : array_like, default 0
+        ℓ, the distance from the mean to the plane in standard deviations.
+
+    Returns
+    -------
+    float or ndarray
+        κ2, which is positive.
+
+    Examples
+    --------
+    >>> print(kappa2(2, 1).round(4))
+    1.2732
     """
     q, k = bag_type(q, k)
     return floats(2 * (k / q) * ((q - k) / q) * mean_gap(ell) ** 2 / (q - 1))
@@ -45,6 +109,25 @@ def kappa3(q: ArrayLike, k: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
 
     At ℓ = 0 this is Definition 4.3, reconstructed. Elsewhere it corrects Definition C.3
     (erratum F4), whose own form is ``theory.as_printed.kappa3``.
+
+    Parameters
+    ----------
+    q : array_like
+        The size of a bag, at least 2.
+    k : array_like
+        The number of positive rows in a bag, from 1 to q - 1.
+    ell : array_like, default 0
+        ℓ, the distance from the mean to the plane in standard deviations.
+
+    Returns
+    -------
+    float or ndarray
+        κ3, which is positive.
+
+    Examples
+    --------
+    >>> print(kappa3(3, 1).round(4))
+    0.609
     """
     q, k = bag_type(q, k)
     variance = row_variance(k / q, ell)
@@ -56,40 +139,138 @@ def theta(q: ArrayLike, k: ArrayLike, condition: ArrayLike, ell: ArrayLike = 0.0
 
     Definitions 4.3 and C.3, reconstructed: the proof of Lemma B.4 shows both denominators, while
     their sum and the factor 2 are our reading.
+
+    Parameters
+    ----------
+    q : array_like
+        The size of a bag, at least 2.
+    k : array_like
+        The number of positive rows in a bag, from 1 to q - 1.
+    condition : array_like
+        λmax/λmin of the covariance Σ.
+    ell : array_like, default 0
+        ℓ, the distance from the mean to the plane in standard deviations.
+
+    Returns
+    -------
+    float or ndarray
+        θ.
+
+    Examples
+    --------
+    >>> print(theta(3, 1, condition=10).round(4))
+    31.5224
     """
     q, k = bag_type(q, k)
     of_row = row_variance(k / q, ell)
     of_difference = 2 * of_row + kappa2(q, k, ell)
     reciprocals = 1 / np.minimum(2, of_difference) + 1 / np.minimum(1, of_row)
-    return floats(2 * real("condition", condition, 1) * reciprocals)
+    return floats(2 * condition_number(condition) * reciprocals)
 
 
 def rho(gamma: ArrayLike, q: ArrayLike, k: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
-    """ρ = rᵀΣ_D r / rᵀΣ_B r = 2 + γ² κ2/(1 - γ² κ1). Lemmas 4.4 and C.4, reconstructed."""
+    """ρ = rᵀΣ_D r / rᵀΣ_B r = 2 + γ² κ2/(1 - γ² κ1). Lemmas 4.4 and C.4, reconstructed.
+
+    Parameters
+    ----------
+    gamma : array_like
+        γ, the cosine of the whitened angle between a direction and the normal r*.
+    q : array_like
+        The size of a bag, at least 2.
+    k : array_like
+        The number of positive rows in a bag, from 1 to q - 1.
+    ell : array_like, default 0
+        ℓ, the distance from the mean to the plane in standard deviations.
+
+    Returns
+    -------
+    float or ndarray
+        ρ, which is 2 across the normal and largest along it.
+
+    Examples
+    --------
+    >>> print(rho([0, 1], 3, 1).round(4))
+    [2.    2.609]
+    """
     q, k = bag_type(q, k)
-    return ratio(gamma, row_variance(k / q, ell), kappa2(q, k, ell))
+    return rho_from_constants(gamma, row_variance(k / q, ell), kappa2(q, k, ell))
 
 
 def row_mean(share: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
-    """E g_B = Δ (p - 1 + Φ(ℓ)) when a row is positive with probability p. Reconstructed."""
-    p, ell = real("share", share, 0, 1), real("ell", ell)
+    """E g_B = Δ (p - 1 + Φ(ℓ)) when a row is positive with probability p. Reconstructed.
+
+    Parameters
+    ----------
+    share : array_like
+        The chance that a row is positive.
+    ell : array_like, default 0
+        ℓ, the distance from the mean to the plane in standard deviations.
+
+    Returns
+    -------
+    float or ndarray
+        The mean of a row along the normal.
+
+    Examples
+    --------
+    >>> print(row_mean(0.5, ell=-10).round(4))
+    -5.049
+    """
+    p, ell = probability("share", share), real("ell", ell)
+    # Both forms are p - 1 + Φ(ℓ). The first keeps its digits for a small p, the second near 1/2.
     imbalance = np.where(p < 0.25, p - ndtr(-ell), p - 0.5 + erf(ell / np.sqrt(2)) / 2)
     return floats(mean_gap(ell) * imbalance)
 
 
 def within_class_variance(share: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
-    """p Var g₁ + (1 - p) Var g₀: the W of Lemma B.2 along the normal. Reconstructed."""
-    p = real("share", share, 0, 1)
+    """p Var g₁ + (1 - p) Var g₀: the W of Lemma B.2 along the normal. Reconstructed.
+
+    Parameters
+    ----------
+    share : array_like
+        The chance that a row is positive.
+    ell : array_like, default 0
+        ℓ, the distance from the mean to the plane in standard deviations.
+
+    Returns
+    -------
+    float or ndarray
+        The variance along the normal within a class.
+
+    Examples
+    --------
+    >>> print(within_class_variance(0.5).round(4))
+    0.3634
+    """
+    p = probability("share", share)
     return floats(p * truncated_variance(ell, 1) + (1 - p) * truncated_variance(ell, 0))
 
 
 def row_variance(share: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
-    """Var g_B = 1 - κ1 = W + p (1 - p) Δ², a sum that cannot cancel. Lemma B.2, reconstructed."""
-    p = real("share", share, 0, 1)
+    """Var g_B = 1 - κ1 = W + p (1 - p) Δ², a sum that cannot cancel. Lemma B.2, reconstructed.
+
+    Parameters
+    ----------
+    share : array_like
+        The chance that a row is positive.
+    ell : array_like, default 0
+        ℓ, the distance from the mean to the plane in standard deviations.
+
+    Returns
+    -------
+    float or ndarray
+        The variance of a row along the normal.
+
+    Examples
+    --------
+    >>> print(row_variance(1 / 3).round(4))
+    0.9293
+    """
+    p = probability("share", share)
     return floats(within_class_variance(p, ell) + p * (1 - p) * mean_gap(ell) ** 2)
 
 
-def ratio(gamma: ArrayLike, variance: Floats, excess: Floats) -> Floats:
-    """The ρ of Lemma C.4, given ``variance`` = 1 - κ1 and ``excess`` = κ2."""
+def rho_from_constants(gamma: ArrayLike, variance: Floats, kappa2: Floats) -> Floats:
+    """The ρ of Lemma C.4, for any values of ``variance`` = 1 - κ1 and of κ2."""
     squared = real("gamma", gamma, -1, 1) ** 2
-    return floats(2 + squared * excess / (1 - squared + squared * variance))
+    return floats(2 + squared * kappa2 / (1 - squared + squared * variance))

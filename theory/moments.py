@@ -6,12 +6,34 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from theory import geometry
-from theory._domain import Floats, bag_type, floats, square, vector
+from theory._domain import (
+    Floats,
+    bag_type,
+    floats,
+    square,
+    vector,
+)
 from theory.constants import eta, kappa1, kappa2
 
 
 class BagMoments(NamedTuple):
-    """The mean and covariance of a row, and the covariance of a difference within a bag."""
+    """The moments of an oracle's bags, as Section 2 defines them.
+
+    Attributes
+    ----------
+    mu_B : ndarray of shape (..., d)
+        The mean of a uniform row of a bag.
+    Sigma_B : ndarray of shape (..., d, d)
+        The covariance of that row.
+    Sigma_D : ndarray of shape (..., d, d)
+        The covariance of the difference of two distinct rows of one bag.
+
+    Examples
+    --------
+    >>> mu_B, Sigma_B, Sigma_D = bag_moments([0], [[1]], [1], 0, q=2, k=1)
+    >>> print((Sigma_D / Sigma_B).round(4))
+    [[3.2732]]
+    """
 
     mu_B: Floats
     Sigma_B: Floats
@@ -25,6 +47,31 @@ def moments_from_classes(
 
     With p = k/q, D = mean1 - mean0 and W = p cov1 + (1 - p) cov0:
     Σ_B = W + p (1 - p) D Dᵀ and Σ_D = 2 Σ_B + 2 p (1 - p) D Dᵀ/(q - 1).
+
+    Parameters
+    ----------
+    mean0 : array_like of shape (..., d)
+        The mean of the negative class.
+    cov0 : array_like of shape (..., d, d)
+        Its covariance.
+    mean1 : array_like of shape (..., d)
+        The mean of the positive class.
+    cov1 : array_like of shape (..., d, d)
+        Its covariance.
+    q : array_like
+        The size of a bag, at least 2.
+    k : array_like
+        The number of positive rows in a bag, from 1 to q - 1.
+
+    Returns
+    -------
+    BagMoments
+        μ_B, Σ_B and Σ_D.
+
+    Examples
+    --------
+    >>> print(moments_from_classes([0], [[1]], [2], [[1]], q=2, k=1).Sigma_B.round(4))
+    [[2.]]
     """
     q, k = (value[..., None, None] for value in bag_type(q, k))
     cov0, cov1 = square("cov0", cov0), square("cov1", cov1)
@@ -50,21 +97,47 @@ def bag_moments(
     """The moments of Ex(f, N(μ, Σ), q, k): Lemma B.2 for Gaussians, reconstructed.
 
     With v = Σ r*/|Σ^(1/2) r*|: μ_B = μ + η v, Σ_B = Σ - κ1 v vᵀ and Σ_D = 2 Σ_B + κ2 v vᵀ.
+
+    Parameters
+    ----------
+    mean : array_like of shape (..., d)
+        The mean μ of the Gaussian.
+    cov : array_like of shape (..., d, d)
+        The covariance Σ of the Gaussian.
+    normal : array_like of shape (..., d)
+        The normal r of the halfspace pos(rᵀx + c), of any positive length.
+    offset : array_like
+        Its offset c.
+    q : array_like
+        The size of a bag, at least 2.
+    k : array_like
+        The number of positive rows in a bag, from 1 to q - 1.
+
+    Returns
+    -------
+    BagMoments
+        μ_B, Σ_B and Σ_D.
+
+    Examples
+    --------
+    >>> moments = bag_moments([0, 0], [[1, 0], [0, 1]], [1, 0], 0, q=3, k=1)
+    >>> print(moments.Sigma_B.diagonal().round(4))
+    [0.9293 1.    ]
     """
     at = (q, k, geometry.ell(mean, cov, normal, offset))
-    return tilted_moments(mean, cov, normal, eta(*at), kappa1(*at), kappa2(*at))
+    return moments_from_constants(mean, cov, normal, eta(*at), kappa1(*at), kappa2(*at))
 
 
-def tilted_moments(
-    mean: ArrayLike, cov: ArrayLike, normal: ArrayLike, shift: Floats, loss: Floats, excess: Floats
+def moments_from_constants(
+    mean: ArrayLike, cov: ArrayLike, normal: ArrayLike, eta: Floats, kappa1: Floats, kappa2: Floats
 ) -> BagMoments:
-    """The formulas of ``bag_moments`` with ``shift``, ``loss`` and ``excess`` for η, κ1 and κ2."""
+    """The formulas of ``bag_moments`` for any values of η, κ1 and κ2."""
     cov, normal = floats(cov), floats(normal)
     v = (cov @ normal[..., None])[..., 0]
     v = v / np.sqrt(np.vecdot(normal, v))[..., None]
-    Sigma_B = cov - loss[..., None, None] * _outer(v)
-    Sigma_D = 2 * Sigma_B + excess[..., None, None] * _outer(v)
-    return BagMoments(floats(mean) + shift[..., None] * v, Sigma_B, Sigma_D)
+    Sigma_B = cov - kappa1[..., None, None] * _outer(v)
+    Sigma_D = 2 * Sigma_B + kappa2[..., None, None] * _outer(v)
+    return BagMoments(floats(mean) + eta[..., None] * v, Sigma_B, Sigma_D)
 
 
 def _outer(v: Floats) -> Floats:

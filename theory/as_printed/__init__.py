@@ -1,6 +1,6 @@
-"""Forms that are WRONG as the paper has them, kept so that they can be refuted.
+"""The paper's own forms, wherever an erratum replaces them.
 
-``docs/errata.md`` explains each. The right forms are in ``theory`` itself.
+``docs/errata.md`` explains each. The corrected forms are in ``theory`` itself.
 """
 
 from theory.as_printed import sample_sizes

@@ -127,7 +127,7 @@ def total_covariance(trial: Trial, weights: list[float], **shape: float) -> Chec
     gaussian, sums = (problem.mean, problem.cov, *problem.target), np.arange(q + 1)
     shifts = theory.constants.row_mean(sums / q, problem.ell)
     excess = 2 * sums * (q - sums) / (q * q * (q - 1)) * theory.mean_gap(problem.ell) ** 2
-    each = theory.moments.tilted_moments(
+    each = theory.moments.moments_from_constants(
         *gaussian[:3], shifts, shifts * (shifts - problem.ell), excess
     )
     _, Sigma_B, Sigma_D = theory.mixture_moments(*gaussian, weights)
