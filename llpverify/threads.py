@@ -3,7 +3,7 @@
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from functools import lru_cache
 from typing import Any
 
@@ -28,6 +28,11 @@ def one_blas_thread() -> Iterator[None]:
             if threaded:
                 stack.enter_context(blas.select(filepath=threaded).limit(limits=1))
         yield
+
+
+def one_blas_thread_for(multiplications: int) -> AbstractContextManager[None]:
+    """The same, unless the product is too small for BLAS to share out: the limit takes 20 µs."""
+    return one_blas_thread() if multiplications > 2**16 else nullcontext()
 
 
 @lru_cache(maxsize=1)

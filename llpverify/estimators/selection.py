@@ -6,14 +6,31 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn import config_context
-from sklearn.model_selection import BaseCrossValidator, GridSearchCV
+from sklearn.model_selection import BaseCrossValidator, GridSearchCV, GroupKFold
 
 from llpverify.estimators.grouping import bag_codes
 from llpverify.problems.arrays import Ints, whole
 
 
 class BagKFold(BaseCrossValidator):  # type: ignore[misc]
-    """Random folds that keep every bag whole, and differ by at most one in their number of bags."""
+    """Random folds that keep every bag whole: a shuffled ``GroupKFold`` that takes ``bags``.
+
+    The folds differ by at most one in their number of bags.
+
+    Parameters
+    ----------
+    n_splits : int, default=5
+        The number of folds, at least 2.
+    random_state : int, Generator or None, default=0
+        Shuffles the bags.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> ids = np.array(["a", "b", "a", "b"])
+    >>> sorted(test.tolist() for _, test in BagKFold(2).split(np.zeros((4, 1)), bags=ids))
+    [[0, 2], [1, 3]]
+    """
 
     __metadata_request__split: ClassVar = {"bags": True}
 
@@ -24,6 +41,7 @@ class BagKFold(BaseCrossValidator):  # type: ignore[misc]
     def get_n_splits(
         self, X: Any = None, y: Any = None, groups: Any = None, bags: Any = None
     ) -> int:
+        """The number of folds."""
         return self.n_splits
 
     def split(
@@ -35,21 +53,44 @@ class BagKFold(BaseCrossValidator):  # type: ignore[misc]
                 "BagKFold needs the bag ids. Pass bags= to BagSearchCV.fit, or to scikit-learn's "
                 "own tools after sklearn.set_config(enable_metadata_routing=True)"
             )
-        codes, ids = bag_codes(bags, len(X))
+        codes, ids = bag_codes(bags, X.shape[0] if hasattr(X, "shape") else len(X))
         if len(ids) < self.n_splits:
             raise ValueError(f"too few bags for {self.n_splits} folds: got {len(ids)}")
-        folds = (
-            np.random.default_rng(self.random_state).permutation(len(ids))[codes] % self.n_splits
-        )
-        for fold in range(self.n_splits):
-            yield np.flatnonzero(folds != fold), np.flatnonzero(folds == fold)
+        seed = int(np.random.default_rng(self.random_state).integers(2**31))
+        folds = GroupKFold(self.n_splits, shuffle=True, random_state=seed)
+        yield from folds.split(X, groups=codes)
 
 
 class BagSearchCV(GridSearchCV):  # type: ignore[misc]
     """``GridSearchCV`` that splits, fits and scores by whole bags, with no routing to set up.
 
-    ``estimator`` is a bag classifier or a ``Pipeline`` that ends in one, and ``cv`` a number of
-    folds or a ``BagKFold``. A fit or a score that fails stops the search.
+    A fit or a score that fails stops the search.
+
+    Parameters
+    ----------
+    estimator : estimator
+        A bag classifier, or a ``Pipeline`` that ends in one.
+    param_grid : dict or list of dict
+        The settings to try, as in ``GridSearchCV``.
+    cv : int or BagKFold, default=5
+        The folds, or their number.
+    n_jobs, refit, verbose
+        As in ``GridSearchCV``.
+
+    Attributes
+    ----------
+    best_estimator_, best_params_, best_score_, cv_results_
+        As in ``GridSearchCV``. A score is that of the estimator, on held-out bags.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from llpverify import LLPClassifier
+    >>> X, ids = np.random.default_rng(0).normal(2, 1, (600, 2)), np.arange(600) // 4
+    >>> y = np.bincount(ids, X[:, 0] > 2)[ids] / 4
+    >>> search = BagSearchCV(LLPClassifier(), {"fit_intercept": [False, True]}, cv=2)
+    >>> search.fit(X, y, bags=ids).best_params_
+    {'fit_intercept': True}
     """
 
     cv: int | BagKFold
@@ -67,17 +108,20 @@ class BagSearchCV(GridSearchCV):  # type: ignore[misc]
         options = {"cv": cv, "n_jobs": n_jobs, "refit": refit, "verbose": verbose}
         super().__init__(estimator, param_grid, error_score="raise", **options)
 
-    def fit(self, X: ArrayLike, y: ArrayLike, bags: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, bags: ArrayLike, **params: Any) -> Self:
+        """Run the search. ``params``, such as ``sample_weight``, are routed like ``bags``."""
         given = self.cv
         self.cv = given if isinstance(given, BagKFold) else BagKFold(given)
         try:
             with config_context(enable_metadata_routing=True):
-                super().fit(X, y, bags=bags)
+                super().fit(X, y, bags=bags, **params)
         finally:
             self.cv = given
         return self
 
-    def score(self, X: ArrayLike, y: ArrayLike, bags: ArrayLike | None = None) -> float:
+    def score(
+        self, X: ArrayLike, y: ArrayLike, bags: ArrayLike | None = None, **params: Any
+    ) -> float:
         """The best estimator's score."""
         with config_context(enable_metadata_routing=True):
-            return float(super().score(X, y, bags=bags))
+            return float(super().score(X, y, bags=bags, **params))

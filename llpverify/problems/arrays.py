@@ -16,7 +16,7 @@ CHUNK_VALUES = 2**15
 
 def whole(name: str, value: Any, least: int, most: int | None = None) -> int:
     """Return ``value`` as an int, or say which argument is out of range."""
-    is_whole = isinstance(value, Real) and float(value).is_integer()
+    is_whole = type(value) is int or (isinstance(value, Real) and float(value).is_integer())
     if not is_whole or value < least or (most is not None and value > most):
         allowed = f"at least {least}" if most is None else f"in {least}..{most}"
         raise ValueError(f"{name} must be a whole number {allowed}, got {value!r}")

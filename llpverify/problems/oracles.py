@@ -18,7 +18,7 @@ from llpverify.problems.arrays import (
     whole,
 )
 from llpverify.problems.problem import Problem
-from llpverify.threads import one_blas_thread
+from llpverify.threads import one_blas_thread_for
 
 MAX_VALUES = 2**31
 """The most floats (16 GiB) in one sample. Larger jobs use a ``BagStream``."""
@@ -87,18 +87,18 @@ def _shuffled_labels(counts: Ints, q: int, rng: Generator) -> Bools:
     return np.asarray(rng.permuted(np.arange(q) < counts[:, None], axis=1), dtype=bool)
 
 
-@one_blas_thread()
 def _given_labels(problem: Problem, labels: Bools, rng: Generator) -> Sample:
     """Lemma E.13: the label conditions one whitened coordinate and leaves the others N(0, 1)."""
     flat, d = labels.ravel(), problem.dim
     rows = np.empty((flat.size, d))
     step = max(256, CHUNK_VALUES // d)
-    for start in range(0, flat.size, step):
-        chunk = rows[start : start + step]
-        z = rng.standard_normal(chunk.shape)
-        z[:, 0] = _truncated_normal(flat[start : start + step], problem.ell, rng)
-        np.matmul(z, problem.factor.T, out=chunk)
-        chunk += problem.mean
+    with one_blas_thread_for(rows.size * d):
+        for start in range(0, flat.size, step):
+            chunk = rows[start : start + step]
+            z = rng.standard_normal(chunk.shape)
+            z[:, 0] = _truncated_normal(flat[start : start + step], problem.ell, rng)
+            np.matmul(z, problem.factor.T, out=chunk)
+            chunk += problem.mean
     return Sample(rows.reshape(*labels.shape, d), labels)
 
 
@@ -107,6 +107,7 @@ def _truncated_normal(above: Bools, ell: float, rng: Generator) -> Floats:
 
     Inverts the distribution function in logarithms, so no tail underflows and nothing is rejected.
     """
-    log_mass = np.where(above, log_ndtr(-ell), log_ndtr(ell))
+    side = above.astype(np.intp)
+    log_mass = log_ndtr([ell, -ell]).take(side)
     lower_tail: Floats = ndtri_exp(log_mass - rng.standard_exponential(above.size))
-    return np.where(above, -lower_tail, lower_tail)
+    return lower_tail * np.array([1.0, -1.0]).take(side)

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import sparse
 from sklearn import config_context
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_score
@@ -64,3 +65,14 @@ def test_one_proportion_cannot_be_scored_without_bags(data):
     model = MeanClassifier().fit(data.X, data.y, bags=data.ids)
     with pytest.raises(ValueError, match="pass each row's bag id"):
         model.score(data.X, np.full(1200, 1 / 3))
+
+
+@pytest.mark.filterwarnings("ignore::llpverify.estimators.base.UndeterminedWarning")
+@pytest.mark.parametrize("kind", [sparse.csr_array, sparse.coo_matrix, np.ndarray.tolist])
+def test_a_search_gives_the_same_scores_however_the_rows_are_held(data, kind):
+    search = BagSearchCV(SpectralClassifier(), {"fit_intercept": [False, True]}, cv=3)
+    dense, other = (
+        clone(search).fit(X, data.y, bags=data.ids).cv_results_["mean_test_score"]
+        for X in (data.X, kind(data.X))
+    )
+    np.testing.assert_allclose(other, dense)

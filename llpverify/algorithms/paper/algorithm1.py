@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from llpverify.problems.arrays import CHUNK_VALUES, Floats, finite, generator
-from llpverify.threads import one_blas_thread
+from llpverify.threads import one_blas_thread_for
 
 
 class Moments(NamedTuple):
@@ -74,11 +74,17 @@ def _all_rows(bags: Floats, centre: Floats) -> tuple[Floats, Floats, Floats]:
     m, q, d = bags.shape
     step = max(1, CHUNK_VALUES // (q * d), 256 // q)
     centres, bag_sums, xx = centre[None].repeat(q, axis=0), np.empty((m, d)), np.zeros((d, d))
-    with one_blas_thread():
+    with one_blas_thread_for(m * q * d * d):
         for start in range(0, m, step):
             chunk = bags[start : start + step] - centres
-            np.einsum("mqd->md", chunk, out=bag_sums[start : start + step])
+            bag_sums[start : start + step] = _sum_each_bag(chunk)
             x = chunk.reshape(-1, d)
             xx += x.T @ x
         scatter = xx - bag_sums.T @ bag_sums / q
         return np.ones((1, m)) @ bag_sums / q, xx / q, scatter * (2 / (q - 1))
+
+
+def _sum_each_bag(bags: Floats) -> Floats:
+    """``bags.sum(axis=1)``, several times as fast. Only a large bag is worth a call of BLAS."""
+    _, q, d = bags.shape
+    return np.asarray(np.ones(q) @ bags if q * d > 40 else np.einsum("mqd->md", bags))

@@ -165,3 +165,9 @@ def test_the_next_solver_takes_over_from_one_that_fails(rng, monkeypatch):
 def test_bad_input_is_refused_by_its_cause(rng, rows, message):
     with pytest.raises(ValueError, match=message):
         learn_sdp(Bags.from_array(rows, 1), rng, fit_intercept=True)
+
+
+def test_one_huge_row_hides_no_direction(rng):
+    _, bags = gaussian_bags(rng, 3, 200, 2, offset=False)
+    bags.rows[0] *= 1e10
+    assert bags.satisfied(learn_sdp(bags, rng, fit_intercept=False).halfspace).mean() > 0.9

@@ -89,5 +89,9 @@ def _whitened(rows: Floats, fit_intercept: bool) -> tuple[Floats, Floats]:
     peak = np.abs(rows).max(axis=0)
     scale = np.divide(1, peak, out=np.zeros_like(peak), where=peak > 0)
     scaled = rows * scale  # Its squares cannot overflow.
+    # One huge row would leave the others below the rounding of the sums, so cap its length.
+    lengths = np.linalg.norm(scaled, axis=1, keepdims=True)
+    if lengths.any():
+        scaled /= np.maximum(lengths, 100 * np.median(lengths[lengths > 0]))
     whiten = scale[:, None] * whitening(scaled.T @ scaled)
     return shift @ whiten, rows @ whiten
