@@ -1,9 +1,13 @@
 """Loading a user's own code, given as a file or as the name of a module."""
 
+import ast
 import hashlib
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from importlib import import_module
-from importlib.util import module_from_spec, spec_from_file_location
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
@@ -11,18 +15,22 @@ from types import ModuleType
 def load_module(source: str) -> ModuleType:
     """Import ``FILE.py`` or ``MODULE``. Its neighbours, or the current folder, become importable.
 
-    That folder is searched last, so a user's ``theory.py`` shadows nothing, and no bytecode is
-    left in it. Whatever the import raises becomes a ``ValueError`` that names the source.
+    That folder is searched last, so it cannot replace a module that llpverify needs. If the code
+    imports a neighbour whose name is taken, such as ``theory``, it is refused. No bytecode is left
+    in the folder. Whatever the import raises becomes a ``ValueError`` that names the source.
     """
     is_file = source.endswith(".py") or Path(source).name != source
     if is_file and not Path(source).is_file():
         raise ValueError(f"cannot load {source}: there is no such file")
-    folder = str(Path(source).resolve().parent if is_file else Path.cwd())
-    if folder not in sys.path:
-        sys.path.append(folder)
+    folder = Path(source).resolve().parent if is_file else Path.cwd()
+    if str(folder) not in sys.path:
+        sys.path.append(str(folder))
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
-        return _from_file(Path(source).resolve()) if is_file else import_module(source)
+        if is_file:
+            return _from_file(Path(source).resolve())
+        _refuse_hidden_neighbours([source.partition(".")[0]], folder)
+        return import_module(source)
     except (Exception, SystemExit) as error:
         raise ValueError(f"cannot load {source}: {type(error).__name__}: {error}") from error
     finally:
@@ -36,6 +44,7 @@ def _from_file(path: Path) -> ModuleType:
         spec = spec_from_file_location(name, path)
         if spec is None or spec.loader is None:
             raise ImportError("a Python file must end in .py")
+        _refuse_hidden_neighbours(list(_imports(path)), path.parent)
         sys.modules[name] = module_from_spec(spec)
         try:
             spec.loader.exec_module(sys.modules[name])
@@ -43,3 +52,48 @@ def _from_file(path: Path) -> ModuleType:
             del sys.modules[name]
             raise
     return sys.modules[name]
+
+
+def _refuse_hidden_neighbours(names: list[str], folder: Path) -> None:
+    """Follow the imports through the folder, and raise at a name that would find another module."""
+    seen = {"llpverify", "__main__"}
+    while names:
+        if (name := names.pop()) in seen:
+            continue
+        seen.add(name)
+        if not (theirs := PathFinder.find_spec(name, [str(folder)])):
+            continue
+        found = find_spec(name)
+        origin = found.origin if found else None
+        files = [f for p in theirs.submodule_search_locations or [] for f in Path(p).rglob("*.py")]
+        if not theirs.origin:  # A folder without __init__.py gives way to any module, as in Python.
+            files = [] if origin else files
+        elif not origin or Path(origin).resolve() != Path(theirs.origin).resolve():
+            raise ImportError(
+                f"the name {name!r} would import {origin or 'another package'}, "
+                f"and not your {theirs.origin}. Give yours another name"
+            )
+        elif theirs.origin.endswith(".py"):
+            files.append(Path(theirs.origin))
+        names += [imported for file in set(files) for imported in _imports(file)]
+
+
+def _imports(file: Path) -> Iterator[str]:
+    """The top-level names that a file imports, also inside functions.
+
+    ``modulefinder`` does this too, but fails on a folder without ``__init__.py``.
+    """
+    with suppress(SyntaxError, ValueError, OSError):  # The import itself will say what is wrong.
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            match node:
+                case ast.Import(names=aliases):
+                    yield from (alias.name.partition(".")[0] for alias in aliases)
+                case (
+                    ast.ImportFrom(module=str(module), level=0)
+                    | ast.Call(
+                        func=ast.Name("import_module" | "__import__")
+                        | ast.Attribute(attr="import_module"),
+                        args=[ast.Constant(str(module)), *_],
+                    )
+                ):
+                    yield module.partition(".")[0]
