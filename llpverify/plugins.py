@@ -66,15 +66,17 @@ def _refuse_hidden_neighbours(names: list[str], folder: Path) -> None:
         found = find_spec(name)
         origin = found.origin if found else None
         files = [f for p in theirs.submodule_search_locations or [] for f in Path(p).rglob("*.py")]
-        if not theirs.origin:  # A folder without __init__.py gives way to any module, as in Python.
+        if theirs.origin:
+            is_hidden = not origin or Path(origin).resolve() != Path(theirs.origin).resolve()
+            files += [Path(theirs.origin)] if theirs.origin.endswith(".py") else []
+        else:  # A folder without __init__.py gives way to any module, but ours would be a surprise.
+            is_hidden = name == "theory" and bool(files)
             files = [] if origin else files
-        elif not origin or Path(origin).resolve() != Path(theirs.origin).resolve():
+        if is_hidden:
             raise ImportError(
                 f"the name {name!r} would import {origin or 'another package'}, "
-                f"and not your {theirs.origin}. Give yours another name"
+                f"and not your {theirs.origin or folder / name}. Give yours another name"
             )
-        elif theirs.origin.endswith(".py"):
-            files.append(Path(theirs.origin))
         names += [imported for file in set(files) for imported in _imports(file)]
 
 

@@ -33,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 141
     except MemoryError as error:
         return _fail(2, f"error: out of memory. {error}".strip())
-    except (ValueError, OSError) as error:
+    except (ValueError, OSError, ImportError) as error:
         return _fail(2, f"error: {error}")
     except KeyboardInterrupt:
         return _fail(130, "interrupted")

@@ -14,15 +14,16 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "names", nargs="*", metavar="CLAIM", help="an id, a glob, 'Lemma B.2' or F1"
     )
+    parser.add_argument("--claims", metavar="FILE.py|MODULE", help="your own claims")
     parser.set_defaults(run=run)
 
 
 def run(arguments: argparse.Namespace) -> int:
     from llpverify.reports.verification import listing
-    from llpverify.verification.catalogue import select, topics
+    from llpverify.verification.catalogue import arrange, select
 
     if arguments.names:
-        listing.explain(select(arguments.names))
+        listing.explain(select(arguments.names, arguments.claims))
     else:
-        listing.show_catalogue(topics())
+        listing.show_catalogue(arrange((), arguments.claims))
     return 0

@@ -1,10 +1,16 @@
 """``llpverify verify``."""
 
 import argparse
-import json
-from typing import Any
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from importlib.machinery import all_suffixes
+from pathlib import Path
 
 from llpverify.cli.arguments import Commands, add_jobs, add_seed
+
+REPORTS = ("json", "junit", "html")
 
 
 def register(commands: Commands) -> None:
@@ -29,6 +35,9 @@ def register(commands: Commands) -> None:
         "--implementation", metavar="FILE.py|MODULE", help="run the claims on these functions"
     )
     parser.add_argument(
+        "--claims", metavar="FILE.py|MODULE", help="run these claims in place of the catalogue"
+    )
+    parser.add_argument(
         "--range",
         choices=["ordinary", "all"],
         default="all",
@@ -40,9 +49,7 @@ def register(commands: Commands) -> None:
         default="printed",
         help="the version of the paper's algorithm whose error your learner must match (printed)",
     )
-    parser.add_argument(
-        "--replay", type=_case, metavar="JSON", help="run one case, as a refutation prints it"
-    )
+    parser.add_argument("--replay", metavar="JSON", help="run one case, as a refutation prints it")
     parser.add_argument("--json", metavar="FILE", help="write the results as JSON")
     parser.add_argument("--junit", metavar="FILE", help="write the results as JUnit XML")
     parser.add_argument("--html", metavar="FILE", help="write a self-contained report")
@@ -50,33 +57,51 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from llpverify.files import check_writable, write_text
+    from llpverify.files import write_text
     from llpverify.reports.progress import progress
     from llpverify.reports.verification import render, terminal
-    from llpverify.verification import verify
+    from llpverify.verification import Interrupted, verify
+    from llpverify.verification.replay import parse_case
 
-    outputs = {kind: path for kind in ("json", "junit", "html") if (path := vars(arguments)[kind])}
-    check_writable(outputs.values(), inputs=filter(None, [arguments.implementation]))
-    with progress("Verifying") as update:
-        found = verify(
-            arguments.names,
-            level=arguments.level,
-            seed=arguments.seed,
-            implementation=arguments.implementation,
-            range=arguments.range,
-            as_good_as=arguments.as_good_as,
-            replay=arguments.replay,
-            jobs=arguments.jobs,
-            progress=update,
-        )
+    outputs = {kind: path for kind in REPORTS if (path := vars(arguments)[kind])}
+    _check_outputs(list(outputs.values()), [arguments.implementation, arguments.claims])
+    try:
+        with progress("Verifying") as update, _sigterm_as_ctrl_c():
+            found = verify(
+                arguments.names,
+                level=arguments.level,
+                seed=arguments.seed,
+                implementation=arguments.implementation,
+                claims=arguments.claims,
+                range=arguments.range,
+                as_good_as=arguments.as_good_as,
+                replay=None if arguments.replay is None else parse_case(arguments.replay),
+                jobs=arguments.jobs,
+                progress=update,
+            )
+    except Interrupted as stop:
+        found = stop.run
     for kind, path in outputs.items():
         write_text(path, render(found, kind))
     terminal.show_run(found)
-    return 0 if found.passed else 1
+    return 130 if found.interrupted else 0 if found.passed else 1
 
 
-def _case(text: str) -> Any:
-    try:
-        return json.loads(text) | {}
-    except (ValueError, TypeError):
-        raise argparse.ArgumentTypeError(f"must be a JSON object, got {text}") from None
+def _check_outputs(outputs: list[str], sources: list[str | None]) -> None:
+    """No report replaces a module, since a user's code may import any of them at any time."""
+    from llpverify.files import check_writable
+
+    check_writable(outputs, inputs=[s for s in sources if s and Path(s).is_file()])
+    for path in map(Path, outputs):
+        if path.exists() and path.resolve().suffix.lower() in {*all_suffixes(), ".pyx"}:
+            raise ValueError(f"cannot write {path}: it is a Python module, and may be an input")
+
+
+@contextmanager
+def _sigterm_as_ctrl_c() -> Iterator[None]:
+    """A CI system that cancels a job sends SIGTERM, and should get the verdicts so far too."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+            stack.callback(signal.signal, signal.SIGTERM, before)
+        yield

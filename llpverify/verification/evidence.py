@@ -1,13 +1,12 @@
 """The record of a search: how much was compared, how finely, and how close it came."""
 
-import shlex
-
 import numpy as np
 
 from llpverify.verification.comparisons import Comparison
 from llpverify.verification.declaration import Case
 from llpverify.verification.implementation import Fault
 from llpverify.verification.judge import Outcome, Violation, key
+from llpverify.verification.replay import command
 from llpverify.verification.results import Counterexample, Entry, Evidence
 from llpverify.verification.settings import Settings
 
@@ -57,17 +56,14 @@ class Ledger:
 def counterexample(
     claim_id: str, settings: Settings, case: Case, failure: Violation | Fault
 ) -> Counterexample:
-    words = ["llpverify", "verify", claim_id, "--level", settings.level]
-    words += ["--seed", str(settings.seed), "--replay", key(case)]
-    if settings.implementation:
-        words += ["--implementation", settings.implementation]
+    replay = command(claim_id, settings, case)
     if isinstance(failure, Fault):
-        return Counterexample(case, str(failure), shlex.join(words), failure.function)
+        return Counterexample(case, str(failure), replay, failure.function)
     c = failure.comparison
     predicted, measured, error = _point(c, failure.entry)
     values = (measured, predicted, error, failure.p_value if c.is_statistical else None)
     compared = (c.name, c.relation, *values)
-    return Counterexample(case, describe(failure), shlex.join(words), None, *compared)
+    return Counterexample(case, describe(failure), replay, None, *compared)
 
 
 def describe(violation: Violation) -> str:

@@ -4,20 +4,25 @@ import json
 import os
 import re
 import shlex
-from pathlib import Path
+from dataclasses import asdict
 
 from llpverify.verification.declaration import Case
 from llpverify.verification.settings import Settings
 
 
-def command(claim_id: str, settings: Settings, case: Case) -> str:
+def command(claim_id: str, settings: Settings, case: Case | None) -> str:
     """The command line that runs this case of a claim under these settings."""
-    words = ["llpverify", "verify", _word(claim_id)]
-    words += ["--level", settings.level, "--seed", str(settings.seed), "--replay", _quoted(case)]
-    for name in ("range", "as_good_as", "implementation", "claims"):
-        if (value := getattr(settings, name)) != getattr(Settings(), name):
-            words += ["--" + name.replace("_", "-"), _word(Path(value).as_posix())]
+    words = ["llpverify", "verify", *([_word(claim_id)] if claim_id else [])]
+    words += [] if case is None else ["--replay", _quoted(case)]
+    for name, value in _chosen(settings).items():
+        words += ["--" + name.replace("_", "-"), _word(str(value).replace(os.sep, "/"))]
     return " ".join(words)
+
+
+def call(variable: str, settings: Settings, case: Case) -> str:
+    """The same from Python, for a claim that is in no file."""
+    options = {"replay": case} | _chosen(settings)
+    return f"verify([{variable}], {', '.join(f'{k}={v!r}' for k, v in options.items())})"
 
 
 def parse_case(text: str) -> Case:
@@ -29,6 +34,12 @@ def parse_case(text: str) -> Case:
     if not isinstance(case, dict):
         raise ValueError(f"a case to replay must be a JSON object, got {text}")
     return case
+
+
+def _chosen(settings: Settings) -> dict[str, object]:
+    """The settings that differ from the defaults."""
+    defaults = asdict(Settings())
+    return {name: value for name, value in asdict(settings).items() if value != defaults[name]}
 
 
 def _quoted(case: Case) -> str:

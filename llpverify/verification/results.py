@@ -94,6 +94,8 @@ class Result:
     imprecise_at: Case | None = None
     """An ordinary case that passed only with the allowance for float32."""
     figures: tuple[Figure, ...] = ()
+    finished: bool = True
+    """False if Ctrl-C or a hang elsewhere kept the claim, or its extremes, from being run."""
 
     @property
     def as_expected(self) -> bool:
@@ -115,16 +117,24 @@ class Result:
         return max((e.tightness for e in self.evidence if e.tightness is not None), default=None)
 
 
+class Topic(NamedTuple):
+    """A group of claims: the question that they answer, and what they are about."""
+
+    question: str
+    title: str
+
+
 @dataclass(frozen=True)
 class Run:
     """The results by topic, in the order of the catalogue, and what they came from."""
 
     settings: Settings
-    topics: dict[str, list[Result]]
+    topics: dict[Topic, list[Result]]
     versions: dict[str, str]
     seconds: float = field(compare=False)
     functions: tuple[str, ...] = ()
     """Those that the implementation supplied."""
+    interrupted: bool = False
 
     @property
     def results(self) -> list[Result]:
@@ -132,4 +142,4 @@ class Run:
 
     @property
     def passed(self) -> bool:
-        return all(result.as_expected for result in self.results)
+        return not self.interrupted and all(r.as_expected and r.finished for r in self.results)

@@ -46,6 +46,7 @@ class Settings:
     implementation: str | None = None
     range: str = "all"
     as_good_as: str = "printed"
+    claims: str | None = None
 
     def __post_init__(self) -> None:
         whole("seed", self.seed, 0)

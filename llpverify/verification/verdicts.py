@@ -41,7 +41,7 @@ def _search(judge: Judge, only: Case | None = None, after: Result | None = None)
     """Try the judge's part of the range, or ``only`` one case, and add to what came before."""
     started, claim = time.perf_counter(), judge.claim
     if reason := _why_not_run(judge):
-        return _result(claim, "skipped", "skipped", reason=reason)
+        return result_of(claim, "skipped", "skipped", reason=reason)
     search = Search(judge)
     if after:
         started -= after.seconds
@@ -66,17 +66,17 @@ def _search(judge: Judge, only: Case | None = None, after: Result | None = None)
         case, outcome = search.failed
         assert outcome.failure is not None
         if isinstance(outcome.failure, Fault) and claim.expected == "refuted":
-            return _result(claim, "refuted", "inconclusive", reason=str(outcome.failure), **found)
+            return result_of(claim, "refuted", "inconclusive", reason=str(outcome.failure), **found)
         if after and after.verdict == "holds":
             found["only_at"] = extremes(case) or _first_wrong_digit(outcome.failure)
         example = counterexample(claim.id, judge.settings, case, outcome.failure)
-        return _result(claim, claim.expected, "refuted", counterexample=example, **found)
+        return result_of(claim, claim.expected, "refuted", counterexample=example, **found)
     if judge.part == "ordinary" and not search.ledger.cases and not search.error:
-        return _result(claim, "skipped", "skipped", reason="Not run: its cases are all extreme.")
+        return result_of(claim, "skipped", "skipped", reason="Not run: its cases are all extreme.")
     nothing = "" if search.ledger.evidence else "the check compared nothing"
     reason = search.error or search.ledger.weakness or nothing
     verdict: Verdict = "inconclusive" if reason else "holds"
-    return _result(claim, claim.expected, verdict, reason=reason, **found)
+    return result_of(claim, claim.expected, verdict, reason=reason, **found)
 
 
 def _why_not_run(judge: Judge) -> str:
@@ -100,6 +100,7 @@ def _first_wrong_digit(failure: Violation | Fault) -> str:
     return f"digit {1 + floor(-log10(failure.comparison.discrepancy.flat[failure.entry]))}"
 
 
-def _result(c: Claim, expected: Verdict, verdict: Verdict, **found: Any) -> Result:
+def result_of(c: Claim, expected: Verdict, verdict: Verdict, **found: Any) -> Result:
+    """A result that describes the claim, with the further fields that were ``found``."""
     described = (c.title, c.text, c.formula, c.form, c.erratum, c.uses)
     return Result(c.id, c.statement, expected, verdict, *described, **found)

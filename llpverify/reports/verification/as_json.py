@@ -5,7 +5,7 @@ from dataclasses import asdict
 from math import isfinite
 from typing import Any
 
-from llpverify.verification.results import Result, Run
+from llpverify.verification.results import Result, Run, Topic
 from llpverify.verification.settings import FALSE_ALARMS
 
 FORMAT = 1
@@ -15,6 +15,7 @@ def render(run: Run) -> str:
     document = {
         "format": FORMAT,
         "passed": run.passed,
+        "interrupted": run.interrupted,
         "settings": asdict(run.settings) | {"false_alarms": FALSE_ALARMS},
         "functions": run.functions,
         "versions": run.versions,
@@ -24,13 +25,14 @@ def render(run: Run) -> str:
     return json.dumps(_strict(document), indent=1, allow_nan=False) + "\n"
 
 
-def _claim(result: Result, topic: str) -> dict[str, Any]:
+def _claim(result: Result, topic: Topic) -> dict[str, Any]:
     fields = asdict(result)
     if result.counterexample is None:
         del fields["counterexample"]
     for evidence in fields["evidence"]:
         del evidence["points"]
-    return fields | {"topic": topic, "detectable": result.detectable, "tightness": result.tightness}
+    summary = {"detectable": result.detectable, "tightness": result.tightness}
+    return fields | {"question": topic.question, "topic": topic.title} | summary
 
 
 def _strict(value: Any) -> Any:

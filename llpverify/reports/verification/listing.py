@@ -8,6 +8,7 @@ from rich.text import Text
 
 from llpverify.reports.verification.terminal import STYLES, console
 from llpverify.verification.declaration import Claim
+from llpverify.verification.results import Topic
 
 FORMS = {
     "printed": "as printed in the paper",
@@ -17,7 +18,7 @@ FORMS = {
 }
 
 
-def show_catalogue(topics: dict[str, list[Claim]]) -> None:
+def show_catalogue(topics: dict[Topic, list[Claim]]) -> None:
     out = console()
     widest = max(len(claim.id) for claims in topics.values() for claim in claims)
     for topic, claims in topics.items():
@@ -26,7 +27,7 @@ def show_catalogue(topics: dict[str, list[Claim]]) -> None:
         for claim in claims:
             about = Text.assemble((f"{claim.statement}. ", "bold"), claim.title)
             table.add_row(claim.id, Text(claim.expected, STYLES[claim.expected]), about)
-        out.print(topic, style="bold underline")
+        out.print(topic.title, style="bold underline")
         out.print(table, "")
     out.print("The second column is the expected verdict. `llpverify claims ID` explains a claim.")
 

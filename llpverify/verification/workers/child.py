@@ -7,6 +7,7 @@ import pickle
 import signal
 import sys
 import traceback
+from contextlib import suppress
 from pathlib import Path
 
 from llpverify.verification import activity
@@ -21,8 +22,12 @@ def serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    with Path(sys.argv.pop()).open("r+b") as file:
+    record = Path(sys.argv.pop())
+    with record.open("r+b") as file:
         activity.share(mmap.mmap(file.fileno(), activity.SIZE))
+    with suppress(OSError):  # Both sides have it open, so a killed parent leaves nothing behind.
+        record.unlink()
+        record.parent.rmdir()
     while tasks.peek(1):
         replies.write(_reply(pickle.load(tasks)))
         replies.flush()

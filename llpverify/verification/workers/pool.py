@@ -7,13 +7,14 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory
 from threading import Thread
+from types import ModuleType
 from typing import IO, Any, Self, TypeVar
 
 import cloudpickle
@@ -27,7 +28,12 @@ T = TypeVar("T")
 POLL_SECONDS = 0.2
 """How often the workers are looked at."""
 
-ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+ONE_THREAD = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+)
 """With one BLAS thread, rounding is the same in every worker, and so are the results."""
 
 SERVE = "from llpverify.verification.workers.child import serve; serve()"
@@ -35,7 +41,7 @@ SERVE = "from llpverify.verification.workers.child import serve; serve()"
 
 @dataclass(frozen=True)
 class Loss:
-    """A worker ended or hung during a task. ``what`` reads on from the name of the code at fault."""
+    """A worker ended or hung during a task. ``what`` is a phrase: "did not return in 30 s"."""
 
     what: str
     doing: activity.Activity
@@ -46,10 +52,14 @@ class Pool:
     """Up to ``size`` workers, each started when it is first needed. Use it in a ``with`` block.
 
     ``limit`` gives the seconds that one step may take, from the name of the running function.
+    What a task needs from the modules ``by_value`` is sent with it, since a worker may be unable
+    to import them.
     """
 
-    def __init__(self, size: int, limit: Callable[[str], float]) -> None:
-        self._limit = limit
+    def __init__(
+        self, size: int, limit: Callable[[str], float], by_value: Sequence[ModuleType] = ()
+    ) -> None:
+        self._limit, self._by_value = limit, by_value
         self._workers: list[_Worker | None] = [None] * size
         self._news: SimpleQueue[None] = SimpleQueue()
 
@@ -76,7 +86,7 @@ class Pool:
                 if tasks and slot not in running:
                     name = next(reversed(tasks) if slot else iter(tasks))
                     worker = self._workers[slot] or self._hire(slot)
-                    worker.send(tasks.pop(name))
+                    worker.send(self._pickled(name, tasks.pop(name)))
                     running[slot] = name, worker
             with suppress(Empty):
                 self._news.get(timeout=POLL_SECONDS)
@@ -91,6 +101,19 @@ class Pool:
                     continue
                 del running[slot]
                 yield name, value
+
+    def _pickled(self, name: str, task: Callable[[], Any]) -> bytes:
+        with ExitStack() as stack:
+            for module in self._by_value:
+                cloudpickle.register_pickle_by_value(module)
+                stack.callback(cloudpickle.unregister_pickle_by_value, module)
+            try:
+                return bytes(cloudpickle.dumps(task))
+            except (pickle.PicklingError, TypeError) as error:
+                raise ValueError(
+                    f"{name or 'a claim'} cannot be sent to a worker process ({error}). "
+                    "Put it in a file, and give that as claims="
+                ) from error
 
     def _hire(self, slot: int) -> "_Worker":
         worker = self._workers[slot] = _Worker(self._news)
@@ -117,13 +140,15 @@ class _Worker:
         self._clock = _Clock(self.process.pid)
         Thread(target=self._listen, args=[news], daemon=True).start()
 
-    def send(self, task: Callable[[], Any]) -> None:
+    def send(self, task: bytes) -> None:
         self._clock.restart()
-        _write(self.process.stdin, pickle.dumps(cloudpickle.dumps(task)))
+        _write(self.process.stdin, pickle.dumps(task))
 
     def loss(self, limit: Callable[[str], float]) -> Loss | None:
         """What went wrong, if the worker has ended or its step has taken too long."""
         code, doing = self.process.poll(), activity.read(self._record)
+        if code is not None and not doing.step:
+            raise ChildProcessError(f"a worker could not start: it {_ending(code)}")
         if code is not None:
             return Loss(_ending(code), doing)
         if self._clock.seconds_in(doing.step) > (most := limit(doing.function)):

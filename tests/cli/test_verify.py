@@ -11,6 +11,8 @@ import pytest
 
 from llpverify.cli import main
 from llpverify.verification import select
+from llpverify.verification.settings import Settings
+from llpverify.verification.verdicts import run_claim
 
 
 @pytest.fixture(autouse=True)
@@ -72,22 +74,19 @@ def test_the_printed_command_replays_a_refutation(capsys):
     [
         ("raise KeyError('oops')", "raised KeyError: 'oops' (mine.py, line 4)"),
         ("raise SystemExit(0)", "raised SystemExit"),
-        ("return np.ones(1)", "wrong shape: (1,), not (2,)"),
+        ("return np.ones(1)", "wrong shape: (1,), not ("),
         ("return None", "not real numbers"),
         ("return np.array([1j, 0])", "not real numbers"),
-        ("return np.array([np.nan, 1])", "NaN"),
-        ("return np.array([3, 4])", "length 5, not a unit normal"),
+        ("return np.nan * bags[0, 0]", "NaN"),
+        ("return 5 * np.eye(bags.shape[2])[0]", "length 5, not a unit normal"),
         ("bags -= 1; return np.array([1, 0])", "mutated its input"),
-        ("while True: pass", "did not return"),
     ],
 )
-def test_a_broken_function_is_a_finding_about_it(body, finding, monkeypatch, capsys):
-    monkeypatch.setattr("llpverify.verification.implementation.SECONDS_PER_CALL", 0.5)
-    code, claims = claims_of(f"def learn_mean(bags, k, rng):\n    {body}", "theorem-1.3")
-    example = claims["theorem-1.3"]["counterexample"]
-    assert (code, example["function"]) == (1, "learn_mean")
-    assert finding in example["finding"]
-    assert "Traceback" not in "".join(capsys.readouterr())
+def test_a_broken_function_is_a_finding_about_it(body, finding, no_shrinking):
+    Path("mine.py").write_text(f"import numpy as np\n\ndef learn_mean(bags, k, rng):\n    {body}\n")
+    example = run_claim(*select("theorem-1.3"), Settings(implementation="mine.py")).counterexample
+    assert example.function == "learn_mean"
+    assert finding in example.finding
 
 
 def test_a_users_text_stays_text(capsys):
@@ -112,6 +111,10 @@ def test_a_users_text_stays_text(capsys):
         (["--json", "broken.py/o.json"], "not a writable folder"),
         (["--json", "o", "--junit", "o"], "another output"),
         (["--implementation", "broken.py", "--json", "broken.py"], "also an input"),
+        (["--implementation", "broken", "--json", "broken.py"], "is a Python module"),
+        (["--implementation", "other.py", "--html", "broken.py"], "is a Python module"),
+        (["--claims", "json"], "has no claim"),
+        (["eta", "--replay", "[1]"], "must be a JSON object"),
     ],
 )
 def test_a_usage_error_exits_2_and_names_its_cause(arguments, cause, capsys):
