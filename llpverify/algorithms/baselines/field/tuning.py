@@ -1,0 +1,103 @@
+"""What the field's methods share: standardised features, and a choice made on held-out bags."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.random import Generator
+from scipy.optimize import minimize
+
+from llpverify.algorithms.baselines.field.losses import proportion_matching
+from llpverify.algorithms.contract import Learned
+from llpverify.algorithms.whitening import whitening
+from llpverify.problems import Bags, Halfspace
+from llpverify.problems.arrays import Floats, Ints, finite
+
+FOLDS = 5
+
+LEAST_BAGS = 3
+"""One to hold out, and two that can differ in their share."""
+
+
+class Rating(NamedTuple):
+    """A setting's loss on held-out bags, and its log-odds: ``slope`` · margin + ``shift``."""
+
+    loss: float
+    slope: float = 1.0
+    shift: float = 0.0
+
+
+Candidates: TypeAlias = Callable[[Bags], Iterable[Floats]]
+"""Fits a method with each of its settings in turn, and gives the weights."""
+
+
+def tune(
+    candidates: Candidates,
+    rate: Callable[[Bags, Floats], Rating],
+    bags: Bags,
+    rng: Generator,
+    fit_intercept: bool,
+) -> Learned:
+    """Fit to all bags with the setting that is rated best in cross-validation over whole bags.
+
+    ``rate`` gets each row's margin from the fit that left its bag out. Both functions see the
+    principal components of the standardised features, and then a 1 if there is an intercept. The
+    rotation changes no penalty, and lets the optimiser scale each direction.
+    """
+    if len(bags) < LEAST_BAGS:
+        raise ValueError(f"tuning needs at least {LEAST_BAGS} bags, got {len(bags)}")
+    first = finite("rows", bags.rows)[0]  # A mean about it is exact for a constant feature.
+    centre = (first + np.mean(bags.rows - first, axis=0)) * fit_intercept
+    centred = bags.rows - centre
+    axes = _components(centred.T @ centred / len(centred), centre)
+    rows = np.column_stack([centred @ axes, np.ones((len(centred), int(fit_intercept)))])
+    bags = Bags(rows, bags.sizes, bags.counts)
+
+    fits = np.array(list(candidates(bags)))
+    held_out, folds = np.empty((len(fits), len(rows))), _folds(bags, rng)
+    for fold in np.unique(folds):
+        left_out = np.repeat(folds == fold, bags.sizes)
+        weights = np.array(list(candidates(bags.select(folds != fold))))
+        held_out[:, left_out] = weights @ rows[left_out].T
+    ratings = [rate(bags, margins) for margins in held_out]
+    best = int(np.argmin([rating.loss for rating in ratings]))
+
+    weights = ratings[best].slope * fits[best]
+    normal = axes @ weights[: axes.shape[1]]
+    offset = weights[-1] + ratings[best].shift - normal @ centre if fit_intercept else 0.0
+    return Learned(Halfspace(normal, float(offset)))
+
+
+def platt(bags: Bags, margins: Floats, *, shift: bool) -> Rating:
+    """Platt scaling without labels: the slope and shift with which the shares match best.
+
+    The slope stays positive, so the rows keep their order. A wide log-normal prior on the spread
+    of the log-odds settles it where there are few bags.
+    """
+    centre = margins.mean() * shift
+    spread = max(float(margins.std()), 0.01)  # Any less is the optimiser's error.
+    loss, unit = proportion_matching(bags), 2 * (margins - centre) / spread
+    precision = 1 / (1.5**2 * len(bags))
+
+    def objective(point: Floats) -> tuple[float, Floats]:
+        scaled = np.exp(point[0]) * unit
+        value, slopes = loss(scaled + point[1])
+        gradient = np.array([slopes @ scaled + precision * point[0], slopes.sum()])
+        return value + precision * point[0] ** 2 / 2, gradient
+
+    bounds = [(-10, 10), (None, None) if shift else (0, 0)]
+    found = minimize(objective, np.zeros(2), jac=True, bounds=bounds, options={"gtol": 1e-3})
+    slope = 2 * np.exp(found.x[0]) / spread
+    return Rating(found.fun, slope, found.x[1] - slope * centre)
+
+
+def _components(moments: Floats, centre: Floats) -> Floats:
+    """The map from centred features to the principal components of the standardised ones."""
+    white = whitening(moments, centre)
+    return np.asarray(white / np.sqrt(moments.diagonal() @ white**2))
+
+
+def _folds(bags: Bags, rng: Generator) -> Ints:
+    """Deal the bags out in the order of their shares, so that each fold has high and low ones."""
+    order = np.lexsort((rng.random(len(bags)), bags.counts / bags.sizes))
+    return np.asarray(np.argsort(order) % FOLDS)
