@@ -1,6 +1,7 @@
 """``llpverify plan``."""
 
 import argparse
+from functools import partial
 
 from llpverify.cli.arguments import Commands, at_least
 
@@ -8,15 +9,19 @@ from llpverify.cli.arguments import Commands, at_least
 def register(commands: Commands) -> None:
     parser = commands.add_parser(
         "plan",
-        help="how many bags a target error needs",
-        description="How many bags the paper's algorithms need for a target error on Gaussian "
-        "rows, from the sharp error law. Write shares as 0.05 or 5%.",
+        help="how many bags a target error needs, or what error some bags give",
+        description="How many bags the paper's algorithms and LLPClassifier need for a target "
+        "error on Gaussian rows, or what error a number of bags gives. Write shares as 0.05 or 5%.",
     )
     add = parser.add_argument
     add("--dim", type=at_least(2), required=True, metavar="D", help="features in a row")
     add("--bag-size", type=at_least(2), required=True, metavar="Q", help="rows in a bag")
-    add("--positives", type=at_least(1), required=True, metavar="K", help="positive rows in a bag")
-    add("--error", type=share, required=True, metavar="EPS", help="share of new rows mislabelled")
+    counts = parser.add_mutually_exclusive_group(required=True).add_argument
+    counts("--positives", type=at_least(1), metavar="K", help="positive rows in every bag")
+    counts("--iid", action="store_true", help="bags of independent rows, whose counts vary")
+    given = parser.add_mutually_exclusive_group(required=True).add_argument
+    given("--error", type=share, metavar="EPS", help="share of new rows that may be mislabelled")
+    given("--bags", type=at_least(1), metavar="M", help="the bags you have; finds the error")
     add("--confidence", type=share, default=0.95, metavar="P", help="chance to reach it (0.95)")
     classes = parser.add_mutually_exclusive_group().add_argument
     classes(
@@ -30,7 +35,6 @@ def register(commands: Commands) -> None:
         "--algorithm",
         type=int,
         choices=[2, 3, 4],
-        default=4,
         help="4: any Gaussian and halfspace; 2: both centred; 3: also Sigma = I and K != Q/2 (4)",
     )
     add("--printed", action="store_true", help="one row and one pair a bag, as the paper has it")
@@ -41,18 +45,24 @@ def run(arguments: argparse.Namespace) -> int:
     from llpverify.reports.plan import describe
     from theory.sharp import plan
 
-    found = plan(
+    if arguments.iid and (arguments.algorithm or arguments.printed):
+        raise ValueError("the paper's algorithms need --positives; --iid is for LLPClassifier")
+    plan_for = partial(
+        plan,
         arguments.error,
         arguments.dim,
         arguments.bag_size,
         arguments.positives,
+        bags=arguments.bags,
         ell=arguments.ell,
         positive_rate=arguments.positive_rate,
-        algorithm=arguments.algorithm,
-        pooled=not arguments.printed,
         confidence=arguments.confidence,
     )
-    print(describe(found))
+    if arguments.iid:
+        print(describe(plan_for(algorithm="LLPClassifier")))
+    else:
+        paper = plan_for(algorithm=arguments.algorithm or 4, pooled=not arguments.printed)
+        print(describe(paper, plan_for(algorithm="LLPClassifier")))
     return 0
 
 

@@ -1,8 +1,8 @@
 import numpy as np
 
 from llpverify import reference
-from theory import sharp
-from theory.sharp import law
+from theory.sharp import angle, counts, error, law, planning, sign
+from theory.sharp.threshold import ThresholdLaw
 
 
 def wasting(name, share):
@@ -19,29 +19,28 @@ def wasting(name, share):
     return sabotage
 
 
-def law_of_the_pooled_estimator(monkeypatch):
-    monkeypatch.setattr(law, "printed_spectral", law.pooled_spectral)
+def changed(owner, name, change):
+    """``change`` gets the function, and then the arguments of a call to it."""
 
+    def sabotage(monkeypatch):
+        function = getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *at, **options: change(function, *at, **options))
 
-def bags_counted_as_rows(monkeypatch):
-    of_rows = law.mean_direction
-    monkeypatch.setattr(law, "mean_direction", lambda rows, q, k: of_rows(rows * q, q, k))
-
-
-def true_offset_assumed(monkeypatch):
-    misses = law.misses
-    monkeypatch.setattr(law, "misses", lambda a, ell, tau: misses(a, ell, np.full_like(tau, ell)))
-
-
-def confidence_read_as_delta(monkeypatch):
-    needed = sharp.bags_needed
-    monkeypatch.setattr(sharp, "bags_needed", lambda *at: needed(*at[:-1], 1 - at[-1]))
+    return sabotage
 
 
 SABOTAGE = {
-    "sharp-law-pooled": wasting("learn_centered", 1 / 3),
-    "sharp-law-one-row": law_of_the_pooled_estimator,
-    "sharp-law-mean": bags_counted_as_rows,
-    "sharp-law-offset": true_offset_assumed,
-    "plan": confidence_read_as_delta,
+    "sharp-law-pooled": wasting("learn_centered", 0.6),
+    "sharp-law-one-row": changed(law, "printed_spectral", lambda _, *at: law.pooled_spectral(*at)),
+    "sharp-law-mean": changed(law, "mean_direction", lambda f, rows, q, k: f(rows * q, q, k)),
+    "sharp-law-offset": changed(error, "misses", lambda f, a, ell, t: f(a, ell, 0 * t + ell)),
+    "sharp-law-range": changed(error, "misses", lambda f, *at: np.maximum(f(*at), -40)),
+    "sharp-law-angle": changed(angle, "kappa2", lambda f, q, k, ell: f(q, k, 0)),
+    "sharp-law-few-bags": changed(angle, "_eigenvector", lambda f, d, *at: f(1, *at)),
+    "sharp-law-counts": changed(counts, "misses", lambda f, a, ell, t: f(1.05 * a, ell, t)),
+    "sharp-law-threshold": changed(ThresholdLaw, "_log_density", lambda f, *at: f(*at) / 2),
+    "sharp-law-sign": changed(sign, "at_origin", lambda f, a, m, q, k: f(a, 10 * m, q, k)),
+    "sharp-law-whole": changed(law, "error_law", lambda f, *at: f(*at[:-1], False)),
+    "plan": changed(planning, "bags_needed", lambda f, *at, **o: f(*at[:-1], 1 - at[-1], **o)),
+    "plan-both-ways": changed(planning, "error_reached", lambda f, *at: 1.02 * f(*at)),
 }

@@ -14,7 +14,7 @@ from theory.constants import eta, kappa2, row_variance, within_class_variance
 
 
 class AngleLaw(NamedTuple):
-    """tan² α = scale χ²_(d-1)/χ²_freedom, where ``freedom`` is ``signal`` to first order."""
+    """tan² α = scale χ²_(d-1)/χ²_freedom. With many bags ``freedom`` is about ``signal``."""
 
     scale: Floats
     signal: Floats
@@ -24,7 +24,7 @@ class AngleLaw(NamedTuple):
         """The angle that is exceeded with probability 1 - Φ(z)."""
         across, along = (d - 1) / 2, self.freedom / 2
         sine, cosine = betaincinv(across, along, ndtr(z)), betaincinv(along, across, ndtr(-z))
-        return floats(np.arctan(np.sqrt(self.scale * sine / cosine)))
+        return floats(np.arctan2(np.sqrt(self.scale * sine), np.sqrt(cosine)))
 
 
 def pooled_spectral(m: Floats, d: Floats, q: Floats, k: Floats, ell: Floats) -> AngleLaw:
@@ -54,7 +54,7 @@ def printed_spectral(m: Floats, d: Floats, q: Floats, k: Floats, ell: Floats) ->
 def mean_direction(rows: Floats, q: Floats, k: Floats) -> AngleLaw:
     """Algorithm 3: the mean of ``rows`` rows is η along the normal and N(0, 1/rows) across it."""
     signal = rows * eta(q, k) ** 2
-    return AngleLaw(floats(1), signal, signal + 1)
+    return AngleLaw(floats(1), signal, signal)
 
 
 def _eigenvector(d: Floats, gap: Floats, mixed: Floats, across: Floats) -> AngleLaw:
@@ -65,4 +65,4 @@ def _eigenvector(d: Floats, gap: Floats, mixed: Floats, across: Floats) -> Angle
     none left, the direction is uniform.
     """
     signal = gap**2 / across
-    return AngleLaw(mixed / across, signal, np.maximum(signal - d + 2, 1))
+    return AngleLaw(mixed / across, signal, np.maximum(signal - (d - 1), 1))

@@ -1,9 +1,9 @@
 """The chance that a tilted plane satisfies a bag, in logarithms and at any ℓ.
 
-The plane labels 1 where s = g cos α + y sin α exceeds τ, and the true label is 1 where g > ℓ.
+The true label is 1 where g > ℓ. The tilted plane labels 1 where s = g cos α + y sin α exceeds τ,
+for a second standard normal coordinate y.
 """
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +12,16 @@ from scipy.special import gammaln, log_ndtr
 from theory._domain import Floats, floats
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(20)
-_TERMS = 33
+
+_WINDOW = np.arange(-16, 17)
+"""The steps around the largest term of a long sum that stand for all its terms."""
+
 _NEVER = -600.0
-"""The log of a probability too small to matter; a floor keeps 0 log 0 out of the sums."""
+"""The log of a probability too small to matter. As a floor, it keeps 0 log 0 out of the sums."""
 
 
 class Sides(NamedTuple):
-    """For each true label, log Pr[s ≤ τ | label] and log Pr[s > τ | label]."""
+    """log Pr[s ≤ τ] and log Pr[s > τ], for a row with the true label 1 and for one with 0."""
 
     below1: Floats
     above1: Floats
@@ -29,18 +32,20 @@ class Sides(NamedTuple):
 def misses(angle: Floats, ell: float, tau: Floats) -> tuple[Floats, Floats]:
     """log Pr[s ≤ τ, g > ℓ] and log Pr[s > τ, g ≤ ℓ], for α ≤ π/2.
 
-    Each is the slab between the parallel planes, if it lies on that side, plus what turning one
-    plane sweeps up (Plackett's integral). Nothing is subtracted, so ℓ = 30 is as exact as ℓ = 0.
+    Each is the mass that the plane sweeps up as it turns by α (Plackett's integral). One of them
+    also has the slab between ℓ and τ. Nothing is subtracted, so ℓ = 30 is as exact as ℓ = 0.
     """
     turn, at = angle[..., None] * (1 + _NODES) / 2, tau[..., None]
     exponent = -((ell - at) ** 2) / (2 * np.sin(turn) ** 2) - ell * at / (1 + np.cos(turn))
     swept = _log_sum(exponent + np.log(_WEIGHTS)) + np.log(angle / (4 * np.pi))
     near, far = log_ndtr(-np.minimum(tau, ell)), log_ndtr(-np.maximum(tau, ell))
     with_slab = np.logaddexp(swept, near + _log_complement(far - near))
-    return np.where(tau > ell, with_slab, swept), np.where(tau < ell, with_slab, swept)
+    is_higher = tau > ell
+    return np.where(is_higher, with_slab, swept), np.where(is_higher, swept, with_slab)
 
 
 def sides(angle: Floats, ell: float, tau: Floats) -> Sides:
+    """The side of the tilted plane that a row falls on, given its true label."""
     lost, gained = misses(angle, ell, tau)
     below1 = np.clip(lost - log_ndtr(-ell), _NEVER, 0)
     above0 = np.clip(gained - log_ndtr(ell), _NEVER, 0)
@@ -50,32 +55,28 @@ def sides(angle: Floats, ell: float, tau: Floats) -> Sides:
 def log_count(chances: Sides, q: int, k: int, count: int) -> Floats:
     """log Pr[``count`` rows of a (q, k) bag lie above the plane, and the rest below it].
 
-    This is a sum over the number i of positive rows below. Its terms follow Fisher's noncentral
-    hypergeometric law, so a few around the mode, evenly spaced, give the whole.
+    This is a sum over the number i of positive rows below the plane. In a large bag its terms
+    form a smooth bell, so evenly spaced ones around the top give the whole.
     """
-    below1, above1, below0, above0 = (side[..., None] for side in chances)
-    least, most = max(0, k - count), min(k, q - count)
-    log_odds = below1 + above0 - above1 - below0
-    i, stride = np.arange(least, most + 1), np.ones(1, dtype=int)
-    if i.size > _TERMS:
-        odds = np.exp(np.minimum(log_odds, -1e-6))
+
+    def rows(i: Floats) -> tuple[Floats, ...]:
+        """How many rows there are of each kind, in the order of ``Sides``."""
+        return i, k - i, q - count - i, i + count - k
+
+    logs = below1, above1, below0, above0 = [side[..., None] for side in chances]
+    i, stride = floats(np.arange(max(0, k - count), min(k, q - count) + 1)), floats(1)
+    if i.size > _WINDOW.size:
+        # At the top two neighbours are equal: odds (k - i)(q - count - i) = i (i + count - k).
+        odds = np.minimum(np.exp(below1 + above0 - above1 - below0), 0.999999)
         linear = odds * (k + q - count) + count - k
-        mode = (np.sqrt(linear**2 + 4 * (1 - odds) * odds * k * (q - count)) - linear) / 2
-        mode = np.clip(mode / (1 - odds), least + 0.5, most - 0.5)
-        cells = 1 / mode + 1 / (mode + count - k) + 1 / (k - mode) + 1 / (q - count - mode)
-        stride = np.ceil(cells**-0.5 / 2.7).astype(int).clip(1, (most - least) // (_TERMS - 1))
-        span = (_TERMS - 1) * stride
-        i = np.clip(mode.astype(int) - span // 2, least, most - span) + stride * np.arange(_TERMS)
-    ways = _log_ways(k)[i] + _log_ways(q - k)[i + count - k]
-    terms = ways + i * below1 + (k - i) * above1
-    terms += (i + count - k) * above0 + (q - count - i) * below0
-    return floats(np.minimum(_log_sum(terms + np.log(stride)), 0))
-
-
-@lru_cache(maxsize=4)
-def _log_ways(n: int) -> Floats:
-    factorials = gammaln(np.arange(n + 1) + 1.0)
-    return floats(factorials[-1] - factorials - factorials[::-1])
+        root = np.sqrt(linear**2 + 4 * (1 - odds) * odds * k * (q - count))
+        top = (root - linear) / (2 * (1 - odds))
+        width = 1 / np.sqrt(sum(1 / (n + 1) for n in rows(top)))
+        stride = np.ceil(width / 2.7)
+        i = np.round(top) + stride * _WINDOW
+    # A term past either end has a negative number of rows, whose factorial is infinite.
+    terms = sum(n * log - gammaln(n + 1) for n, log in zip(rows(i), logs, strict=True))
+    return floats(_log_sum(terms + np.log(stride)) + gammaln(k + 1) + gammaln(q - k + 1))
 
 
 def _log_complement(log_p: Floats) -> Floats:
@@ -83,5 +84,6 @@ def _log_complement(log_p: Floats) -> Floats:
 
 
 def _log_sum(logs: Floats) -> Floats:
+    """SciPy's ``logsumexp`` on the last axis, without its checks, which cost more than the sum."""
     top = logs.max(axis=-1)
     return floats(top + np.log(np.exp(logs - top[..., None]).sum(axis=-1)))

@@ -1,21 +1,63 @@
-"""From the laws of the angle, the sign and the threshold to the law of the error."""
+"""The error that a number of bags leaves, and the number of bags that an error needs."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from math import ceil
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from theory._domain import Floats, bag_type, floats, real, require, whole
-from theory.sharp import sign
 from theory.sharp.angle import AngleLaw, mean_direction, pooled_spectral, printed_spectral
-from theory.sharp.counts import misses
-from theory.sharp.search import Search
+from theory.sharp.error import ErrorLaw, error_law
+from theory.sharp.learner import LearnerLaw, learner_law
 
+Algorithm: TypeAlias = int | Literal["LLPClassifier"]
+
+LEARNER: Literal["LLPClassifier"] = "LLPClassifier"
 MAX_BAGS, MAX_BAG_SIZE, MAX_ELL = 1e12, 1e6, 30.0
 
-_SCORES = np.linspace(-4, 6, 21)
-"""Normal scores of the angles that stand for its whole law."""
+
+def mean_error(
+    m: ArrayLike,
+    d: ArrayLike,
+    q: ArrayLike,
+    k: ArrayLike | None,
+    ell: ArrayLike = 0.0,
+    algorithm: Algorithm = 2,
+    pooled: bool = True,
+    *,
+    known_sign: bool = False,
+) -> Floats:
+    """The mean error that m bags leave.
+
+    Parameters
+    ----------
+    m, d, q : array_like
+        The number of bags, of features, and of rows in a bag.
+    k : array_like or None
+        The positive rows in a bag. None means bags of independent rows, whose counts vary. Only
+        ``LLPClassifier`` learns from those.
+    ell : array_like, default 0
+        ℓ of Theorem 1.5, so that Pr[f = 1] = 1 - Φ(ℓ). Algorithms 2 and 3 need 0.
+    algorithm : {2, 3, 4, "LLPClassifier"}, default 2
+    pooled : bool, default True
+        False is the paper's estimator as printed, with one row and one pair from each bag.
+    known_sign : bool, default False
+        True leaves out the risk that Algorithm 2 or 4 takes -r̂ for r̂.
+
+    Returns
+    -------
+    ndarray
+        E Pr[f ≠ h], in the shape that the numerical arguments broadcast to.
+
+    Examples
+    --------
+    >>> mean_error([500, 2000], d=10, q=10, k=8).round(3)
+    array([0.048, 0.023])
+    """
+    method = _Method(algorithm, pooled, known_sign)
+    return _each(lambda *at: method.errors(*at).mean(), *method.with_bags(m, d, q, k, ell))
 
 
 def angle_variance(
@@ -29,33 +71,32 @@ def angle_variance(
 ) -> Floats:
     """E tan² α to first order in 1/m, for the whitened angle α between r̂ and r*.
 
+    Parameters
+    ----------
+    m, d, q, k, ell, algorithm, pooled
+        As in `mean_error`, for the paper's algorithms only.
+
+    Returns
+    -------
+    ndarray
+
+    Notes
+    -----
     Pooled: (d - 1) [v/(m - 1) + t² w/(m (q - 1))]/(1 - t)², with w = v + q κ2/2 and t = v/w.
     Printed: (d - 1)(1 - κ1) ρ (2 + ρ - 2ρ/q)/(m (ρ - 2)²), with ρ = ρ(r*).
     Algorithm 3: (d - 1)/(η² m q) pooled, and (d - 1)/(η² m) as printed.
+
+    Examples
+    --------
+    >>> print(angle_variance(2000, d=10, q=10, k=5).round(4))
+    0.0039
     """
-    d, q, k, ell = _setting(d, q, k, ell, algorithm)
-    law = _angle_law(_bags(m, d, algorithm), d, q, k, ell, algorithm, pooled)
-    return floats((d - 1) * law.scale / law.signal)
-
-
-def mean_error(
-    m: ArrayLike,
-    d: ArrayLike,
-    q: ArrayLike,
-    k: ArrayLike,
-    ell: ArrayLike = 0.0,
-    algorithm: int = 2,
-    pooled: bool = True,
-    *,
-    known_sign: bool = False,
-) -> Floats:
-    """The mean error from m bags. ``known_sign`` leaves out the risk of taking -r̂ for r̂."""
-
-    def mean(*at: float) -> float:
-        return _errors(*at, algorithm=algorithm, pooled=pooled, known_sign=known_sign).mean()
-
-    d, q, k, ell = _setting(d, q, k, ell, algorithm)
-    return _each(mean, _bags(m, d, algorithm), d, q, k, ell)
+    if algorithm not in (2, 3, 4):
+        raise ValueError(f"algorithm must be 2, 3 or 4, got {algorithm!r}")
+    method = _Method(algorithm, pooled)
+    at = method.with_bags(m, d, q, k, ell)
+    law = method.angles(*at)
+    return floats((floats(d) - 1) * law.scale / law.signal)
 
 
 def failure_probability(
@@ -63,136 +104,192 @@ def failure_probability(
     m: ArrayLike,
     d: ArrayLike,
     q: ArrayLike,
-    k: ArrayLike,
+    k: ArrayLike | None,
     ell: ArrayLike = 0.0,
-    algorithm: int = 2,
+    algorithm: Algorithm = 2,
     pooled: bool = True,
     *,
     known_sign: bool = False,
 ) -> Floats:
-    """The chance that m bags leave more than ``error``: the δ of the paper's theorems."""
+    """The chance that m bags leave more than ``error``: the δ of the paper's theorems.
 
-    def tail(error: float, *at: float) -> float:
-        return _errors(*at, algorithm=algorithm, pooled=pooled, known_sign=known_sign).tail(error)
+    Parameters
+    ----------
+    error : array_like
+        Above 0 and below 0.5.
+    m, d, q, k, ell, algorithm, pooled, known_sign
+        As in `mean_error`.
 
-    d, q, k, ell = _setting(d, q, k, ell, algorithm)
-    return _each(tail, _target(error), _bags(m, d, algorithm), d, q, k, ell)
+    Returns
+    -------
+    ndarray
+
+    Examples
+    --------
+    >>> print(failure_probability(0.05, m=500, d=10, q=3, k=1).round(2))
+    0.12
+    """
+    method = _Method(algorithm, pooled, known_sign)
+    at = method.with_bags(m, d, q, k, ell)
+    return _each(lambda error, *at: method.errors(*at).tail(error), _target(error), *at)
 
 
 def bags_needed(
     error: ArrayLike,
     d: ArrayLike,
     q: ArrayLike,
-    k: ArrayLike,
+    k: ArrayLike | None,
     ell: ArrayLike = 0.0,
-    algorithm: int = 2,
+    algorithm: Algorithm = 2,
     pooled: bool = True,
     confidence: ArrayLike = 0.95,
     *,
     known_sign: bool = False,
 ) -> Floats:
-    """The fewest bags that leave at most ``error`` with probability ``confidence``."""
+    """The fewest bags that leave at most ``error`` with probability ``confidence``.
 
-    def fewest(error: float, confidence: float, d: float, *rest: float) -> float:
+    Parameters
+    ----------
+    error : array_like
+        Above 0 and below 0.5.
+    d, q, k, ell, algorithm, pooled, known_sign
+        As in `mean_error`.
+    confidence : array_like, default 0.95
+
+    Returns
+    -------
+    ndarray
+        Whole numbers, up to 10¹². A larger need raises ValueError.
+
+    Examples
+    --------
+    >>> bags_needed([0.04, 0.02], d=10, q=10, k=8, algorithm=3)
+    array([ 465., 1865.])
+    """
+    method = _Method(algorithm, pooled, known_sign)
+
+    def fewest(error: float, delta: float, d: float, *rest: Any) -> float:
         def excess(m: float) -> float:
-            law = _errors(m, d, *rest, algorithm=algorithm, pooled=pooled, known_sign=known_sign)
-            return law.tail(error) - (1 - confidence)
+            return method.errors(m, d, *rest).tail(error) - delta
 
-        return _least_bags(excess, 1 if algorithm == 3 else d + 1)
-
-    confidence = real("confidence", confidence, 0.01, 0.999999)
-    return _each(fewest, _target(error), confidence, *_setting(d, q, k, ell, algorithm))
-
-
-class _Errors(NamedTuple):
-    """For each of ``_SCORES``, a row of log errors with their chances, or else a wrong sign."""
-
-    logs: Floats
-    chances: Floats
-    wrong: Floats
-    error_if_wrong: Floats
-
-    def mean(self) -> float:
-        error = np.vecdot(self.chances, np.exp(self.logs))
-        return _expectation(error + self.wrong[:, 0] * (self.error_if_wrong[:, 0] - error), _SCORES)
-
-    def tail(self, error: float) -> float:
-        """Between the scores everything is interpolated, since the event has a sharp edge."""
-        scores = np.linspace(_SCORES[0], _SCORES[-1], 2001)
-        hats = np.maximum(0, 1 - np.abs(scores[:, None] - _SCORES) / (_SCORES[1] - _SCORES[0]))
-        beyond = np.vecdot(hats @ self.chances, hats @ self.logs > np.log(error))
-        wrong = np.exp(hats @ np.log(np.maximum(self.wrong[:, 0], 1e-30)))
-        return _expectation(wrong + (1 - wrong) * beyond, scores)
-
-
-def _errors(*at: float, algorithm: int, pooled: bool, known_sign: bool) -> _Errors:
-    m, d, q, k, ell = at
-    q, k, ell = int(q), int(k if ell >= 0 else q - k), abs(ell)
-    law = _angle_law(floats(m), floats(d), floats(q), floats(k), floats(ell), algorithm, pooled)
-    angle = law.quantile(d, _SCORES)[:, None]
-    wrong, signed = np.zeros_like(angle), not known_sign and 2 * k != q
-    if algorithm != 4:
-        wrong = sign.at_origin(angle, m, q, k) if algorithm == 2 and signed else wrong
-        return _Errors(np.log(angle / np.pi), np.ones_like(angle), wrong, 1 - angle / np.pi)
-    right, flipped = (Search(angle, m, q, k, ell, count) for count in (k, q - k))
-    logs = np.logaddexp(*misses(angle, ell, right.grid))
-    if not signed:
-        return _Errors(logs, right.chances(), wrong, wrong)
-    if_wrong = 1 - np.exp(np.logaddexp(*misses(angle, ell, flipped.peak)))
-    return _Errors(logs, right.chances(), sign.with_offset(right, flipped), if_wrong)
-
-
-def _angle_law(
-    m: Floats, d: Floats, q: Floats, k: Floats, ell: Floats, algorithm: int, pooled: bool
-) -> AngleLaw:
-    if algorithm == 3:
-        return mean_direction(m * q if pooled else m, q, k)
-    return (pooled_spectral if pooled else printed_spectral)(m, d, q, k, ell)
-
-
-def _least_bags(excess: Callable[[float], float], least: float) -> float:
-    """The first whole m from ``least`` up where a falling function is at most 0, to 0.2%."""
-    low, high = least - 1, least
-    while excess(high) > 0:
-        if high >= MAX_BAGS:
+        bags = _crossing(excess, method.fewest_bags(d), MAX_BAGS)
+        if bags is None:
             raise ValueError(f"that error takes more than {MAX_BAGS:.0e} bags")
-        low, high = high, min(16 * high, MAX_BAGS)
-    while high - low > max(1, low / 500):
-        middle = max(round((low * high) ** 0.5), low + 1)
-        low, high = (middle, high) if excess(middle) > 0 else (low, middle)
-    return high
+        return ceil(bags)
+
+    return _each(fewest, _target(error), _risk(confidence), *method.checked(d, q, k, ell))
 
 
-def _expectation(values: Floats, scores: Floats) -> float:
-    return float(np.average(values, weights=np.exp(-(scores**2) / 2)))
+def error_reached(
+    m: ArrayLike,
+    d: ArrayLike,
+    q: ArrayLike,
+    k: ArrayLike | None,
+    ell: ArrayLike = 0.0,
+    algorithm: Algorithm = 2,
+    pooled: bool = True,
+    confidence: ArrayLike = 0.95,
+) -> Floats:
+    """The least error that m bags stay within with probability ``confidence``.
+
+    Parameters
+    ----------
+    m, d, q, k, ell, algorithm, pooled
+        As in `mean_error`.
+    confidence : array_like, default 0.95
+
+    Returns
+    -------
+    ndarray
+        The inverse of `bags_needed`. It is 1 where no error below 0.5 can be promised.
+
+    Examples
+    --------
+    >>> print(error_reached(1865, d=10, q=10, k=8, algorithm=3).round(3))
+    0.02
+    """
+    method = _Method(algorithm, pooled)
+
+    def least(delta: float, *at: Any) -> float:
+        law = method.errors(*at)
+        return _crossing(lambda error: law.tail(error) - delta, 1e-300, 0.5) or 1.0
+
+    return _each(least, _risk(confidence), *method.with_bags(m, d, q, k, ell))
 
 
-def _each(function: Callable[..., float], *arrays: Floats) -> Floats:
+class _Method(NamedTuple):
+    """A way to learn, with the settings that it takes and its laws at one of them."""
+
+    algorithm: Algorithm
+    pooled: bool
+    known_sign: bool = False
+
+    def errors(
+        self, m: float, d: float, q: float, k: float | None, ell: float
+    ) -> ErrorLaw | LearnerLaw:
+        if k is None or self.algorithm == LEARNER:
+            return learner_law(m, d, q, k, ell)
+        angles, signed = self.angles(m, d, q, k, ell), not self.known_sign and 2 * k != q
+        return error_law(angles, m, d, int(q), int(k), ell, int(self.algorithm), signed)
+
+    def angles(self, m: Any, d: Any, q: Any, k: Any, ell: Any) -> AngleLaw:
+        if self.algorithm == 3:
+            return mean_direction(m * q if self.pooled else m, q, k)
+        return (pooled_spectral if self.pooled else printed_spectral)(m, d, q, k, ell)
+
+    def fewest_bags(self, d: Any) -> Any:
+        return d + 1 if self.algorithm in (2, 4) else 1
+
+    def checked(
+        self, d: ArrayLike, q: ArrayLike, k: ArrayLike | None, ell: ArrayLike
+    ) -> tuple[Floats, Floats, Floats | None, Floats]:
+        if self.algorithm not in (2, 3, 4, LEARNER):
+            raise ValueError(f"algorithm must be 2, 3, 4 or {LEARNER!r}, got {self.algorithm!r}")
+        d, q = whole("d", d, 2), whole("q", real("q", q, most=MAX_BAG_SIZE), 2)
+        ell = real("ell", ell, -MAX_ELL, MAX_ELL)
+        if self.algorithm in (2, 3):
+            require("ell", ell, ell == 0, f"0 for {self.name} (Algorithm 4 takes any)")
+        if k is None:
+            if self.algorithm != LEARNER:
+                raise ValueError(f"{self.name} needs k: it cannot learn from independent rows")
+            return d, q, None, ell
+        q, k = bag_type(q, k)
+        if self.algorithm == 3:
+            require("k", k, 2 * k != q, "other than q/2 for Algorithm 3")
+        return d, q, k, ell
+
+    def with_bags(
+        self, m: ArrayLike, d: ArrayLike, q: ArrayLike, k: ArrayLike | None, ell: ArrayLike
+    ) -> tuple[Floats, Floats, Floats, Floats | None, Floats]:
+        setting, m = self.checked(d, q, k, ell), real("m", m, 1, MAX_BAGS)
+        require("m", m, m >= self.fewest_bags(floats(d)), f"at least d + 1 for {self.name}")
+        return m, *setting
+
+    @property
+    def name(self) -> str:
+        return LEARNER if self.algorithm == LEARNER else f"Algorithm {self.algorithm}"
+
+
+def _crossing(falling: Callable[[float], float], low: float, high: float) -> float | None:
+    """The first point of [low, high] where a falling function is at most 0, if there is one."""
+    from scipy.optimize import brentq  # Slow to import, and most users of ``theory`` need none.
+
+    if falling(low) <= 0:
+        return low
+    if falling(high) > 0:
+        return None
+    return float(np.exp(brentq(lambda x: falling(np.exp(x)), np.log(low), np.log(high), xtol=1e-6)))
+
+
+def _each(function: Callable[..., float], *arrays: Floats | None) -> Floats:
     return floats(np.vectorize(function, otypes=[float])(*arrays))
-
-
-def _setting(
-    d: ArrayLike, q: ArrayLike, k: ArrayLike, ell: ArrayLike, algorithm: int
-) -> tuple[Floats, Floats, Floats, Floats]:
-    if algorithm not in (2, 3, 4):
-        raise ValueError(f"algorithm must be 2, 3 or 4, got {algorithm!r}")
-    q, k = bag_type(real("q", q, 2, MAX_BAG_SIZE), k)
-    ell = real("ell", ell, -MAX_ELL, MAX_ELL)
-    if algorithm != 4:
-        require("ell", ell, ell == 0, f"0 for Algorithm {algorithm} (Algorithm 4 takes any)")
-    if algorithm == 3:
-        require("k", k, 2 * k != q, "other than q/2 for Algorithm 3")
-    return whole("d", d, 2), q, k, ell
-
-
-def _bags(m: ArrayLike, d: Floats, algorithm: int) -> Floats:
-    m = real("m", m, 1, MAX_BAGS)
-    if algorithm != 3:
-        require("m", m, m >= d + 1, f"at least d + 1 for Algorithm {algorithm}")
-    return m
 
 
 def _target(error: ArrayLike) -> Floats:
     error = real("error", error)
     require("error", error, (error > 0) & (error < 0.5), "above 0 and below 0.5")
     return error
+
+
+def _risk(confidence: ArrayLike) -> Floats:
+    return floats(1 - real("confidence", confidence, 0.01, 0.999999))

@@ -1,18 +1,15 @@
-"""The sharp error law, and plans made from it (beyond the paper)."""
+"""The sharp error law against Algorithms 2, 3 and 4 (beyond the paper)."""
 
 from math import ceil
 
+import numpy as np
 from hypothesis import strategies as st
 
 from llpverify.problems import shaped_problem
-from llpverify.verification import Checks, Trial, claim, equal, mean_of, rate_of
+from llpverify.verification import Checks, Trial, claim, equal, mean_of
 from llpverify.verification.claims._repeats import learn_often
-from llpverify.verification.comparisons import Options
-from llpverify.verification.strategies import bag_types, conditions, dimensions, ells, parameters
+from llpverify.verification.strategies import bag_types, conditions, ells, parameters
 from theory import sharp
-
-TENTH = Options(rtol=0.1, resolution=0.6)
-"""The law promises 10%."""
 
 
 def _law_agrees(
@@ -30,24 +27,28 @@ def _law_agrees(
     m = ceil(1e6 * sharp.angle_variance(1e6, *setting) / 0.012)
     shift = 5.0 if algorithm == 4 else 0.0
     problem = shaped_problem(d, trial.instance, ell=ell, condition=condition, shift=shift)
-    runs = learn_often(problem, m, q, k, trial.size(20 + 320 / (d - 1)), trial.rng, *setting[-2:])
-    yield equal("mean error", mean_of(runs.error), sharp.mean_error(m, *setting), **TENTH)
+    runs = learn_often(problem, m, q, k, trial.size(1500 / (d - 1)), trial.rng, algorithm, pooled)
+    trial.note(m=m)
+    within = 0.03 if trial.level == "full" and algorithm != 4 else 0.1
+    predicted = sharp.mean_error(m, *setting)
+    yield equal("mean error", mean_of(runs.error), predicted, rtol=within, resolution=0.1)
 
 
 @claim(
     "sharp-law-pooled",
     "Beyond the paper",
     formula=r"\mathbb{E}\tan^2\alpha = \frac{d-1}{m}\,\frac{v + t^2 w/(q-1)}{(1-t)^2}",
-    over=parameters(bag_types(5), d=dimensions(4), condition=conditions()),
-    corners=[{"q": 40, "k": 20, "d": 2, "condition": 1}],
+    over=parameters(bag_types(5), d=st.integers(3, 6), condition=conditions()),
+    corners=[{"q": 20, "k": 10, "d": 3, "condition": 1}],
+    full_corners=[{"q": 2, "k": 1, "d": 50, "condition": 1}],
     examples=1,
 )
 def pooled_law(trial: Trial, q: int, k: int, d: int, condition: float) -> Checks:
     """At an angle of 0.1, the sharp law gives pooled Algorithm 2's mean error within 10%.
 
     Here α is the whitened angle of r̂, v the variance within a class along the normal,
-    w = v + q κ2/2 and t = v/w. docs/sharp-law.md derives it. A quick run can see only a gross
-    miss; the study on that page measures the 10%, and says where the law falls short of it.
+    w = v + q κ2/2 and t = v/w. The full level shows 3%. docs/sharp-law.md derives the law, and
+    says where it falls short.
     """
     yield from _law_agrees(trial, 2, True, d, q, k, condition=condition)
 
@@ -57,13 +58,14 @@ def pooled_law(trial: Trial, q: int, k: int, d: int, condition: float) -> Checks
     "Beyond the paper",
     formula=r"\mathbb{E}\tan^2\alpha = \frac{d-1}{m}\,"
     r"\frac{(1-\kappa_1)\,\rho\,(2 + \rho - 2\rho/q)}{(\rho-2)^2}",
-    over=parameters(d=dimensions(3)),
+    over=parameters(d=st.integers(3, 5)),
     examples=1,
 )
 def printed_law(trial: Trial, d: int) -> Checks:
-    """The sharp law gives the mean error of Algorithm 2 with the printed estimator within 10%.
+    """At an angle of 0.1, the sharp law gives printed Algorithm 2's mean error within 10%.
 
-    Bags of two are the hardest test of it: the row is then always one of the pair.
+    Bags of two are the hardest test of it: the row is then always one of the pair. The full
+    level shows 3%.
     """
     yield from _law_agrees(trial, 2, False, d, 2, 1)
 
@@ -72,11 +74,14 @@ def printed_law(trial: Trial, d: int) -> Checks:
     "sharp-law-mean",
     "Beyond the paper",
     formula=r"\mathbb{E}\tan^2\alpha = \frac{d-1}{\eta^2\, m\, q}",
-    over=parameters(q=st.integers(4, 8), d=dimensions(4)),
+    over=parameters(q=st.integers(4, 8), d=st.integers(3, 6)),
     examples=1,
 )
 def mean_law(trial: Trial, q: int, d: int) -> Checks:
-    """The sharp law gives the mean error of Algorithm 3 within 10%; as printed, drop the q."""
+    """At an angle of 0.1, the sharp law gives Algorithm 3's mean error within 10%.
+
+    As printed, drop the q. The full level shows 3%.
+    """
     for pooled in (True, False):
         yield from _law_agrees(trial, 3, pooled, d, q, 1)
 
@@ -86,32 +91,33 @@ def mean_law(trial: Trial, q: int, d: int) -> Checks:
     "Beyond the paper",
     formula=r"\mathbb{E}\,\mathrm{error} = \mathbb{E}\,\Pr[\,(g > \ell) \ne "
     r"(g\cos\alpha + y\sin\alpha > \tau)\,]",
-    over=parameters(bag_types(4), d=dimensions(4), ell=ells(2), condition=conditions()),
+    over=parameters(bag_types(4), d=st.integers(3, 6), ell=ells(2), condition=conditions()),
     corners=[{"q": 4, "k": 3, "d": 5, "ell": 3, "condition": 1}],
     examples=1,
 )
 def offset_law(trial: Trial, q: int, k: int, d: int, ell: float, condition: float) -> Checks:
-    """The sharp law gives the mean error of Algorithm 4 within 10%, fitted threshold τ included."""
+    """At an angle of 0.1, the sharp law gives pooled Algorithm 4's mean error within 10%.
+
+    That includes the error of the fitted threshold τ.
+    """
     yield from _law_agrees(trial, 4, True, d, q, k, ell, condition)
 
 
 @claim(
-    "plan",
+    "sharp-law-range",
     "Beyond the paper",
-    formula=r"\Pr[\mathrm{error} \le \varepsilon] = \text{confidence}",
-    over=parameters(algorithm=st.just(4), q=st.just(2), ell=ells(1.5)),
-    corners=[{"algorithm": 2, "q": 3, "ell": 0}, {"algorithm": 3, "q": 5, "ell": 0}],
+    over=parameters(bag_types(50), d=st.integers(2, 50), ell=ells(8), algorithm=st.just(4)),
+    corners=[
+        {"q": 2, "k": 1, "d": 2, "ell": 30, "algorithm": 4},
+        {"q": 1000, "k": 999, "d": 3, "ell": -30, "algorithm": 4},
+        {"q": 10**6, "k": 499_999, "d": 2, "ell": 0, "algorithm": 2},
+        {"q": 3, "k": 1, "d": 10**6, "ell": 0, "algorithm": 3},
+    ],
     examples=1,
 )
-def planned_size(trial: Trial, algorithm: int, q: int, ell: float) -> Checks:
-    """At the size that `llpverify plan` gives, the target is met as often as was asked.
-
-    So the plan is neither too small nor wasteful. An error that is 10% off would move this chance
-    by 0.07, which is allowed.
-    """
-    d, error, confidence = 3, 0.05, 0.75
-    m = int(sharp.bags_needed(error, d, q, 1, ell, algorithm, True, confidence))
-    problem = shaped_problem(d, trial.instance, ell=ell)
-    runs = learn_often(problem, m, q, 1, trial.size(200), trial.rng, algorithm, True)
-    met = rate_of(runs.error <= error)
-    yield equal("chance to meet the target", met, confidence, scale=1, rtol=0.07, resolution=0.45)
+def whole_range(q: int, k: int, d: int, ell: float, algorithm: int) -> Checks:
+    """From the fewest bags to 10¹², the predicted error is a probability and falls."""
+    sizes = np.geomspace(1 if algorithm == 3 else d + 1, 1e12, 4)
+    errors = sharp.mean_error(sizes, d, q, k, ell, algorithm)
+    yield equal("is a probability", (errors > 0) & (errors < 1), True)
+    yield equal("falls", np.diff(errors) < 0, True)

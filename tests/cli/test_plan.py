@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from scipy.stats import binomtest
@@ -80,6 +82,8 @@ def test_a_note_appears_only_where_it_applies(plan, options, note):
         ("--ell 1 --positive-rate 0.2", "not allowed with"),
         ("--algorithm 2 --positive-rate 0.2", "positive_rate must be 0.5 for Algorithm 2"),
         ("--algorithm 3 --bag-size 4", "other than q/2 for Algorithm 3"),
+        ("--bags 100", "not allowed with"),
+        ("--iid", "not allowed with"),
         ("--bag-size 10000000", "q must be in"),
     ],
 )
@@ -87,3 +91,30 @@ def test_bad_input_is_a_usage_error_that_names_the_cause(plan, options, message)
     code, text = plan(f"{BASE} {options}")
     assert code == 2
     assert message in text
+
+
+def test_the_reverse_plan_gives_back_the_error(plan):
+    text = plan(BASE)[1]
+    bags, learners = int(text.split()[0]), re.search(r"LLPClassifier needs about (\d+)", text)[1]
+    back = BASE.replace("--error 0.05", "--bags")
+    error = re.match(r"\d+ bags give an error of at most ([\d.]+)%", plan(f"{back} {bags}")[1])[1]
+    assert 4.95 < float(error) <= 5
+    error = re.search(r"LLPClassifier, .*? at most ([\d.]+)%", plan(f"{back} {learners}")[1])[1]
+    assert 4.5 < float(error) <= 5
+
+
+def test_too_few_bags_promise_nothing(plan):
+    code, text = plan("--dim 50 --bag-size 32 --positives 3 --bags 60")
+    assert code == 0
+    assert text.count("60 bags are too few to promise any error") == 2
+
+
+def test_only_the_learner_answers_for_independent_rows(plan):
+    options = "--dim 4 --bag-size 5 --iid --error 1%"
+    code, text = plan(options)
+    assert code == 0
+    assert "LLPClassifier" in text
+    assert "Algorithm" not in text
+    code, text = plan(f"{options} --algorithm 4")
+    assert code == 2
+    assert "need --positives" in text

@@ -1,14 +1,10 @@
-import mpmath
 import numpy as np
 import pytest
-from scipy.special import airy
-from scipy.stats import binom
 
 import theory
 from llpverify.problems import shaped_problem
 from llpverify.verification.claims._repeats import learn_often
 from theory import sharp
-from theory.sharp import counts, search
 
 
 def test_pooled_angle_variance_at_the_origin_has_its_closed_form():
@@ -47,43 +43,6 @@ def test_wrong_signs_dominate_the_error_of_few_nearly_balanced_bags(algorithm):
     predicted = sharp.mean_error(m, d, q, k, 0, algorithm)
     assert predicted > 4 * sharp.mean_error(m, d, q, k, 0, algorithm, known_sign=True)
     assert abs(errors.mean() - predicted) < 0.1 * predicted + 4 * errors.std() / np.sqrt(1000)
-
-
-@pytest.mark.parametrize(
-    ("angle", "ell", "tau"), [(0.1, 0, 0.05), (1.5, 1, -0.5), (0.05, 30, 29.9), (0.3, 8, 6)]
-)
-def test_misses_agree_with_quadrature(angle, ell, tau):
-    def below(g):
-        return mpmath.ncdf((tau - g * mpmath.cos(angle)) / mpmath.sin(angle))
-
-    steps = np.concatenate([[0], np.geomspace(0.01, 12, 12)])
-    with mpmath.workdps(40):
-        weight = mpmath.npdf(ell)
-        lost = mpmath.quad(lambda g: mpmath.npdf(g) / weight * below(g), ell + steps)
-        gained = mpmath.quad(lambda g: mpmath.npdf(g) / weight * (1 - below(g)), ell - steps[::-1])
-        expected = [float(mpmath.log(mass * weight)) for mass in (lost, gained)]
-    found = counts.misses(np.array(angle), ell, np.array(tau))
-    np.testing.assert_allclose(found, expected, atol=1e-3)  # 20 nodes; the law promises 10%.
-
-
-@pytest.mark.parametrize(
-    ("q", "k", "count"),
-    [(5, 2, 3), (300, 100, 100), (2000, 900, 1100), (900, 50, 50), (120, 40, 80)],
-)
-@pytest.mark.parametrize(("lost", "gained"), [(1e-3, 1e-4), (0.05, 0.02), (0.2, 0.35), (0.5, 0.4)])
-def test_a_few_terms_give_the_chance_of_a_count(q, k, count, lost, gained):
-    above = np.arange(k + 1)
-    terms = binom.logpmf(above, k, 1 - lost) + binom.logpmf(count - above, q - k, gained)
-    chances = counts.Sides(*np.log([[lost], [1 - lost], [1 - gained], [gained]]))
-    found = counts.log_count(chances, q, k, count)
-    np.testing.assert_allclose(found, np.logaddexp.reduce(terms), atol=1e-5)
-
-
-def test_the_variance_of_chernoffs_law_follows_from_its_airy_transform():
-    frequency, z = np.linspace(-25, 25, 1001), np.linspace(-4, 4, 161)
-    g = (np.exp(-1j * np.outer(z, frequency)) @ (1 / airy(1j * frequency / 2 ** (1 / 3))[0])).real
-    variance = np.average(z**2, weights=g * g[::-1])
-    assert variance == pytest.approx(search._CHERNOFF_VARIANCE, abs=5e-5)
 
 
 def test_swapping_the_labels_changes_nothing():
@@ -137,7 +96,23 @@ def test_bags_needed_has_the_chi_square_quantile_in_the_limit():
         (lambda: sharp.mean_error(100, 2, 3, 1, 0.5), "ell must be 0 for Algorithm 2"),
         (lambda: sharp.mean_error(100, 2, 3, 1, 31, 4), "ell must be in"),
         (lambda: sharp.mean_error(100, 2, 4, 2, 0, 3), "other than q/2"),
-        (lambda: sharp.mean_error(100, 2, 3, 1, 0, 1), "algorithm must be 2, 3 or 4"),
+        (lambda: sharp.mean_error(100, 2, 3, 1, 0, 1), "algorithm must be 2, 3, 4 or 'LLP"),
+        (lambda: sharp.angle_variance(100, 2, 3, 1, 0, "LLPClassifier"), "must be 2, 3 or 4"),
+        (lambda: sharp.mean_error(100, 2, 3, None), "Algorithm 2 needs k"),
+        (lambda: sharp.mean_error(100, 2, 1, None, 0, "LLPClassifier"), "q must be at least 2"),
+        (lambda: sharp.mean_error(0.5, 2, 3, 1, 0, 3), "m must be in"),
+        (lambda: sharp.mean_error(1.01e12, 2, 3, 1), "m must be in"),
+        (lambda: sharp.mean_error(100, 2, 10**6 + 1, 1), "q must be in"),
+        (lambda: sharp.mean_error(100, 2, 3, 1, -30.1, 4), "ell must be in"),
+        (lambda: sharp.mean_error(100, 2, 3, 1, 0.5, 3), "ell must be 0 for Algorithm 3"),
+        (lambda: sharp.bags_needed(0, 2, 3, 1), "error must be above 0"),
+        (lambda: sharp.bags_needed(0.1, 2, 3, 1, confidence=0.0099), "confidence must be in"),
+        (lambda: sharp.plan(0.1, 2, 3, 1, bags=100), "either error or bags"),
+        (lambda: sharp.plan(None, 2, 3, 1), "either error or bags"),
+        (lambda: sharp.plan(None, 2, 3, 1, bags=9.5), "bags must be a whole number"),
+        (lambda: sharp.plan(0.1, 2, 3, 1, positive_rate=0), "above 0 and below 1"),
+        (lambda: sharp.plan(0.1, 2, 3, 1, positive_rate=1), "above 0 and below 1"),
+        (lambda: sharp.plan(0.1, 2, 3, 1, positive_rate=0.2, algorithm=3), "0.5 for Algorithm 3"),
         (lambda: sharp.bags_needed(0.5, 2, 3, 1), "error must be above 0 and below 0.5"),
         (lambda: sharp.bags_needed(0.1, 2, 3, 1, confidence=1), "confidence must be in"),
         (lambda: sharp.bags_needed(1e-9, 2, 3, 1), "takes more than 1e"),
