@@ -7,7 +7,7 @@ import pytest
 from scipy.special import binom
 
 import theory
-from llpverify.verification.claims.paper.offset_search import largest, most_satisfied
+from llpverify.verification.claims.paper._offsets import largest, most_satisfied, optimum
 from theory import as_printed, generalisation
 from theory.constants import row_mean
 
@@ -46,7 +46,7 @@ def test_f4():
 
 def test_f6():
     bags = [[0, 2], [1, 3]]
-    assert most_satisfied(bags, 1, [-1.5]) == most_satisfied(bags, 1) == 2
+    assert most_satisfied(bags, 1, [-1.5]) == optimum(bags, 1) == 2
     assert most_satisfied(bags, 1, largest(bags, 1)) == 0
 
 
@@ -74,5 +74,5 @@ def test_p5():
 
 def test_p7():
     bags = [[1, 0], [1, -1], [1, -2]]
-    assert most_satisfied(bags, 1) == 3
-    assert most_satisfied(bags, 1, -largest(bags, 1)) == 0
+    assert optimum(bags, 1) == 3
+    assert most_satisfied(bags, 1, [-t for t in largest(bags, 1)]) == 0

@@ -72,7 +72,7 @@ SABOTAGE = {
     "lemma-4.5": replaced("llpverify.algorithms.paper.spectral._whitening", without_whitening),
     "theorem-B.5": replaced("llpverify.algorithms.paper.spectral._whitening", without_whitening),
     "lemma-B.4": seeded("formulas", "theta-half"),
-    "lemma-2.1": replaced(f"{CLAIMS}.geometry._normalised", lambda vectors: 10 * vectors),
+    "lemma-2.1": replaced(f"{CLAIMS}.paper.section_2_preliminaries._normalised", lambda vectors: 10 * vectors),
     "lemma-2.3": altered(theory, "disagreement", lambda error: 1.1 * error),
     "exact-error": altered(theory, "disagreement", lambda error: 1.1 * error),
     "theorem-1.3": seeded("learners", "mean-ignores-eta"),
@@ -97,7 +97,7 @@ SABOTAGE = {
         "theory.flipped_kappa2", lambda q, k, flip, ell: (1 - 2 * flip) * theory.kappa2(q, k, ell)
     ),
     "iid-bags": replaced(
-        f"{CLAIMS}.mixtures.iid_bags",
+        f"{CLAIMS}.paper.appendix_h_mixtures.iid_bags",
         lambda problem, m, q, rng: fixed_count_bags(problem, m, q, 1, rng),
     ),
 }

@@ -58,7 +58,9 @@ def _satisfied(trial: Trial, bags: Bags, intercept: bool) -> float:
     from llpverify.algorithms.baselines.sdp import learn_sdp
 
     learned = learn_sdp(bags, trial.rng, fit_intercept=intercept)
-    return float(bags.satisfied(learned.halfspace).mean())
+    normal, offset = learned.halfspace
+    labels = np.split(bags.rows @ normal + offset > 0, bags.starts[1:])
+    return float(np.mean([bag.sum() == k for bag, k in zip(labels, bags.counts, strict=True)]))
 
 
 @claim(

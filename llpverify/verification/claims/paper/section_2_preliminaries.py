@@ -1,16 +1,28 @@
-"""From an error in the normal to an error in the labels."""
-
-from typing import Any
+"""Stability and generalisation (Section 2)."""
 
 import numpy as np
 
 import theory
-from llpverify.problems import Halfspace, iid_bags
 from llpverify.problems.arrays import Floats
-from llpverify.scoring import exact_error
-from llpverify.verification import Checks, Trial, at_most, claim, equal, rate_of
-from llpverify.verification.sampling import draw_problem
-from llpverify.verification.strategies import conditions, gaussians, grid, log_grid, parameters
+from llpverify.verification import (
+    Checks,
+    Function,
+    Trial,
+    at_most,
+    claim,
+    untestable,
+)
+from llpverify.verification.claims.paper._hypotheses import DELTA, errors_near_the_target
+from llpverify.verification.strategies import (
+    bag_types,
+    conditions,
+    dimensions,
+    ells,
+    grid,
+    log_grid,
+    parameters,
+)
+from theory import generalisation
 
 TURNS = np.r_[np.linspace(0, np.pi, 40), np.pi / 2 + np.geomspace(1e-5, 0.1, 20)]
 """Directions in the plane, crowded round the second axis, where the variance is least."""
@@ -42,6 +54,41 @@ def stability(condition: float, error: float, step: float, axis: float) -> Check
 
 
 @claim(
+    "theorem-2.2",
+    "Theorem 2.2",
+    formula=r"\mathrm{BagErr}_{\mathrm{sample}}(h) \le \varepsilon"
+    r" \Rightarrow \Pr[f \ne h] \le 4\varepsilon",
+    form="reconstructed",
+    over=parameters(bag_types(6), d=dimensions(3), ell=ells(2)),
+    corners=[{"q": 3, "k": 1, "d": 2, "ell": 0.0}, {"q": 4, "k": 2, "d": 2, "ell": -1.0}],
+    examples=6,
+)
+def sample_to_instances(
+    trial: Trial, sample_bags: Function, q: int, k: int, d: int, ell: float
+) -> Checks:
+    """A halfspace that fails on at most ε of enough bags has an instance error of at most 4ε.
+
+    For balanced bags it is the halfspace or its complement. The check tries 32 halfspaces on each
+    sample. It takes C0 = 1 in the sample size of Theorem D.1 and drops the condition ε < 1/(4q), as
+    the repair of gap P4 permits.
+    """
+    m = trial.size(8000)
+    sampled, _, wrong = errors_near_the_target(trial, sample_bags, m, q, k, d, ell, 32)
+    eps = generalisation.deviation_bound(m, d, q, DELTA, constant=1)
+    wrong = np.minimum(wrong, 1 - wrong) if 2 * k == q else wrong
+    yield at_most("instance error", wrong[sampled <= eps], 4 * eps)
+
+
+PROOF_OF_2_2 = untestable(
+    "proof-of-theorem-2.2",
+    "Theorem 2.2",
+    "Theorems D.1 and D.2 give 4(ε + deviation) and not 4ε. That is a gap in the reasoning, "
+    "with no false inequality to exhibit; the claim theorem-D.2-sharp closes it.",
+    erratum="P4",
+)
+
+
+@claim(
     "lemma-2.3",
     "Lemma 2.3",
     formula=r"\Pr[\mathrm{pos}(r^T x + c) \ne \mathrm{pos}(\hat r^T x + c)] \le \varepsilon_1 "
@@ -66,27 +113,6 @@ def label_error(condition: float, step: float, c: float, shift: float) -> Checks
     error = theory.disagreement([shift, 0], np.diag([condition, 1]), r, c, other, c)
     bound = _distance(r, other) * (0.523 * np.sqrt(condition) + shift / np.sqrt(2 * np.pi))
     yield at_most("disagreement", error, bound)
-
-
-@claim(
-    "exact-error",
-    "Beyond the paper",
-    formula=r"\Pr[f \ne h] = 2\,T(\ell, a) + 2\,T(\ell', a') + [\ell\ell' < 0]",
-    over=parameters(gaussians(4, 2), turn=log_grid(0.01, 10), move=grid(-2, 2, 10)),
-    examples=8,
-)
-def closed_form(trial: Trial, turn: float, move: float, **shape: Any) -> Checks:
-    """Two Owen's T terms give the share of fresh rows on which two halfspaces disagree.
-
-    Every learner here is scored by this closed form, so no test sample is needed.
-    """
-    problem = draw_problem(trial, shape)
-    normal = problem.normal + turn * trial.instance.standard_normal(problem.dim)
-    offset = move * np.sqrt(normal @ problem.cov @ normal) - normal @ problem.mean
-    other = Halfspace(normal, float(offset))
-    rows, labels = iid_bags(problem, trial.size(40_000), 1, trial.rng)
-    differ = rate_of(other.labels(rows[:, 0]) != labels[:, 0])
-    yield equal("disagreement", differ, exact_error(problem, other), scale=1)
 
 
 def _unit(angles: Floats) -> Floats:
