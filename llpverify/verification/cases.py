@@ -6,9 +6,11 @@ interface for fuzzers has neither fault: it turns a string of bytes into a case 
 and a small change to a byte is a small change to a parameter. So the bytes are the coordinates.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
+from unittest import SkipTest
 
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
@@ -52,30 +54,34 @@ class CaseSpace:
     def climb(self, start: Position, height: Callable[[Case], float]) -> Iterator[Position]:
         """Maximise ``height`` by compass search, and yield the best case so far after each try.
 
-        Each byte in turn moves up or down by its own step, which halves when neither move helps.
-        SciPy's optimisers cannot be told that a move left the strategy's range, or changed nothing.
+        Each byte in turn moves up or down by its own step, which halves when neither move gains.
+        A level move is taken too, since one parameter may bound another, as q does k. SciPy's
+        optimisers cannot be told that a move left the strategy's range, or changed nothing.
         """
-        best, highest = start, height(start.case)
-        steps = dict.fromkeys(range(start.length), 128)
-        while steps:
-            for place in list(steps):
-                while steps[place] and not (moves := self._moves(best, place, steps[place])):
-                    steps[place] //= 2
-                if not steps[place]:
-                    del steps[place]
+        best, highest, before = start, height(start.case), None
+        while highest != before:
+            before, steps = highest, deque((place, 128) for place in range(best.length))
+            while steps:
+                place, step = steps.popleft()
+                while step and not (moves := self._moves(best, place, step)):
+                    step //= 2
+                if not step:
                     continue
                 for moved in moves:
-                    found = height(moved.case)
-                    if is_higher := found > highest:
+                    gain = (found := height(moved.case)) > highest
+                    if found >= highest:
                         best, highest = moved, found
                     yield best
-                    if is_higher:
+                    if best is moved:
                         break
-                else:
-                    steps[place] //= 2
+                steps.append((place, step if gain else step // 2))
 
     def shrink(self, start: Position, fails: Callable[[Case], bool]) -> None:
-        """Let Hypothesis simplify a failing case. The last case to fail is the simplest."""
+        """Let Hypothesis simplify a failing case. The last case to fail is the simplest.
+
+        Where a simpler case needs further draws, as under a filter, Hypothesis makes them with its
+        own generator. Then the simplest case, but never the verdict, may depend on the imports.
+        """
 
         def check(case: Case) -> None:
             if fails(case | start.fixed):
@@ -84,7 +90,8 @@ class CaseSpace:
         test = self._test(check)
         with suppress(_Failed):
             test.hypothesis.fuzz_one_input(start.code)  # This saves the case for the next call.
-        with suppress(_Failed):
+        # Under pytest's --hypothesis-seed it ignores the saved case and skips, leaving it as it is.
+        with suppress(_Failed, SkipTest):
             test()
 
     def _moves(self, start: Position, place: int, step: int) -> list[Position]:
