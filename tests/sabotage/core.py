@@ -72,7 +72,9 @@ SABOTAGE = {
     "lemma-4.5": replaced("llpverify.algorithms.paper.spectral._whitening", without_whitening),
     "theorem-B.5": replaced("llpverify.algorithms.paper.spectral._whitening", without_whitening),
     "lemma-B.4": seeded("formulas", "theta-half"),
-    "lemma-2.1": replaced(f"{CLAIMS}.paper.section_2_preliminaries._normalised", lambda vectors: 10 * vectors),
+    "lemma-2.1": replaced(
+        f"{CLAIMS}.paper.section_2_preliminaries._normalised", lambda vectors: 10 * vectors
+    ),
     "lemma-2.3": altered(theory, "disagreement", lambda error: 1.1 * error),
     "exact-error": altered(theory, "disagreement", lambda error: 1.1 * error),
     "theorem-1.3": seeded("learners", "mean-ignores-eta"),

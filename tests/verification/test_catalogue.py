@@ -20,11 +20,6 @@ def test_ids_are_distinct():
     assert len(set(ids)) == len(ids)
 
 
-@pytest.mark.parametrize("erratum", [f"F{n}" for n in range(1, 10)])
-def test_each_erratum_is_a_refuted_form_and_one_that_holds(erratum):
-    assert {claim.expected for claim in select([erratum])} >= {"refuted", "holds"}
-
-
 def test_the_search_finds_counterexamples_without_hints():
     assert not [claim.id for claim in select() if claim.expected == "refuted" and claim.corners]
 

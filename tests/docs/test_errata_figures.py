@@ -45,8 +45,8 @@ def test_f4():
 
 
 def test_f6():
-    bags = [[0, 2], [1, 3]]
-    assert most_satisfied(bags, 1, [-1.5]) == optimum(bags, 1) == 2
+    bags = [[0, 2, 4], [1, 3, 5]]
+    assert most_satisfied(bags, 1, [-3.5]) == optimum(bags, 1) == 2
     assert most_satisfied(bags, 1, largest(bags, 1)) == 0
 
 
@@ -67,12 +67,12 @@ def test_p1():
 
 
 def test_p5():
-    best = theory.rho(1, 2, 1)
-    drift = theory.kappa3(2, 1) / best
+    best = theory.rho(1, 4, 2)
+    drift = theory.kappa3(4, 2) / best
     on_the_page(f"reads {best * (1 - drift):.2f} > {2 * (1 + drift):.2f}")
 
 
 def test_p7():
-    bags = [[1, 0], [1, -1], [1, -2]]
+    bags = [[1, 0, -3], [1, -1, -3], [1, -2, -3]]
     assert optimum(bags, 1) == 3
     assert most_satisfied(bags, 1, [-t for t in largest(bags, 1)]) == 0
