@@ -21,6 +21,7 @@ def register(commands: Commands) -> None:
         metavar="N",
         help="a table from 1 to 12; may be repeated (all)",
     )
+    add_learners(parser, "adds a column to every table")
     parser.add_argument(
         "--repeats", type=at_least(1), default=25, metavar="N", help="data sets a cell (25)"
     )
@@ -28,8 +29,20 @@ def register(commands: Commands) -> None:
     parser.set_defaults(run=run)
 
 
+def add_learners(parser: argparse.ArgumentParser, purpose: str) -> None:
+    """``--learner``, which names entries of the one registry."""
+    parser.add_argument(
+        "--learner",
+        action="extend",
+        nargs="+",
+        metavar="NAME",
+        help=f"{purpose}. Your own as FILE.py:NAME or MODULE:NAME, or a built-in one such as llp, "
+        "algorithm4, algorithm2-printed, sdp or supervised (an unknown name lists them all)",
+    )
+
+
 def add_sweep_options(parser: argparse.ArgumentParser) -> None:
-    """The options that ``reproduce`` and ``scaling`` share."""
+    """The options that every command that runs a sweep has."""
     parser.add_argument(
         "--out",
         required=True,
@@ -47,12 +60,14 @@ def run(arguments: argparse.Namespace) -> int:
     from llpverify.experiments.reproduce import reproduce
     from llpverify.experiments.sweep import Runner
     from llpverify.experiments.tables import TABLES
-    from llpverify.reports.experiments.tables import show_tables, write_tables
+    from llpverify.reports.experiments.tables import read_tables, show_tables, write_tables
     from llpverify.reports.progress import progress
 
+    read_tables(arguments.out)  # Refuses, before any work, a folder that cannot be added to.
     with progress("Reproducing") as update:
         found = reproduce(
             arguments.table or TABLES,
+            learners=arguments.learner or (),
             repeats=arguments.repeats,
             seed=arguments.seed,
             runner=Runner(arguments.out, arguments.jobs, arguments.scheduler, update),

@@ -3,7 +3,7 @@
 import argparse
 
 from llpverify.cli.arguments import Commands, at_least
-from llpverify.cli.reproduce import add_sweep_options
+from llpverify.cli.reproduce import add_learners, add_sweep_options
 
 _BASE = {
     "error": (float, "EPS", "the target error, as a share (0.02)"),
@@ -23,14 +23,7 @@ def register(commands: Commands) -> None:
         "to fit them, as one setting at a time moves from a base point; then fit exponents. "
         "Exits 1 if a trial failed, and 2 on a usage error.",
     )
-    parser.add_argument(
-        "--learner",
-        action="extend",
-        nargs="+",
-        metavar="NAME",
-        help="algorithm2, algorithm3, algorithm4 (each also with -printed), random, sdp, llp, or "
-        "your own as FILE.py:NAME or MODULE:NAME; may be repeated (algorithm4 and llp)",
-    )
+    add_learners(parser, "the learners to measure (algorithm4 and llp)")
     parser.add_argument(
         "--vary",
         type=_axis,
@@ -62,13 +55,14 @@ def run(arguments: argparse.Namespace) -> int:
     from llpverify.experiments.axes import Point
     from llpverify.experiments.scaling import LEARNERS, scaling
     from llpverify.experiments.sweep import Runner
-    from llpverify.reports.experiments.scaling import show_scaling, write_scaling
+    from llpverify.reports.experiments.scaling import read_scaling, show_scaling, write_scaling
     from llpverify.reports.progress import progress
 
     base = {name: value for name in _BASE if (value := vars(arguments)[name]) is not None}
     vary = dict(arguments.vary) if arguments.vary else None
     if vary and len(vary) < len(arguments.vary):
         raise ValueError("--vary names an axis twice; list its values once, as in dim=5,10,20")
+    read_scaling(arguments.out)  # Refuses, before any work, a folder that cannot be added to.
     with progress("Measuring") as update:
         found = scaling(
             arguments.learner or LEARNERS,

@@ -66,19 +66,6 @@ class Point:
 BASE = Point()
 
 
-def obstacle(learner: Learner, point: Point) -> str:
-    """Why a built-in learner does not apply at this point, or nothing if it does."""
-    if learner.algorithm in (2, 3) and point.ell != 0:
-        return f"{learner.name} learns no offset, so it needs ell = 0; use algorithm4"
-    if learner.algorithm == 3 and point.condition != 1:
-        return f"{learner.name} is for N(0, I), so it needs condition = 1"
-    if learner.algorithm == 3 and 2 * point.positives == point.bag_size:
-        return f"{learner.name} cannot use balanced bags"
-    if learner.name == "sdp" and point.bag_size > 3:
-        return f"sdp needs a bag size of at most 3, got {point.bag_size}"
-    return ""
-
-
 def paper_exponent(learner: Learner, axis: str) -> float:
     return AXES[axis].mean_exponent if learner.algorithm == 3 else AXES[axis].spectral_exponent
 

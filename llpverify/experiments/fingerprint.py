@@ -1,14 +1,15 @@
-"""Digests of the code that a trial runs, so that trials of different code never meet.
+"""Digests of code, so that a kept trial is never used after the code behind it has changed.
 
-A file is read once in a process, as Python imports it once: the digest describes what is loaded.
+``joblib.Memory`` watches only the text of the function that it caches, and not what that calls.
 """
 
-import ast
 import hashlib
 import sys
-from collections.abc import Iterable, Iterator
+import sysconfig
+from collections.abc import Iterable
 from functools import cache
-from importlib.metadata import packages_distributions, version
+from importlib.machinery import EXTENSION_SUFFIXES
+from importlib.metadata import distributions, version
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -20,6 +21,9 @@ LIBRARIES = ["cvxpy", "numba", "numpy", "scikit-learn", "scipy", "scs"]
 _UPPER_LAYERS = {"cli", "reports", "tabular", "verification"}
 """No trial can import these, so a change in them keeps the finished trials."""
 
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
+_SITES = ("site-packages", "dist-packages")
+
 
 def library_versions() -> dict[str, str]:
     return {name: version(name) for name in LIBRARIES}
@@ -30,55 +34,56 @@ def own_code() -> str:
     """The source of this project, and the versions of the libraries that it computes with."""
     package, formulas = Path(llpverify.__file__).parent, Path(theory.__file__).parent
     files = [f for f in _files(package) if f.relative_to(package).parts[0] not in _UPPER_LAYERS]
-    return _digest([*map(_read, files + _files(formulas)), str(library_versions()).encode()])
+    texts = [file.read_bytes() for file in files + _files(formulas)]
+    return digest([*texts, str(library_versions()).encode()])
 
 
 def user_code(source: str) -> str:
-    """``FILE.py`` or ``MODULE``, with all that it imports, at the top or inside a function.
-
-    Installed packages count by their version, and other modules by their text.
-    """
-    if source.endswith(".py"):  # load_module reloads an edited file, but not what it imports.
-        text = Path(source).read_bytes()
-        return _digest([text, *_closure(_imports(text))])
-    return _digest(_closure([source.partition(".")[0]]))
+    """The text of ``FILE.py``, or the name of ``MODULE``. Its imports have ``module_code``."""
+    return digest([Path(source).read_bytes() if source.endswith(".py") else source.encode()])
 
 
-def _closure(names: list[str]) -> Iterator[bytes]:
-    seen = {"llpverify", "theory", "__main__", *sys.stdlib_module_names}
-    for name in names:
-        spec = None if name in seen else find_spec(name)
-        seen.add(name)
-        if spec is None:
-            continue
-        places = [Path(place) for place in spec.submodule_search_locations or [spec.origin or ""]]
-        if {"site-packages", "dist-packages"} & set(places[0].parts) and name in _installed():
-            yield str([version(owner) for owner in sorted(_installed()[name])]).encode()
-            continue
-        for file in (file for place in places for file in _files(place)):
-            yield _read(file)
-            names += _imports(_read(file))
+def installed_code() -> str:
+    """All installed packages, by the lists of their files' hashes that the installer left."""
+    found = distributions(path=[place for place in sys.path if place.endswith(_SITES)])
+    records = {each.read_text("RECORD") or each.version for each in found}
+    return digest(record.encode() for record in sorted(records))
 
 
-def _imports(text: bytes) -> list[str]:
-    """The top-level names that this source imports. What does not parse imports nothing."""
+def is_installed(file: str) -> bool:
+    """Whether a file is of the standard library or of an installed package."""
+    return file.startswith(_STANDARD_LIBRARY) or any(site in file for site in _SITES)
+
+
+def module_code(name: str) -> str:
+    """The files that an import of this top-level module or package would find now; "" if none."""
     try:
-        nodes = list(ast.walk(ast.parse(text)))
-    except (SyntaxError, ValueError):
-        return []
-    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
-    names += [str(n.module) for n in nodes if isinstance(n, ast.ImportFrom) and n.level == 0]
-    return [name.partition(".")[0] for name in names]
+        spec = find_spec(name)
+    except (ValueError, ImportError):
+        spec = None
+    places = (spec.submodule_search_locations or [spec.origin]) if spec else []
+    files = [file for place in places if place for file in _files(Path(place))]
+    return digest(_file_digest(file, changed_at(file)) for file in files) if files else ""
 
 
-def _files(place: Path) -> list[Path]:
-    return [place] if place.is_file() else sorted(place.rglob("*.py"))
-
-
-def _digest(parts: Iterable[bytes]) -> str:
+def digest(parts: Iterable[bytes]) -> str:
     whole = b"".join(hashlib.sha256(part).digest() for part in parts)
     return hashlib.sha256(whole).hexdigest()[:16]
 
 
-_read = cache(Path.read_bytes)
-_installed = cache(packages_distributions)
+def changed_at(file: Path) -> float:
+    """A copy may keep an old time of modification, but not an old time of change."""
+    status = file.stat()
+    return max(status.st_mtime, status.st_ctime)
+
+
+def _files(place: Path) -> list[Path]:
+    if not place.is_dir():
+        return [place] if place.exists() else []
+    code = (file for file in place.rglob("*") if file.name.endswith((".py", *EXTENSION_SUFFIXES)))
+    return sorted(filter(Path.is_file, code))
+
+
+@cache
+def _file_digest(file: Path, changed: float) -> bytes:
+    return hashlib.sha256(file.read_bytes()).digest()

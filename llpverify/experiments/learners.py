@@ -1,105 +1,184 @@
-"""The learners of an experiment: the built-in ones by name, and a user's own."""
+"""The one registry of learners, for ``reproduce``, ``scaling`` and ``compare``."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
 from pathlib import Path
-from typing import Any, TypeAlias
+from pkgutil import resolve_name
+from typing import Any
 
-import numpy as np
 from numpy.random import Generator
 
 from llpverify.algorithms.paper import BagStream, learn_mean, learn_spectral
-from llpverify.experiments.cells import DataSet
-from llpverify.experiments.fingerprint import user_code
+from llpverify.experiments import fingerprint, limits
+from llpverify.experiments.adapters import (
+    Train,
+    TrainingData,
+    adapt,
+    call_on_bags,
+    takes_an_array,
+)
+from llpverify.experiments.cells import CellData
+from llpverify.experiments.fitted import Fitted
+from llpverify.experiments.limits import Workload
+from llpverify.experiments.user_modules import USER_MODULES
 from llpverify.plugins import load_module
-from llpverify.problems import Halfspace
-
-Learn: TypeAlias = Callable[[DataSet, Generator], Halfspace]
+from llpverify.problems import Bags, Halfspace
 
 
 @dataclass(frozen=True, eq=False)
 class Learner:
-    """``load()`` imports the learner and returns it, so that no trial's time includes an import.
+    """An entry of the registry.
 
-    ``code`` is the digest of a user's code, or None if it is unknown and no trial may be kept.
-    ``effort`` is the rough cost of a row, in units of drawing it; it only serves the time left.
+    Attributes
+    ----------
+    name, label : str
+        As on the command line, and as in a table's header.
+    load : callable
+        Imports the learner and returns it, so that no trial's time includes an import.
+    limits : tuple of callables
+        From ``llpverify.experiments.limits``.
+    code : str or None
+        The digest of a user's code; "" for a built-in learner. None if the code is unknown, and
+        then no trial is kept.
+    algorithm, pooled : int or None, bool
+        Which of the paper's algorithms this is, if any, and with which form of Algorithm 1.
+    effort : float
+        The rough cost of a row, in units of drawing it. It only serves to estimate the time left.
+    most_bags : int
+        Where ``scaling`` gives up by default.
     """
 
     name: str
     label: str
-    load: Callable[[], Learn]
+    load: Callable[[], Train]
+    limits: tuple[Callable[[Workload], str], ...] = (limits.in_memory,)
     code: str | None = ""
     algorithm: int | None = None
     pooled: bool = True
     effort: float = 5.0
     most_bags: int = 10**6
 
+    def refusal(self, work: Workload) -> str:
+        """Why the learner does not apply to such data, or "" if it does."""
+        return next((f"{self.name} {why}" for limit in self.limits if (why := limit(work))), "")
+
 
 def _paper(algorithm: int, pooled: bool) -> Learner:
+    needs = {2: [limits.through_origin], 3: [limits.through_origin, limits.informative_mean], 4: []}
     return Learner(
         f"algorithm{algorithm}" + ("" if pooled else "-printed"),
         f"A{algorithm} {'pooled' if pooled else 'printed'}",
-        partial(partial, _streamed, algorithm, pooled),
+        lambda: partial(_train_paper, algorithm, pooled),
+        tuple(needs[algorithm]),
         algorithm=algorithm,
         pooled=pooled,
         effort=0.5,
     )
 
 
-def _streamed(algorithm: int, pooled: bool, data: DataSet, rng: Generator) -> Halfspace:
-    cell, learn = data.cell, learn_mean if algorithm == 3 else learn_spectral
-    batches = data.batches if data.is_large else lambda: [data.array]
-    bags = BagStream(batches, (cell.m, cell.q, cell.d), cell.k)
-    return learn(bags, rng, fit_intercept=algorithm == 4, pooled=pooled).halfspace
+def _train_paper(algorithm: int, pooled: bool, data: TrainingData, rng: Generator) -> Fitted:
+    """A cell's bags come a batch at a time, so memory does not grow with their number."""
+    bags: Bags | BagStream
+    if isinstance(data, CellData):
+        cell, batches = data.cell, data.batches if data.is_large else lambda: [data.array]
+        bags = BagStream(batches, (cell.m, cell.q, cell.d), cell.k)
+    else:
+        bags = data.bags
+    learn = learn_mean if algorithm == 3 else learn_spectral
+    answer = learn(bags, rng, fit_intercept=algorithm == 4, pooled=pooled).halfspace
+    return Fitted.from_halfspace(answer, len(answer.normal))
 
 
-def _on_any_bags(module: str, function: str) -> Learn:
-    learn = getattr(import_module(f"llpverify.algorithms.{module}"), function)
+def _shipped(
+    name: str,
+    label: str,
+    function: str,
+    *own_limits: Callable[[Workload], str],
+    log_odds: bool = True,
+    **options: Any,
+) -> Learner:
+    """``function`` is MODULE:NAME under ``llpverify.algorithms``, and keeps the contract there."""
+    load = partial(_load_shipped, function, log_odds)
+    return Learner(name, label, load, (*own_limits, limits.in_memory), **options)
 
-    def adapted(data: DataSet, rng: Generator) -> Halfspace:
-        halfspace: Halfspace = learn(data.bags, rng, fit_intercept=data.cell.offset).halfspace
-        return halfspace
 
-    return adapted
+def _load_shipped(function: str, log_odds: bool) -> Train:
+    learn = resolve_name(f"llpverify.algorithms.{function}")
+    return partial(call_on_bags, learn, log_odds=log_odds)
+
+
+def _load_supervised() -> Train:
+    from sklearn.linear_model import LogisticRegression
+
+    def train(data: TrainingData, rng: Generator) -> Fitted:
+        # On separable rows a stronger penalty costs accuracy, and flatters the other learners.
+        model = LogisticRegression(
+            C=1e7, fit_intercept=data.fit_intercept, solver="newton-cg", tol=1e-9
+        ).fit(data.bags.rows, data.labels)
+        answer = Halfspace(model.coef_[0], model.intercept_[0])
+        return Fitted.from_halfspace(answer, model.n_features_in_, log_odds=True)
+
+    return train
 
 
 BUILT_IN = {
     learner.name: learner
     for learner in [
         *(_paper(algorithm, pooled) for algorithm in (2, 3, 4) for pooled in (False, True)),
-        Learner(
+        _shipped(
             "random",
             "Random",
-            partial(_on_any_bags, "baselines.random_search", "learn_random"),
+            "baselines.random_search:learn_random",
+            log_odds=False,
             effort=1,
             most_bags=10**4,
         ),
-        Learner(
+        _shipped(
             "sdp",
             "SDP",
-            partial(_on_any_bags, "baselines.sdp", "learn_sdp"),
+            "baselines.sdp:learn_sdp",
+            limits.semidefinite,
+            log_odds=False,
             effort=500,
             most_bags=2000,
         ),
-        Learner("llp", "LLPClassifier", partial(_on_any_bags, "likelihood", "learn_likelihood")),
+        _shipped("llp", "LLPClassifier", "likelihood:learn_likelihood", limits.likelihood),
+        Learner("supervised", "Supervised", _load_supervised),
     ]
 }
 
 
 def find_learner(given: Any) -> Learner:
-    """A built-in name, ``FILE.py:NAME``, ``MODULE:NAME``, or the function or estimator itself.
+    """Look up a built-in learner, or make an entry for a user's own.
 
-    A function is called as ``function(bags, k, rng)``, like ``reference.learn_general``, and
-    returns a normal or (normal, offset). An estimator is fitted like ``LLPClassifier``.
+    Parameters
+    ----------
+    given : str, function or estimator
+        A name in ``BUILT_IN``, ``FILE.py:NAME``, ``MODULE:NAME``, or the learner itself. It is a
+        function ``(bags, k, rng)`` like ``reference.learn_general``, a function
+        ``(bags, rng, *, fit_intercept)`` on ``Bags``, or an estimator with ``fit(X, y, bags=ids)``.
+
+    Returns
+    -------
+    Learner
+
+    Raises
+    ------
+    ValueError
+        If it cannot be loaded, or is none of these.
+
+    Examples
+    --------
+    >>> find_learner("llp").label
+    'LLPClassifier'
     """
     if isinstance(given, Learner):
         return given
     if not isinstance(given, str):
-        name = getattr(given, "__name__", repr(given))
-        _adapt(given, name)
-        return Learner(name, name, partial(_adapt, given, name), code=None)
+        name = getattr(given, "__name__", " ".join(repr(given).split()))
+        name = f"{name} (own)" if name in BUILT_IN else name
+        return _own(given, name, partial(adapt, given, name), code=None)
     if given.lower() in BUILT_IN:
         return BUILT_IN[given.lower()]
     source, _, name = given.rpartition(":")
@@ -108,50 +187,47 @@ def find_learner(given: Any) -> Learner:
             f"unknown learner {given!r}: give FILE.py:NAME, MODULE:NAME, or one of "
             + ", ".join(BUILT_IN)
         )
-    _adapt(_attribute(source, name), given)
+    own = _attribute(source, name)
     source = str(Path(source).resolve()) if source.endswith(".py") else source
-    code = user_code(source)
-    return Learner(given, given, partial(_load_checked, source, name, code), code)
+    code = fingerprint.user_code(source)
+    return _own(own, given, partial(_load_checked, source, name, code), code)
+
+
+def find_learners(given: Any) -> list[Learner]:
+    """``find_learner`` for one learner or a list of them, whose names must differ."""
+    several = given if isinstance(given, list | tuple) else [given]
+    learners = [find_learner(each) for each in several]
+    names = [learner.name for learner in learners]
+    if len(set(names)) < len(names):
+        raise ValueError(f"give learners with different names, got {names}")
+    return learners
+
+
+def label_of(name: str) -> str:
+    """What tables and plots call the learner of this name."""
+    return BUILT_IN[name].label if name in BUILT_IN else name
+
+
+def _own(own: Any, name: str, load: Callable[[], Train], code: str | None) -> Learner:
+    adapt(own, name)  # Refuses what is not a learner.
+    needs = [limits.one_type] if takes_an_array(own) else []
+    return Learner(name, name, load, (*needs, limits.in_memory), code)
 
 
 def _attribute(source: str, name: str) -> Any:
-    module = load_module(source)
+    USER_MODULES.forget_edited()
+    with USER_MODULES.watching():
+        module = load_module(source)
     if not hasattr(module, name):
         raise ValueError(f"{source} defines nothing called {name}")
     return getattr(module, name)
 
 
-def _load_checked(source: str, name: str, code: str) -> Learn:
+def _load_checked(source: str, name: str, code: str) -> Train:
     own = _attribute(source, name)
-    if user_code(source) != code:
+    if fingerprint.user_code(source) != code:
         raise ValueError(
-            f"{source}, or something that it imports, differs between the start of the sweep and "
-            "a worker. Restart any Dask workers, and run the sweep again"
+            f"{source} differs between the start of the sweep and a worker. "
+            "Restart any Dask workers, and run the sweep again"
         )
-    return _adapt(own, name)
-
-
-def _adapt(own: Any, name: str) -> Learn:
-    """A user's learner gets a copy of the bags, since other learners share them."""
-    if hasattr(own, "fit"):
-        return partial(_fit, own)
-    if not callable(own):
-        raise ValueError(f"{name} is neither a function (bags, k, rng) nor an estimator")
-    return partial(_call, own)
-
-
-def _call(function: Callable[..., Any], data: DataSet, rng: Generator) -> Halfspace:
-    result = function(data.array.copy(), data.cell.k, rng)
-    is_pair = isinstance(result, tuple | list) and len(result) == 2 and np.ndim(result[0]) > 0
-    return Halfspace(*result) if is_pair else Halfspace(result)
-
-
-def _fit(estimator: Any, data: DataSet, rng: Generator) -> Halfspace:
-    from sklearn.base import clone
-
-    model = estimator() if isinstance(estimator, type) else clone(estimator, safe=False)
-    if hasattr(model, "random_state"):
-        model.random_state = int(rng.integers(2**31))
-    cell, rows = data.cell, data.bags.rows.copy()
-    model.fit(rows, np.full(len(rows), cell.k / cell.q), bags=np.arange(len(rows)) // cell.q)
-    return Halfspace(np.ravel(model.coef_), np.asarray(model.intercept_).item())
+    return adapt(own, name)

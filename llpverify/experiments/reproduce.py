@@ -1,17 +1,18 @@
 """Tables 1 to 12 of the paper, run again."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
-from llpverify.experiments.frames import CELL, provenance, trial_frame
-from llpverify.experiments.learners import BUILT_IN
+from llpverify.experiments.cells import SCORES, Cell
+from llpverify.experiments.frames import provenance, trial_frame
+from llpverify.experiments.learners import BUILT_IN, Learner, find_learners
 from llpverify.experiments.sweep import SERIAL, Runner
-from llpverify.experiments.tables import TABLES
+from llpverify.experiments.tables import TABLE_CELL, TABLES
 from llpverify.experiments.trends import judge_trends
-from llpverify.experiments.trials import Trial
+from llpverify.experiments.trials import SweepTrial
 from llpverify.problems.arrays import whole
 
 MOST_TRIALS = 2 * 10**6
@@ -19,9 +20,18 @@ MOST_TRIALS = 2 * 10**6
 
 @dataclass(frozen=True, eq=False)
 class Reproduction:
-    """``cells`` has a row for each table, cell and learner, with means and standard errors.
+    """The result of ``reproduce``.
 
-    ``trials`` has one for each trial, and ``trends`` one for each statement and estimator.
+    Attributes
+    ----------
+    settings : dict
+        The arguments, the digest of the code, and the libraries' versions.
+    cells : DataFrame
+        A row for each table, cell and learner, with means and standard errors.
+    trials : DataFrame
+        A row for each trial.
+    trends : DataFrame
+        A row for each of the paper's statements and each form of its estimator.
     """
 
     settings: dict[str, Any]
@@ -31,42 +41,80 @@ class Reproduction:
 
 
 def reproduce(
-    tables: Iterable[int] = TABLES, *, repeats: int = 25, seed: int = 0, runner: Runner = SERIAL
+    tables: Iterable[int] = TABLES,
+    *,
+    learners: Sequence[Any] = (),
+    repeats: int = 25,
+    seed: int = 0,
+    runner: Runner = SERIAL,
 ) -> Reproduction:
-    """Run the tables on ``repeats`` data sets a cell. Tables that share a cell share its trials."""
+    """Run the paper's tables again. Tables that share a cell share its trials.
+
+    Parameters
+    ----------
+    tables : iterable of int
+        Numbers from 1 to 12; by default all.
+    learners : sequence
+        Learners as ``find_learner`` takes them. Each adds a column to every table, with an entry
+        in the cells to which it applies.
+    repeats : int, default=25
+        The data sets in a cell.
+    seed : int, default=0
+    runner : Runner
+        By default the trials run in this process, and none is kept.
+
+    Returns
+    -------
+    Reproduction
+
+    Examples
+    --------
+    >>> found = reproduce([6], learners=["algorithm3"], repeats=1)
+    >>> found.cells.learner.unique().tolist()
+    ['sdp', 'llp', 'algorithm3']
+    """
     numbers = sorted({whole("table", number, 1, len(TABLES)) for number in tables})
     if not numbers:
         raise ValueError("no table was chosen")
-    entries = [
-        (number, TABLES[number].rows.index(row), cell, learner)
-        for number in numbers
-        for row, learner, cell in TABLES[number].entries()
-    ]
+    added = find_learners(learners)
+    entries = [(number, *entry) for number in numbers for entry in _entries(number, added)]
+    for learner in set(added) - {learner for *_, learner in entries}:
+        reason = learner.refusal(TABLES[numbers[0]].rows[0].workload)
+        raise ValueError(f"{reason}. It applies to no cell of the chosen tables")
     repeats = whole("repeats", repeats, 1, MOST_TRIALS // len(entries))
     seed = whole("seed", seed, 0)
-    trials = trial_frame(
-        runner.run(
-            Trial(cell, BUILT_IN[learner], repeat, seed)
-            for _, _, cell, learner in entries
-            for repeat in range(repeats)
-        )
+    results = runner.run(
+        SweepTrial(cell, learner, repeat, seed)
+        for *_, cell, learner in entries
+        for repeat in range(repeats)
     )
+    trials = trial_frame(results, SCORES).drop(columns=["ell", "condition"])
     layout = pd.DataFrame(
-        [(number, row, *cell, learner) for number, row, cell, learner in entries],
-        columns=["table", "row", *CELL, "learner"],
+        [(n, row, *cell[: len(TABLE_CELL)], learner.name) for n, row, cell, learner in entries],
+        columns=["table", "row", *TABLE_CELL, "learner"],
     )
-    unused = ["ell", "condition"]
     return Reproduction(
-        provenance(tables=numbers, repeats=repeats, seed=seed),
-        layout.merge(_means(trials), how="left").drop(columns=unused),
-        trials.drop(columns=unused),
+        provenance(added, tables=numbers, repeats=repeats, seed=seed),
+        layout.merge(_means(trials), how="left"),
+        trials,
         judge_trends(trials),
     )
 
 
+def _entries(number: int, added: list[Learner]) -> Iterator[tuple[int, Cell, Learner]]:
+    """(row's index, the cell that is run, learner), for the paper's columns and then the added."""
+    table = TABLES[number]
+    for row, name, cell in table.entries():
+        yield table.rows.index(row), cell, BUILT_IN[name]
+    for learner in added:
+        if learner.name not in table.columns:
+            rows = enumerate(table.rows)
+            yield from ((i, row, learner) for i, row in rows if not learner.refusal(row.workload))
+
+
 def _means(trials: pd.DataFrame) -> pd.DataFrame:
-    """Means are over the trials that gave a halfspace; ``failed`` counts the others."""
-    groups = trials.assign(failed=trials.failure != "").groupby([*CELL, "learner"])
+    """Means are over the trials that gave an answer; ``failed`` counts the others."""
+    groups = trials.assign(failed=trials.failure != "").groupby([*TABLE_CELL, "learner"])
     return groups.agg(
         accuracy=("accuracy", "mean"),
         accuracy_se=("accuracy", "sem"),

@@ -8,31 +8,33 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from llpverify.experiments.axes import (
-    AXES,
-    BASE,
-    Point,
-    obstacle,
-    paper_bound,
-    paper_exponent,
-    sharp_law,
-)
+from llpverify.experiments.axes import AXES, BASE, Point, paper_bound, paper_exponent, sharp_law
+from llpverify.experiments.cells import SCORES
 from llpverify.experiments.frames import provenance, trial_frame
-from llpverify.experiments.ladder import Goal, Need, measure
-from llpverify.experiments.learners import Learner, find_learner
+from llpverify.experiments.learners import Learner, find_learners
+from llpverify.experiments.sample_size import Goal, Interval, SampleSize, measure
 from llpverify.experiments.sweep import SERIAL, Runner
 from llpverify.problems.arrays import Floats, whole
 
 LEARNERS = ("algorithm4", "llp")
 MOST_REPEATS = 10**5
+MOST_BAGS = 10**10
 
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """``points`` has a row for each learner, axis and value, and ``trials`` one for each trial.
+    """The result of ``scaling``. Columns that end in ``low`` and ``high`` are 95% limits.
 
-    ``exponents`` has one for each learner, axis and quantity ("bags" or "seconds"). Columns that
-    end in ``low`` and ``high`` are 95% confidence limits.
+    Attributes
+    ----------
+    settings : dict
+        The arguments, the digest of the code, and the libraries' versions.
+    points : DataFrame
+        A row for each learner, axis and value, with the ``bags`` needed and the ``seconds``.
+    exponents : DataFrame
+        A row for each learner, axis and quantity ("bags" or "seconds").
+    trials : DataFrame
+        A row for each trial.
     """
 
     settings: dict[str, Any]
@@ -47,7 +49,31 @@ class Scaling:
 
 
 def bags_needed(learner: Any = "algorithm4", point: Point = BASE, **options: Any) -> float:
-    """The bags with which a learner reaches ``point.error``, given ``scaling``'s options."""
+    """The fewest bags with which a learner reaches ``point.error`` with probability 1 - δ.
+
+    Parameters
+    ----------
+    learner : str, function or estimator
+        As ``find_learner`` takes it.
+    point : Point
+        The target error, and the problems on which to reach it.
+    **options
+        Those of ``scaling``, which also gives a confidence interval.
+
+    Returns
+    -------
+    float
+
+    Raises
+    ------
+    ValueError
+        If the search ends without an answer.
+
+    Examples
+    --------
+    >>> 10 < bags_needed("algorithm3", Point(error=0.1, dim=3)) < 200
+    True
+    """
     found = scaling([learner], {"error": [point.error]}, base=point, **options).points.iloc[0]
     if found.note:
         raise ValueError(f"error {point.error:g} with {found.learner}: {found.note}")
@@ -65,44 +91,74 @@ def scaling(
     seed: int = 0,
     runner: Runner = SERIAL,
 ) -> Scaling:
-    """Move one setting at a time from ``base``, and find the bags that reach its error.
+    """Move one setting at a time from ``base``, find the bags needed, and fit the exponents.
 
-    ``learners`` are as in ``find_learner``. ``vary`` maps names of ``AXES`` to values, or to None
-    for the usual ones; without it, each learner gets every axis that applies to it. A rung of the
-    search has ``repeats`` data sets (5/δ), and the search ends at ``max_bags``.
+    Parameters
+    ----------
+    learners : sequence
+        Learners as ``find_learner`` takes them.
+    vary : mapping, optional
+        From "error", "dim", "bag_size", "ell" or "condition" to its values, or to None for the
+        usual ones. By default each learner gets every axis that applies to it.
+    base : Point
+        The settings that are not being moved.
+    delta : float, default=0.1
+        The chance that is allowed for an error above the target.
+    repeats : int, optional
+        The data sets at each number of bags; by default 5/δ.
+    max_bags : int, optional
+        Where the search gives up, unless the learner's own limit comes first.
+    seed : int, default=0
+    runner : Runner
+        By default the trials run in this process, and none is kept.
+
+    Returns
+    -------
+    Scaling
+
+    Examples
+    --------
+    >>> found = scaling(["algorithm3"], {"error": [0.05, 0.2]}, base=Point(dim=3))
+    >>> round(found.exponent("error"))
+    -2
     """
     if not 5 / MOST_REPEATS <= delta <= 0.5:
         raise ValueError(f"delta must be in {5 / MOST_REPEATS:g}..0.5, got {delta:g}")
     repeats = math.ceil(5 / delta) if repeats is None else repeats
     repeats = whole(f"repeats (for delta = {delta:g})", repeats, math.ceil(1 / delta), MOST_REPEATS)
-    seed, most = (
-        whole("seed", seed, 0),
-        None if max_bags is None else whole("max_bags", max_bags, 2),
-    )
-    chosen = [
-        find_learner(given) for given in ([learners] if isinstance(learners, str) else learners)
-    ]
-    names = [learner.name for learner in chosen]
-    if not names or len(set(names)) < len(names):
-        raise ValueError(f"give one or more learners with different names, got {names}")
+    seed = whole("seed", seed, 0)
+    most = None if max_bags is None else whole("max_bags", max_bags, 2, MOST_BAGS)
+    chosen = find_learners(learners)
+    if not chosen:
+        raise ValueError("no learner was chosen")
+    if vary is not None:  # Every learner reads the values, which may come from an iterator.
+        vary = {axis: None if values is None else list(values) for axis, values in vary.items()}
     places = [(learner, *place) for learner in chosen for place in _places(learner, base, vary)]
     goals = [
         Goal(learner, point.cell, point.error, delta, repeats, most or learner.most_bags, seed)
         for learner, _, point in places
     ]
-    needs, outcomes = measure(goals, runner)
-    rows = [_row(*place, need, delta) for place, need in zip(places, needs, strict=True)]
-    points = pd.DataFrame(rows)
+    needs, results = measure(goals, runner)
+    points = pd.DataFrame(
+        _row(*place, need, delta) for place, need in zip(places, needs, strict=True)
+    )
     exponents = [
-        _exponent(learner, part, [needs[index] for index in part.index], quantity)
+        _exponent(learner, part, quantity)
         for learner in chosen
         for _, part in points[points.learner == learner.name].groupby("axis", sort=False)
         for quantity in ("bags", "seconds")
     ]
     settings = provenance(
-        learners=names, base=asdict(base), delta=delta, repeats=repeats, max_bags=most, seed=seed
+        chosen,
+        learners=[learner.name for learner in chosen],
+        axes=points.axis.unique().tolist(),
+        base=asdict(base),
+        delta=delta,
+        repeats=repeats,
+        max_bags=most,
+        seed=seed,
     )
-    return Scaling(settings, points, pd.DataFrame(exponents), trial_frame(outcomes))
+    return Scaling(settings, points, pd.DataFrame(exponents), trial_frame(results, SCORES))
 
 
 def _places(
@@ -114,8 +170,8 @@ def _places(
             raise ValueError(f"cannot vary {axis!r}: the axes are {', '.join(AXES)}")
         values = sorted(set(AXES[axis].values if given is None else given))
         points = [base.moved(axis, value) for value in values]
-        if blocked := [text for point in points if (text := obstacle(learner, point))]:
-            if vary is not None or obstacle(learner, base):
+        if blocked := [text for point in points if (text := _refusal(learner, point))]:
+            if vary is not None or _refusal(learner, base):
                 raise ValueError(blocked[0])
         else:
             places += [(axis, point) for point in points]
@@ -124,47 +180,56 @@ def _places(
     return places
 
 
-def _row(learner: Learner, axis: str, point: Point, need: Need, delta: float) -> dict[str, Any]:
+def _refusal(learner: Learner, point: Point) -> str:
+    """Why the learner cannot take even two bags at this point, or "" if it can."""
+    return learner.refusal(point.cell._replace(m=2).workload)
+
+
+def _row(
+    learner: Learner, axis: str, point: Point, need: SampleSize, delta: float
+) -> dict[str, Any]:
     return {
         "learner": learner.name,
         "axis": axis,
         "value": getattr(point, axis),
         **asdict(point),
-        **dict(zip(["bags", "bags_low", "bags_high"], _interval(need.bags), strict=True)),
-        **dict(
-            zip(["seconds", "seconds_low", "seconds_high"], _interval(need.seconds), strict=True)
-        ),
+        **dict(zip(_columns("bags"), need.bags, strict=True)),
+        **dict(zip(_columns("seconds"), need.seconds, strict=True)),
         "bound": paper_bound(learner, point, delta),
         "law": sharp_law(learner, point, delta),
         "note": need.note,
     }
 
 
-def _exponent(
-    learner: Learner, points: pd.DataFrame, needs: list[Need], quantity: str
-) -> dict[str, Any]:
-    """The least-squares slope on log-log scales, of the estimates and of each set of draws."""
-    axis, used = points.axis.iloc[0], ((points.value > 0) & (points.note == "")).to_numpy()
-    draws = np.array([getattr(need, quantity) for need in needs])
-    x, of_bags = points.value.to_numpy(float)[used], quantity == "bags"
+def _columns(quantity: str) -> list[str]:
+    return [quantity, f"{quantity}_low", f"{quantity}_high"]
+
+
+def _exponent(learner: Learner, points: pd.DataFrame, quantity: str) -> dict[str, Any]:
+    axis, used = points.axis.iloc[0], points[(points.value > 0) & (points.note == "")]
+    x, of_bags = used.value.to_numpy(float), quantity == "bags"
+    slope = _slope(x, used[_columns(quantity)].to_numpy(float))
     return {
         "learner": learner.name,
         "axis": axis,
         "quantity": quantity,
-        **dict(zip(["exponent", "low", "high"], _interval(_slopes(x, draws[used])), strict=True)),
+        **dict(zip(["exponent", "low", "high"], slope, strict=True)),
         "points": len(x),
         "paper": paper_exponent(learner, axis) if of_bags else math.nan,
-        "law": _slopes(x, points[["law"]].to_numpy()[used])[0] if of_bags else math.nan,
+        "law": _slope(x, used[["law"] * 3].to_numpy(float)).estimate if of_bags else math.nan,
     }
 
 
-def _slopes(x: Floats, columns: Floats) -> Floats:
+def _slope(x: Floats, intervals: Floats) -> Interval:
+    """The least-squares slope on log-log scales, from a row (estimate, low, high) for each x.
+
+    The distances to the limits that would move the slope the same way are added in quadrature,
+    which is the method of variance estimates recovery (MOVER).
+    """
     if len(x) < 2:
-        return np.full(columns.shape[1], np.nan)
+        return Interval()
     centred = np.log(x) - np.log(x).mean()
-    return np.asarray(centred @ np.log(columns) / (centred @ centred), dtype=np.float64)
-
-
-def _interval(draws: Floats) -> list[float]:
-    """The estimate and its 95% limits."""
-    return [float(value) for value in (draws[0], *np.quantile(draws[1:], [0.025, 0.975]))]
+    terms = np.log(intervals) * (centred / (centred @ centred))[:, None]
+    slope, moves = terms[:, 0].sum(), terms - terms[:, :1]
+    down, up = np.linalg.norm(moves.min(axis=1)), np.linalg.norm(moves.max(axis=1))
+    return Interval(float(slope), float(slope - down), float(slope + up))

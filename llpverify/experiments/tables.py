@@ -14,8 +14,11 @@ SDP_BAGS = (50, 100, 200)
 FLIPS = (0.0, 0.1, 0.25, 0.5)
 """The paper's three rates, after the noiseless cell of Table 7 for comparison."""
 
+TABLE_CELL = list(Cell._fields[:7])
+"""The fields of a cell that the tables set."""
 
-class Table(NamedTuple):
+
+class PaperTable(NamedTuple):
     """Each of ``rows`` is run with each learner of ``columns``."""
 
     title: str
@@ -52,22 +55,26 @@ _A2, _A3, _A4 = ((f"algorithm{n}-printed", f"algorithm{n}") for n in (2, 3, 4))
 _ALL, _NO_SDP, _ONLY_SDP = ("random", "sdp", "llp"), ("random", "llp"), ("sdp", "llp")
 
 TABLES = {
-    1: Table("Algorithm 2 against the baselines", _grid(_BOTH, [2000]), _A2 + _ALL),
-    2: Table(
+    1: PaperTable("Algorithm 2 against the baselines", _grid(_BOTH, [2000]), _A2 + _ALL),
+    2: PaperTable(
         "Algorithms 3 and 2 on N(0, I), in short", _grid(["standard"], [2000]), _A3 + _A2 + _ALL
     ),
-    3: Table("Algorithm 2 without offset, in short", _grid(_BOTH, [2000]), _A2 + _ALL),
-    4: Table("Algorithm 4 with offset, in short", _grid(_BOTH, [2000], offset=True), _A4 + _ALL),
-    5: Table("Algorithms 3 and 2 on N(0, I)", _grid(["standard"], BAGS), _A3 + _A2 + _NO_SDP),
-    6: Table("The SDP on N(0, I)", _grid(["standard"], SDP_BAGS, most_rows=3), _ONLY_SDP),
-    7: Table("Algorithm 2 without offset", _grid(_BOTH, BAGS), _A2 + _NO_SDP),
-    8: Table("The SDPs without offset", _grid(_BOTH, SDP_BAGS, most_rows=3), _ONLY_SDP),
-    9: Table(
+    3: PaperTable("Algorithm 2 without offset, in short", _grid(_BOTH, [2000]), _A2 + _ALL),
+    4: PaperTable(
+        "Algorithm 4 with offset, in short", _grid(_BOTH, [2000], offset=True), _A4 + _ALL
+    ),
+    5: PaperTable("Algorithms 3 and 2 on N(0, I)", _grid(["standard"], BAGS), _A3 + _A2 + _NO_SDP),
+    6: PaperTable("The SDP on N(0, I)", _grid(["standard"], SDP_BAGS, most_rows=3), _ONLY_SDP),
+    7: PaperTable("Algorithm 2 without offset", _grid(_BOTH, BAGS), _A2 + _NO_SDP),
+    8: PaperTable("The SDPs without offset", _grid(_BOTH, SDP_BAGS, most_rows=3), _ONLY_SDP),
+    9: PaperTable(
         "Label flips, centred Gaussians", _grid(["centred"], BAGS, flips=FLIPS), _A2 + _NO_SDP
     ),
-    10: Table(
+    10: PaperTable(
         "Label flips, general Gaussians", _grid(["general"], BAGS, flips=FLIPS), _A2 + _NO_SDP
     ),
-    11: Table("Algorithm 4 with offset", _grid(_BOTH, BAGS, offset=True), _A4 + _NO_SDP),
-    12: Table("The SDPs with offset", _grid(_BOTH, SDP_BAGS, offset=True, most_rows=3), _ONLY_SDP),
+    11: PaperTable("Algorithm 4 with offset", _grid(_BOTH, BAGS, offset=True), _A4 + _NO_SDP),
+    12: PaperTable(
+        "The SDPs with offset", _grid(_BOTH, SDP_BAGS, offset=True, most_rows=3), _ONLY_SDP
+    ),
 }

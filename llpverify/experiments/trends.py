@@ -9,8 +9,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from llpverify.experiments.cells import Cell
-from llpverify.experiments.frames import CELL
-from llpverify.experiments.tables import TABLES
+from llpverify.experiments.tables import TABLE_CELL, TABLES
 from llpverify.problems.arrays import Floats
 
 FALSE_ALARM = 0.01
@@ -162,7 +161,7 @@ def judge_trends(trials: pd.DataFrame) -> pd.DataFrame:
     ``agree`` and ``disagree`` count the comparisons that a t test decides. ``gap`` is the mean over
     all comparisons, and its standard error is taken over repeats, which are independent.
     """
-    table = trials.pivot(index=[*CELL, "learner"], columns="repeat", values="error")
+    table = trials.pivot(index=[*TABLE_CELL, "learner"], columns="repeat", values="error")
     found = dict(zip(table.index, table.to_numpy(), strict=True))
     missing, rows = np.full(table.shape[1], np.nan), []
     for trend in TRENDS:
@@ -170,7 +169,7 @@ def judge_trends(trials: pd.DataFrame) -> pd.DataFrame:
 
             def error(cell: Cell, learner: str, suffix: str = suffix) -> Floats:
                 name = learner + suffix if learner.startswith("algorithm") else learner
-                return found.get((*cell, name), missing)
+                return found.get((*cell[: len(TABLE_CELL)], name), missing)
 
             if gaps := [gap for gap in trend.gaps(error) if not np.isnan(gap).any()]:
                 rows.append((*trend[:3], estimator, *_judge(np.array(gaps))))

@@ -2,30 +2,56 @@
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from functools import lru_cache
 from threading import RLock
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
-import numpy as np
-from scipy.special import ndtr
-from threadpoolctl import threadpool_limits
+from numpy.random import Generator
 
-from llpverify.experiments.cells import Cell, DataSet
+from llpverify.experiments.adapters import Train, TrainingData
 from llpverify.experiments.fingerprint import own_code
-from llpverify.experiments.learners import Learn, Learner
-from llpverify.problems import Halfspace
-from llpverify.problems.arrays import finite
-from llpverify.scoring import exact_error
+from llpverify.experiments.fitted import Fitted
+from llpverify.experiments.learners import Learner
+from llpverify.experiments.user_modules import USER_MODULES
+from llpverify.threads import one_blas_thread
 
 _ONE_AT_A_TIME = RLock()
 """A Dask worker may have threads, but learners need not be thread-safe, and they are timed."""
 
 
-class Trial(NamedTuple):
+class TrialData(TrainingData, Protocol):
+    """A data set, with the truth that scores a learner's answer."""
+
+    @property
+    def drawing_seconds(self) -> float:
+        """The time spent so far on drawing bags at first use, which is not the learner's."""
+
+    def generator(self, purpose: str) -> Generator:
+        """A random stream that depends only on the data set and the purpose."""
+
+    def score(self, fitted: Fitted) -> Mapping[str, float]: ...
+
+
+class DataSource(Protocol):
+    """A recipe for data sets. It is hashable, and small enough to send to a worker."""
+
+    @property
+    def key(self) -> str:
+        """Text that differs whenever the data sets do."""
+
+    @property
+    def values(self) -> float:
+        """Roughly the rows times the features."""
+
+    def draw(self, repeat: int, seed: int) -> TrialData: ...
+
+
+class SweepTrial(NamedTuple):
     """Trials that differ only in the learner see the same data set."""
 
-    cell: Cell
+    source: DataSource
     learner: Learner
     repeat: int = 0
     seed: int = 0
@@ -33,72 +59,60 @@ class Trial(NamedTuple):
     @property
     def cost(self) -> float:
         """Roughly proportional to the running time."""
-        values, effort = self.cell.m * self.cell.q * (self.cell.d + 10), self.learner.effort
-        return values + 5e4 + effort * (values + 2e5)
+        values = self.source.values
+        return values + 5e4 + self.learner.effort * (values + 2e5)
 
 
-class Outcome(NamedTuple):
-    """The exact error and the test accuracy, by the rule of ``Cell.up_to_flip``.
+class TrialResult(NamedTuple):
+    """The scores and the learner's own wall time, or else the reason why the trial failed."""
 
-    ``signed_error`` is that of the halfspace as it was returned. ``seconds`` is the learner's own
-    wall time. A trial that failed has only ``failure``.
-    """
-
-    error: float = math.nan
-    accuracy: float = math.nan
-    signed_error: float = math.nan
+    scores: dict[str, float]
     seconds: float = math.nan
     failure: str = ""
 
 
-def run_together(trials: Sequence[Trial], code: str, sweep: str) -> list[Outcome]:
-    """Run trials that share a data set, provided that this process has the caller's ``code``."""
+def run_together(
+    trials: Sequence[SweepTrial], code: str, sweep: str
+) -> tuple[list[TrialResult], dict[str, str | None]]:
+    """Run trials that share a data set, provided that this process has the caller's ``code``.
+
+    Also returns the digests of the modules that a user's learner may have used.
+    """
     if own_code() != code:
         raise ValueError(
             "a worker has another version of llpverify or of its libraries than the sweep "
             "started with. Install the same ones, restart any Dask workers, and run it again"
         )
-    data = DataSet(trials[0].cell, trials[0].repeat, trials[0].seed)
+    source, _, repeat, seed = trials[0]
+    is_watched = any(trial.learner.code for trial in trials)
     with _ONE_AT_A_TIME:
-        return [_run(_loaded(trial.learner, sweep), data) for trial in trials]
+        learners = [_loaded(trial.learner, sweep) for trial in trials]
+        with one_blas_thread(), USER_MODULES.watching() if is_watched else nullcontext():
+            data = source.draw(repeat, seed)
+            results = [_run(train, data) for train in learners]
+        return results, USER_MODULES.digests() if is_watched else {}
 
 
-def _loaded(learner: Learner, sweep: str) -> Learn:
-    """Load once in each sweep and process. That may bring in a BLAS, which gets one thread."""
+def _loaded(learner: Learner, sweep: str) -> Train:
+    """Load a learner once in each sweep and process."""
     loaded = _learners_of(sweep)
     if learner.name not in loaded:
-        learn = learner.load()
-        threadpool_limits(1)
-        loaded[learner.name] = learn
+        loaded[learner.name] = learner.load()
     return loaded[learner.name]
 
 
 @lru_cache(maxsize=4)
-def _learners_of(sweep: str) -> dict[str, Learn]:
+def _learners_of(sweep: str) -> dict[str, Train]:
     return {}
 
 
-def _run(learn: Learn, data: DataSet) -> Outcome:
+def _run(train: Train, data: TrialData) -> TrialResult:
     try:
-        problem, rng = data.problem, data.generator("learner")
+        rng = data.generator("learner")
         started = time.perf_counter() - data.drawing_seconds
-        normal, offset = learn(data, rng)
+        fitted = train(data, rng)
         seconds = time.perf_counter() - data.drawing_seconds - started
-        if np.shape(normal) != (problem.dim,):
-            raise ValueError(f"the normal has shape {np.shape(normal)}, not ({problem.dim},)")
-        learned = Halfspace(finite("the normal", normal), finite("the offset", offset).item())
-        return _score(learned, data)._replace(seconds=seconds)
+        scores = {name: float(value) for name, value in data.score(fitted).items()}
     except (Exception, SystemExit) as error:
-        return Outcome(failure=f"{type(error).__name__}: {error}")
-
-
-def _score(learned: Halfspace, data: DataSet) -> Outcome:
-    problem, rows = data.problem, data.test_rows
-    if learned.normal.any():
-        error = exact_error(problem, learned)
-    else:
-        error = float(ndtr(problem.ell if learned.offset > 0 else -problem.ell))
-    right = int(np.count_nonzero(learned.labels(rows) == problem.target.labels(rows)))
-    if data.cell.up_to_flip:
-        return Outcome(min(error, 1 - error), max(right, len(rows) - right) / len(rows), error)
-    return Outcome(error, right / len(rows), error)
+        return TrialResult({}, failure=f"{type(error).__name__}: {error}")
+    return TrialResult(scores, seconds)

@@ -3,14 +3,14 @@
 import pytest
 
 from llpverify import reference
-from llpverify.experiments.cells import Cell, DataSet
+from llpverify.experiments.cells import Cell, CellData
 from llpverify.experiments.learners import BUILT_IN
 from llpverify.experiments.sweep import SERIAL, Runner
-from llpverify.experiments.trials import Trial
+from llpverify.experiments.trials import SweepTrial
 from llpverify.scoring import exact_error
 
 CELL = Cell("general", True, 10, 10, 8, 2000)
-TRIALS = [Trial(CELL, BUILT_IN["algorithm4"], repeat) for repeat in range(25)]
+TRIALS = [SweepTrial(CELL, BUILT_IN["algorithm4"], repeat) for repeat in range(25)]
 LARGE = CELL._replace(m=200_000)
 
 
@@ -18,7 +18,7 @@ LARGE = CELL._replace(m=200_000)
 def test_bare_loop(benchmark):
     def loop():
         for trial in TRIALS:
-            data = DataSet(CELL, trial.repeat, 0)
+            data = CellData(CELL, trial.repeat, 0)
             learned = reference.learn_general(data.array, CELL.k, data.generator("learner"))
             exact_error(data.problem, learned)
 
@@ -38,10 +38,10 @@ def test_resumed_sweep(benchmark, tmp_path):
 
 @pytest.mark.benchmark(group="200,000 bags in batches")
 def test_drawing_twice(benchmark):
-    data = DataSet(LARGE, 0, 0)
+    data = CellData(LARGE, 0, 0)
     benchmark.pedantic(lambda: [sum(map(len, data.batches())) for _ in range(2)], rounds=2)
 
 
 @pytest.mark.benchmark(group="200,000 bags in batches")
 def test_streamed_algorithm_4(benchmark):
-    benchmark.pedantic(SERIAL.run, [[Trial(LARGE, BUILT_IN["algorithm4"])]], rounds=2)
+    benchmark.pedantic(SERIAL.run, [[SweepTrial(LARGE, BUILT_IN["algorithm4"])]], rounds=2)

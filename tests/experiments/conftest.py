@@ -4,7 +4,7 @@ import pytest
 
 from llpverify.experiments.cells import Cell
 from llpverify.experiments.learners import find_learner
-from llpverify.experiments.trials import Trial
+from llpverify.experiments.trials import SweepTrial
 
 
 @pytest.fixture
@@ -25,12 +25,12 @@ def own_learner(tmp_path):
 def trials():
     def make(*learners, repeats=6, seed=0, cell=Cell("general", True, 4, 3, 1, 60)):  # noqa: B008
         found = [find_learner(learner) for learner in learners]
-        return [Trial(cell, each, repeat, seed) for each in found for repeat in range(repeats)]
+        return [SweepTrial(cell, each, repeat, seed) for each in found for repeat in range(repeats)]
 
     return make
 
 
 @pytest.fixture
 def scores():
-    """The outcomes in order, without their times."""
-    return lambda outcomes: [outcome._replace(seconds=0) for outcome in outcomes.values()]
+    """The results in order, without their times."""
+    return lambda results: [result._replace(seconds=0) for result in results.values()]

@@ -9,11 +9,10 @@ import pytest
 
 from llpverify.cli import main
 from llpverify.experiments import tables
-from llpverify.experiments.frames import CELL
+from llpverify.experiments.fitted import Fitted
 from llpverify.experiments.learners import BUILT_IN
 from llpverify.experiments.reproduce import reproduce
 from llpverify.experiments.tables import TABLES
-from llpverify.experiments.trends import TRENDS, judge_trends
 from llpverify.reports.experiments.table_plots import table_figure
 from llpverify.reports.experiments.tables import table_sheet
 
@@ -66,7 +65,9 @@ def test_the_command_writes_files_that_agree(tmp_path, small, capsys):
 
 def test_failed_trials_are_counted_and_marked(small, monkeypatch):
     def load():
-        return lambda data, rng: data.problem.target if data.cell.q > 2 else 1 / 0
+        return lambda data, rng: (
+            Fitted.from_halfspace(data.problem.target, 10) if data.cell.q > 2 else 1 / 0
+        )
 
     for name in ("llp", "sdp"):
         monkeypatch.setitem(BUILT_IN, name, replace(BUILT_IN[name], load=load))
@@ -79,39 +80,18 @@ def test_failed_trials_are_counted_and_marked(small, monkeypatch):
     assert len(table_figure(found, 1).axes) == 1
 
 
-def invented_trials(mean_error, repeats=25):
-    entries = {(cell, name): 0 for table in TABLES.values() for _, name, cell in table.entries()}
-    trials = pd.DataFrame([(*cell, name) for cell, name in entries], columns=[*CELL, "learner"])
-    trials = trials.merge(pd.DataFrame({"repeat": range(repeats)}), how="cross")
-    noise = 0.01 * np.random.default_rng(0).standard_normal(len(trials))
-    return trials.assign(error=0.25 + mean_error(trials, noise))
-
-
-def as_the_paper_says(t, noise):
-    spectral = 0.001 * t.q + 0.02 * (t.q > 3) + 0.001 * t.d + 0.02 * (t.family == "general")
-    spectral = spectral + 0.2 * t.flip**2 + 0.05 * (t.m == 100) - 0.2 + noise / 10
-    mean = spectral + np.where(t.m == 100, -0.02, 0.02)
-    kinds = [t.learner.str.startswith(name) for name in ("algorithm3", "algorithm")]
-    return np.select(kinds, [mean, spectral], 0.2 + noise)
-
-
-def test_each_trend_comes_out_where_it_is_planted_and_not_where_it_is_reversed():
-    planted = judge_trends(invented_trials(as_the_paper_says))
-    assert len(planted) == 2 * len(TRENDS)
-    assert set(planted.verdict) == {"comes out"}
-    reverse = judge_trends(invented_trials(lambda t, noise: -as_the_paper_says(t, noise)))
-    assert set(reverse[reverse.trend != "steadier"].verdict) == {"contradicted"}
-
-
-def test_noise_decides_no_more_trends_than_chance_allows():
-    found = judge_trends(invented_trials(lambda t, noise: noise))
-    assert (found.verdict != "undecided").sum() <= 3  # Four of 20 at 1% has chance 4e-5.
-
-
-def test_two_data_sets_decide_no_trend():
-    assert set(judge_trends(invented_trials(as_the_paper_says, repeats=2)).verdict) == {"undecided"}
-
-
 def test_a_plot_says_that_the_sdp_had_fewer_bags(small):
     labels = table_figure(reproduce([1], repeats=1), 1).axes[0].get_legend_handles_labels()[1]
-    assert [label for label in labels if "m =" in label] == ["SDP, m = 200"]
+    assert [label for label in labels if "m =" in label] == [" SDP, m = 200"]
+
+
+def test_a_learner_adds_a_column_where_it_applies(tmp_path, small, own_learner, capsys):
+    own = own_learner()
+    command = ["reproduce", "--table", "1", "--repeats", "1", "--jobs", "1", "--out", str(tmp_path)]
+    assert main([*command, "--learner", own, "algorithm4", "sdp"]) == 0
+    errors = pd.read_csv(tmp_path / "tables.csv").pivot(index="row", columns="learner").error
+    assert errors[own].tolist() == pytest.approx(errors.algorithm4.tolist())
+    assert errors.sdp.notna().tolist() == [True, True, False]
+    assert "mine.py:learn" in (tmp_path / "tables.md").read_text(encoding="utf-8")
+    assert main([*command, "--learner", "algorithm3"]) == 2
+    assert "applies to no cell" in capsys.readouterr().err

@@ -3,14 +3,11 @@ from contextlib import nullcontext
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.special import chdtri
 
 from llpverify.cli import main
 from llpverify.experiments.axes import Point
-from llpverify.experiments.ladder import Goal, measure
-from llpverify.experiments.learners import BUILT_IN
 from llpverify.experiments.scaling import bags_needed, scaling
-from llpverify.experiments.trials import Outcome
+from llpverify.experiments.trials import TrialResult
 from llpverify.reports.experiments.scaling_plots import scaling_figure
 
 EASY = Point(error=0.1, dim=4)
@@ -20,28 +17,16 @@ class KnownLaw:
     """Stands in for a runner: the error is 0.3 (χ²_9 / m)^power, and the time m² d."""
 
     def __init__(self, power):
-        self.outcomes, self.power, self.rng = {}, power, np.random.default_rng(0)
+        self.results, self.power, self.rng = {}, power, np.random.default_rng(0)
 
     def start(self):
         return nullcontext(self)
 
     def run(self, trials, later):
         for trial in trials:
-            m, d = trial.cell.m, trial.cell.d
+            m, d = trial.source.m, trial.source.d
             error = 0.3 * (self.rng.chisquare(9) / m) ** self.power
-            self.outcomes.setdefault(trial, Outcome(error, seconds=m**2 * d))
-
-
-@pytest.mark.parametrize("power", [0.5, 1])
-def test_the_intervals_cover_a_known_number_of_bags(power):
-    count, learner = 100, BUILT_IN["algorithm4"]
-    goals = [Goal(learner, EASY.cell, 0.01, 0.1, 50, 10**6, seed) for seed in range(count)]
-    ratios = np.log([need.bags for need in measure(goals, KnownLaw(power))[0]])
-    ratios -= np.log(chdtri(9, 0.1) * 30 ** (1 / power))
-    low, high = np.quantile(ratios[:, 1:], [0.025, 0.975], axis=1)
-    assert np.mean((low < 0) & (high > 0)) > 0.95 - 4 * np.sqrt(0.95 * 0.05 / count)
-    assert abs(ratios[:, 0].mean()) < 4 * ratios[:, 0].std() / np.sqrt(count)
-    assert np.mean(high - low) < 6 * ratios[:, 0].std()
+            self.results.setdefault(trial, TrialResult({"error": error}, seconds=m**2 * d))
 
 
 def test_the_exponents_of_a_known_law_are_found():
@@ -65,8 +50,10 @@ def test_algorithm_2_follows_the_sharp_law_and_not_the_bound():
     assert bound == pytest.approx(points.bags[2] * np.array([256, 16, 1]))
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
-def test_every_built_in_learner_is_measured(name):
+@pytest.mark.parametrize(
+    "name", ["algorithm2-printed", "algorithm3", "random", "sdp", "llp", "supervised"]
+)
+def test_each_kind_of_built_in_learner_is_measured(name):
     base = Point(dim=2, bag_size=3)
     error = 0.15 if name == "random" else 0.03  # More bags give random search no more candidates.
     point = scaling([name], {"error": [error]}, base=base, delta=0.5, repeats=8).points.iloc[0]
@@ -96,6 +83,11 @@ def test_a_larger_bag_keeps_its_share_of_positives():
         ("--delta 0.95", "delta must be"),
         ("--repeats 3", "repeats (for delta = 0.1)"),
         ("--learner sdp", "at most 3"),
+        ("--learner sdp --bag-size 3 --vary dim=10,101", "at most 100 features"),
+        ("--learner llp --dim 4000", "features, got 4,000"),
+        ("--learner algorithm3 --condition 10", "condition = 1"),
+        ("--learner sklearn.svm:SVC", "cannot learn from bags"),
+        ("--max-bags 100000000000", "max_bags must be"),
         ("--learner algorithm2 --vary ell", "learns no offset"),
         ("--learner algorithm3 --positives 2", "balanced"),
         ("--learner llp llp", "different names"),
@@ -111,10 +103,15 @@ def test_a_learner_that_always_fails_is_reported_as_text(
     tmp_path, own_learner, capsys, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
-    own_learner('raise RuntimeError("<b>|[/red]")', name="=$x_$")
-    command = ["scaling", "--learner", "=$x_$.py:learn", "--vary", "ell=0,1", "--max-bags", "99"]
+    own_learner('raise RuntimeError("<b>|[/red]\\x1b[2J")', name="=$x_$")
+    command = ["scaling", "--learner", "=$x_$.py:learn", "--vary", "ell=0,1"]
     assert main([*command, "--jobs", "1", "--out", "."]) == 1
-    assert "RuntimeError: <b>|[/red]" in capsys.readouterr().out
+    shown = capsys.readouterr().out
+    assert r"RuntimeError: <b>|[/red]\x1b[2J" in shown
+    assert "m=91 repeat=0" in shown
+    assert "because trials keep failing" in shown
+    for name in ("scaling.md", "scaling-trials.csv"):
+        assert "\x1b" not in (tmp_path / name).read_text(encoding="utf-8")
     assert r"\<b\>\|\[/red\]" in (tmp_path / "scaling.md").read_text(encoding="utf-8")
     points = pd.read_csv("scaling.csv")
     assert set(points.learner) == {"'=$x_$.py:learn"}

@@ -1,5 +1,8 @@
+import importlib
 import json
 import sys
+import time
+from pathlib import Path
 
 import pytest
 from threadpoolctl import threadpool_info
@@ -20,17 +23,19 @@ def test_results_depend_on_neither_workers_nor_order(trials, scores):
     serial = scores(SERIAL.run(wanted))
     assert scores(Runner(jobs=2).run(wanted)) == serial
     assert scores(SERIAL.run(wanted[::-1]))[::-1] == serial
-    assert len({outcome.error for outcome in serial}) == len(wanted)
+    assert len({result.scores["error"] for result in serial}) == len(wanted)
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_blas_has_one_thread_in_a_trial(trials, jobs):
     def threads(*_):
-        raise RuntimeError(max(pool["num_threads"] for pool in threadpool_info()))
+        raise RuntimeError(
+            max(p["num_threads"] for p in threadpool_info() if p["user_api"] == "blas")
+        )
 
     before = threadpool_info()
-    outcomes = Runner(jobs=jobs).run(trials(threads)).values()
-    assert {outcome.failure for outcome in outcomes} == {"RuntimeError: 1"}
+    results = Runner(jobs=jobs).run(trials(threads)).values()
+    assert {result.failure for result in results} == {"RuntimeError: 1"}
     assert threadpool_info() == before
 
 
@@ -49,31 +54,43 @@ def test_only_new_trials_run(tmp_path, own_learner, trials, calls):
     assert calls() == 14
 
 
-def test_a_line_cut_short_costs_one_trial(tmp_path, own_learner, trials, scores, calls):
-    runner, wanted, path = (
-        Runner(tmp_path),
-        trials(own_learner(COUNTED)),
-        tmp_path / store.FILE_NAME,
-    )
-    first = scores(runner.run(wanted))
-    path.write_bytes(path.read_bytes()[:-9])
+def edit_record(**change):
+    return lambda line: json.dumps(json.loads(line) | change)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda line: line[:-9],
+        lambda line: line.replace('"error": 0.', '"error": 0.1'),
+        lambda line: "[" * 10**5,
+        lambda line: "null",
+        edit_record(scores={"error": "high"}),
+        edit_record(scores=[]),
+        edit_record(seconds=-1),
+        edit_record(format=store.FORMAT + 1),
+        edit_record(code="another"),
+    ],
+)
+def test_a_damaged_line_costs_its_own_trial(tmp_path, own_learner, trials, scores, calls, damage):
+    runner, wanted = Runner(tmp_path), trials(own_learner(COUNTED))
+    first, path = scores(runner.run(wanted)), tmp_path / store.FILE_NAME
+    *lines, last = path.read_text().splitlines()
+    path.write_text("\n".join([*lines, damage(last)]))
     assert scores(runner.run(wanted)) == scores(runner.run(wanted)) == first
     assert calls() == 7
 
 
-@pytest.mark.parametrize("change", [{"format": store.FORMAT + 1}, {"code": "another"}])
-def test_trials_of_another_format_or_code_are_not_used(
-    tmp_path, own_learner, trials, calls, change
+def test_installing_a_package_ends_the_use_of_kept_trials(
+    tmp_path, own_learner, trials, calls, monkeypatch
 ):
-    runner, wanted, path = (
-        Runner(tmp_path),
-        trials(own_learner(COUNTED)),
-        tmp_path / store.FILE_NAME,
-    )
-    runner.run(wanted)
-    lines = path.read_text().strip().splitlines()
-    path.write_text("\n".join(json.dumps(json.loads(line) | change) for line in lines))
-    runner.run(wanted)
+    wanted, site = trials(own_learner(COUNTED)), tmp_path / "site-packages"
+    record = site / "any-1.0.dist-info" / "RECORD"
+    record.parent.mkdir(parents=True)
+    monkeypatch.syspath_prepend(site)
+    for content in ("any.py,sha256=a,1", "any.py,sha256=b,1"):
+        record.write_text(content)
+        Runner(tmp_path).run(wanted)
     assert calls() == 12
 
 
@@ -83,28 +100,54 @@ def test_an_edited_learner_runs_again(tmp_path, own_learner, trials, calls):
     assert calls() == 12
 
 
-def test_the_digest_follows_what_a_learner_imports(tmp_path, own_learner, monkeypatch):
+@pytest.fixture
+def helpers(tmp_path, monkeypatch):
+    """A module ``near`` that imports ``far``. Both are forgotten after the test."""
     monkeypatch.syspath_prepend(tmp_path)
-    source = own_learner("from near import x").removesuffix(":learn")
-    (tmp_path / "near.py").write_text("import far\nx = 1")
+    (tmp_path / "near.py").write_text("from far import bags_used")
+    (tmp_path / "far.py").write_text("bags_used = 60")
+    time.sleep(0.05)  # File times are coarser than the clock.
+    yield
+    for name in ("near", "far"):
+        sys.modules.pop(name, None)
 
-    def digest(name, text):
-        (tmp_path / name).write_text(text)
-        sys.path_importer_cache.clear()
-        fingerprint._read.cache_clear()  # As a new process would.
-        return fingerprint.user_code(source)
 
-    assert digest("far.py", "y = 1") == digest("unused.py", "z = 1") != digest("far.py", "y = 2")
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_an_edit_to_anything_that_a_learner_imports_takes_effect(
+    tmp_path, own_learner, trials, scores, calls, helpers, jobs
+):
+    learner = own_learner(COUNTED + '\nbags = bags[: __import__("ne" + "ar").bags_used]')
+    runner = Runner(tmp_path, jobs)
+    before = scores(runner.run(trials(learner)))
+    (tmp_path / "unused.py").write_text("x = 1")
+    assert scores(runner.run(trials(learner))) == before
+    assert calls() == 6
+    (tmp_path / "far.py").write_text("bags_used = 30  # Fewer.")
+    after = scores(runner.run(trials(learner)))
+    assert after == scores(SERIAL.run(trials(own_learner("bags = bags[:30]", "plain")))) != before
+
+
+def test_trials_of_a_module_that_is_loaded_in_an_old_form_are_not_used_again(
+    tmp_path, own_learner, trials, calls, helpers
+):
+    learner = own_learner(COUNTED + "\nimport near")
+    importlib.import_module("near")
+    (tmp_path / "far.py").write_text("bags_used = 30  # Fewer.")
+    for _ in range(2):
+        with pytest.warns(UserWarning, match="may have changed since it was imported"):
+            Runner(tmp_path).run(trials(learner))
+    assert calls() == 12
 
 
 def test_the_digest_of_the_project_follows_its_learners(monkeypatch):
-    read, digest = fingerprint._read, fingerprint.own_code.__wrapped__
+    read, digest = Path.read_bytes, fingerprint.own_code.__wrapped__
+    original = digest()
 
     def edited(name):
-        monkeypatch.setattr(fingerprint, "_read", lambda f: read(f) + b"#" * (f.name == name))
+        monkeypatch.setattr(Path, "read_bytes", lambda f: read(f) + b"#" * (f.name == name))
         return digest()
 
-    assert digest() == edited("progress.py") != edited("moments.py")
+    assert original == edited("progress.py") != edited("algorithm1.py")
 
 
 def test_a_learner_in_memory_is_never_kept(tmp_path, trials):
@@ -124,10 +167,10 @@ def test_code_that_changes_after_the_start_stops_the_sweep(own_learner, trials, 
 
 def test_a_failed_trial_is_reported_and_tried_again(tmp_path, own_learner, trials):
     wanted = trials(own_learner('assert (HERE / "mended").exists(), "broken"'), "algorithm4")
-    failures = [outcome.failure for outcome in Runner(tmp_path).run(wanted).values()]
+    failures = [result.failure for result in Runner(tmp_path).run(wanted).values()]
     assert failures == ["AssertionError: broken"] * 6 + [""] * 6
     (tmp_path / "mended").touch()
-    assert not any(outcome.failure for outcome in Runner(tmp_path).run(wanted).values())
+    assert not any(result.failure for result in Runner(tmp_path).run(wanted).values())
 
 
 def test_a_worker_that_dies_is_reported(own_learner, trials):

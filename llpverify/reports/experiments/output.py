@@ -1,31 +1,59 @@
-"""What the result files of both commands share."""
+"""What the result files of the sweeping commands share."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from llpverify.experiments.frames import failures
 from llpverify.files import replacing, write_text
 from llpverify.reports.experiments.sheets import Sheet
+from llpverify.reports.text import printable
 
 FORMAT = 1
 """The version of the result files: the first column of each CSV, and a key of the JSON."""
 
 MOST_FAILURES = 20
 
+_TEXT_COLUMNS = ["learner", "failure", "note"]
+_FORMULA = r"([=+\-@])"
+
 
 def write_csv(path: Path, frame: pd.DataFrame) -> None:
     """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
-    safe = frame.replace(r"^([=+\-@\t\r])", r"'\1", regex=True)
+    safe = frame.copy()
+    for column in frame.select_dtypes(exclude=["number", "bool"]):
+        safe[column] = frame[column].map(lambda v: printable(v) if isinstance(v, str) else v)
+    safe = safe.replace(f"^{_FORMULA}", r"'\1", regex=True)
     safe.insert(0, "format", FORMAT)
     write_text(path, safe.to_csv(index=False, float_format="%.10g", lineterminator="\n"))
 
 
+def read_csv(path: Path) -> pd.DataFrame:
+    """The table that ``write_csv`` was given."""
+    frame = pd.read_csv(
+        path, dtype=dict.fromkeys(_TEXT_COLUMNS, str), keep_default_na=False, na_values=[""]
+    ).fillna(dict.fromkeys(_TEXT_COLUMNS, ""))
+    for version in set(frame.pop("format")):
+        _check_format(path, version)
+    return frame.replace(f"^'{_FORMULA}", r"\1", regex=True)
+
+
 def write_settings(path: Path, settings: dict[str, Any]) -> None:
     write_text(path, json.dumps({"format": FORMAT, **settings}, indent=2, default=float) + "\n")
+
+
+def read_settings(path: Path) -> dict[str, Any]:
+    settings: dict[str, Any] = json.loads(path.read_bytes())
+    _check_format(path, settings.pop("format"))
+    return settings
+
+
+def _check_format(path: Path, version: object) -> None:
+    if version != FORMAT:
+        raise ValueError(f"{path.name} has format {version}, and this llpverify reads {FORMAT}")
 
 
 def write_figure(path: Path, figure: Figure) -> None:
@@ -41,19 +69,28 @@ def stamp(settings: dict[str, Any]) -> str:
     )
 
 
-def failure_sheets(trials: pd.DataFrame) -> list[Sheet]:
-    """One sheet if any trial failed, and else none."""
-    found = failures(trials)
+def from_earlier_run(sheets: Sequence[Sheet], settings: dict[str, Any]) -> list[Sheet]:
+    """The sheets, with titles that say which run they are from."""
+    return [s._replace(title=f"{s.title} (earlier run: {stamp(settings)})") for s in sheets]
+
+
+def failure_sheets(
+    trials: pd.DataFrame, where: Sequence[str] = ("d", "q", "k", "m")
+) -> list[Sheet]:
+    """One sheet if any trial failed, and else none. The columns ``where`` locate a trial."""
+    failed = trials[trials.failure != ""]
+    groups = failed.groupby(["learner", "failure"], sort=False)
+    first = failed.assign(trials=groups.failure.transform("size")).loc[groups.cumcount() == 0]
     rows = [
         [
-            f.learner,
-            f.failure[:300],
-            f"d={f.d} q={f.q} k={f.k} m={f.m} repeat {f.repeat}",
-            str(f.trials),
+            trial["learner"],
+            trial["failure"][:300],
+            " ".join(f"{name}={trial[name]}" for name in [*where, "repeat"] if name in trial),
+            str(trial["trials"]),
         ]
-        for f in found.head(MOST_FAILURES).to_records(index=False)
+        for trial in first.head(MOST_FAILURES).to_dict("records")
     ]
-    title = f"{found.trials.sum()} of {len(trials)} trials failed"
-    if len(found) > MOST_FAILURES:
+    title = f"{len(failed)} of {len(trials)} trials failed"
+    if len(first) > MOST_FAILURES:
         title += f" (the first {MOST_FAILURES} messages; the CSV of trials has all)"
     return [Sheet(title, ["learner", "failure", "first in", "trials"], rows, 3)] if rows else []

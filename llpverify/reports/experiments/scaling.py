@@ -4,30 +4,96 @@ import math
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from llpverify.experiments.axes import AXES
+from llpverify.experiments.cells import Cell
 from llpverify.experiments.scaling import Scaling
 from llpverify.files import AnyPath, write_text
 from llpverify.reports.experiments import output, sheets
+from llpverify.reports.experiments.runs import ResultFiles, joined
 from llpverify.reports.experiments.scaling_plots import scaling_figure
 from llpverify.reports.experiments.sheets import Sheet
 
 
 def write_scaling(found: Scaling, folder: AnyPath) -> None:
-    folder, settings = Path(folder), found.settings
-    output.write_csv(folder / "scaling.csv", found.points)
-    output.write_csv(folder / "exponents.csv", found.exponents)
-    output.write_csv(folder / "scaling-trials.csv", found.trials)
-    output.write_settings(folder / "scaling.json", settings)
-    base = ", ".join(f"{name} {value:g}" for name, value in settings["base"].items())
+    """Write a run's CSV, Markdown and pictures. The folder's other learners and axes stay.
+
+    Parameters
+    ----------
+    found : Scaling
+    folder : path
+
+    Examples
+    --------
+    >>> from llpverify.experiments.scaling import Point, scaling
+    >>> from tempfile import TemporaryDirectory
+    >>> found = scaling(["algorithm3"], {"error": [0.2]}, base=Point(dim=3), repeats=20)
+    >>> with TemporaryDirectory() as folder:
+    ...     write_scaling(found, folder)
+    ...     read_scaling(folder)[0].points.value.tolist()
+    [0.2]
+    """
+    folder, runs = Path(folder), [found]
+    for run in read_scaling(folder):
+        points, exponents = (_not_in(part, found.points) for part in (run.points, run.exponents))
+        if points.empty:
+            continue
+        if _FILES.run_id(run.settings) == _FILES.run_id(found.settings):
+            points, exponents = joined([found.points, points]), joined([found.exponents, exponents])
+            runs[0] = _of_points(found, points, exponents, joined([found.trials, run.trials]))
+        else:
+            runs.append(_of_points(run, points, exponents, run.trials))
+    _FILES.write(folder, runs)
+
     notes = (
-        f"One setting moves at a time from: {base.replace('_', ' ')}. Brackets hold 95% intervals. "
-        "The paper's exponents are upper bounds. A learner from outside the paper is set beside "
-        f"Theorem 1.5 and the law of pooled Algorithm 4. {output.stamp(settings)}."
+        "Brackets hold 95% intervals. The paper's exponents are upper bounds. A learner from "
+        "outside the paper is set beside Theorem 1.5 and the law of pooled Algorithm 4. "
+        f"{output.stamp(found.settings)}."
     )
-    text = sheets.markdown("Measured sample complexity", notes, _sheets(found))
+    pages = _sheets(runs[0])
+    for run in runs[1:]:
+        pages += output.from_earlier_run(_sheets(run), run.settings)
+    text = sheets.markdown("Measured sample complexity", notes, pages)
     write_text(folder / "scaling.md", f"{text}\n![Bags](bags.png)\n\n![Seconds](seconds.png)\n")
     for quantity in ("bags", "seconds"):
-        output.write_figure(folder / f"{quantity}.png", scaling_figure(found, quantity))
+        output.write_figure(folder / f"{quantity}.png", scaling_figure(runs[0], quantity))
+
+
+def read_scaling(folder: AnyPath) -> list[Scaling]:
+    """Open the results that ``scaling`` left in a folder.
+
+    Parameters
+    ----------
+    folder : path
+
+    Returns
+    -------
+    list of Scaling
+        One for each set of settings that the folder's points were run with, the latest first.
+
+    Examples
+    --------
+    >>> read_scaling("a folder with no results")
+    []
+    """
+    return _FILES.read(Path(folder))
+
+
+def _not_in(frame: pd.DataFrame, points: pd.DataFrame) -> pd.DataFrame:
+    """The rows whose learner and axis are not among these points."""
+    own, other = (pd.MultiIndex.from_frame(f[["learner", "axis"]]) for f in (frame, points))
+    return frame[~own.isin(other)]
+
+
+def _of_points(
+    run: Scaling, points: pd.DataFrame, exponents: pd.DataFrame, trials: pd.DataFrame
+) -> Scaling:
+    """The run with just these points, and their learners' trials."""
+    chosen = {"learners": points.learner.unique().tolist(), "axes": points.axis.unique().tolist()}
+    trials = trials[trials.learner.isin(points.learner)]
+    trials = trials.drop_duplicates([*Cell._fields, "learner", "repeat"])
+    return Scaling(run.settings | chosen, points, exponents, trials)
 
 
 def show_scaling(found: Scaling, folder: AnyPath) -> None:
@@ -35,8 +101,10 @@ def show_scaling(found: Scaling, folder: AnyPath) -> None:
 
 
 def _sheets(found: Scaling) -> list[Sheet]:
+    base = ", ".join(f"{name} {value:g}" for name, value in found.settings["base"].items())
     points = Sheet(
-        f"Bags that reach error ε with probability {1 - found.settings['delta']:g}",
+        f"Bags that reach error ε with probability {1 - found.settings['delta']:g}, "
+        f"as one setting moves from {base.replace('_', ' ')}",
         ["learner", "setting", "bags", "sharp law", "seconds"],
         [_point(point) for point in found.points.to_dict("records")],
         2,
@@ -59,6 +127,15 @@ def _sheets(found: Scaling) -> list[Sheet]:
         2,
     )
     return [points, exponents, *output.failure_sheets(found.trials)]
+
+
+_FILES = ResultFiles(
+    Scaling,
+    "scaling.json",
+    {"points": "scaling.csv", "exponents": "exponents.csv", "trials": "scaling-trials.csv"},
+    ("learners", "axes"),
+    lambda run: output.from_earlier_run(_sheets(run), run.settings),
+)
 
 
 def _point(point: dict[Any, Any]) -> list[str]:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from llpverify.experiments.axes import AXES
-from llpverify.experiments.learners import BUILT_IN
+from llpverify.experiments.learners import BUILT_IN, label_of
 from llpverify.experiments.scaling import Scaling
 from llpverify.reports.experiments.output import stamp
 from llpverify.reports.experiments.style import COLOURS, legend, panels
@@ -18,20 +18,40 @@ HEADROOM = 30
 
 
 def scaling_figure(found: Scaling, quantity: str = "bags") -> Figure:
-    """A panel an axis: the "bags" needed beside the bound and the sharp law, or the "seconds"."""
+    """Draw a result of ``scaling``, with a panel for each axis.
+
+    Parameters
+    ----------
+    found : Scaling
+    quantity : {"bags", "seconds"}
+        The bags needed, beside the paper's bound and the sharp law; or the time to fit them.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> from llpverify.experiments.scaling import Point, scaling
+    >>> found = scaling(["algorithm3"], {"error": [0.1, 0.2]}, base=Point(dim=3), repeats=20)
+    >>> len(scaling_figure(found).axes)
+    1
+    """
     if quantity not in ("bags", "seconds"):
         raise ValueError(f"quantity must be 'bags' or 'seconds', got {quantity!r}")
     settings, axes = found.settings, found.points.groupby("axis", sort=False)
     what = "Bags that reach" if quantity == "bags" else "Seconds to fit the bags that reach"
     title = f"{what} error ε with probability {1 - settings['delta']:g}, with 95% intervals"
     figure, grid = panels(1, len(axes), f"{title}\n{stamp(settings)}")
-    colours = dict(zip(settings["learners"], cycle(COLOURS)))
+    colours = dict(zip(found.points.learner.unique(), cycle(COLOURS)))
     for panel, (axis, points) in zip(grid, axes, strict=True):
         values = sorted(set(points.value))
         panel.set_xscale("log" if values[0] > 0 else "linear")
+        if len(values) == 1 and values[0] > 0:
+            panel.set_xlim(values[0] / 2, values[0] * 2)
         for name in points.learner.unique():
             own = points[points.learner == name]
-            colour, label = colours[name], BUILT_IN[name].label if name in BUILT_IN else name
+            colour, label = colours[name], label_of(name)
             panel.vlines(own.value, own[f"{quantity}_low"], own[f"{quantity}_high"], color=colour)
             panel.plot(own.value, own[quantity], "o-", color=colour, ms=4, lw=1, label=f" {label}")
         if quantity == "bags":

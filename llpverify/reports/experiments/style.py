@@ -1,8 +1,10 @@
-"""What the plots of both commands share."""
+"""What the plots of the sweeping commands share."""
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+
+from llpverify.reports.text import printable
 
 COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"]
 """Mostly Okabe and Ito's palette, which colour-blind readers can tell apart."""
@@ -26,7 +28,7 @@ def legend(figure: Figure, columns: int) -> None:
         handles, labels = panel.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
     if entries:
-        labels = [label.replace("$", r"\$") for label in entries]
+        labels = [printable(label).replace("$", r"\$") for label in entries]
         figure.legend(
             list(entries.values()), labels, loc="outside lower center", ncols=columns, frameon=False
         )

@@ -1,16 +1,19 @@
 """The files and the terminal text of ``reproduce``."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from llpverify.experiments.learners import BUILT_IN
+from llpverify.experiments.learners import label_of
 from llpverify.experiments.reproduce import Reproduction
-from llpverify.experiments.tables import TABLES
+from llpverify.experiments.tables import TABLE_CELL, TABLES
+from llpverify.experiments.trends import judge_trends
 from llpverify.files import AnyPath, write_text
 from llpverify.reports.experiments import output, sheets
+from llpverify.reports.experiments.runs import ResultFiles, joined
 from llpverify.reports.experiments.sheets import Sheet
 from llpverify.reports.experiments.table_plots import table_figure
 
@@ -18,6 +21,7 @@ NOTES = (
     "Each entry is the accuracy on 1000 test rows and then, in brackets, the exact error: both in "
     "percent, as mean ± standard error over the data sets. Balanced and noisy cells take the "
     "better of a halfspace and its complement, in every column. The SDPs get at most 200 bags. "
+    "A classifier that is not linear has its error estimated on fresh rows. "
     "† marks a cell with failed trials, which the means leave out. The paper's own numbers and its "
     "way of drawing means and covariances were not available, so no match is claimed. "
     "A trend counts the comparisons between cells that are significantly for and against it; its "
@@ -26,21 +30,93 @@ NOTES = (
 
 
 def write_tables(found: Reproduction, folder: AnyPath) -> None:
-    """Everything but the running times, so that equal settings and code give equal files."""
+    """Write a run's CSV, Markdown, LaTeX and pictures. The folder's other tables stay.
+
+    Running times are left out, so that equal settings and code give equal files.
+
+    Parameters
+    ----------
+    found : Reproduction
+    folder : path
+
+    Examples
+    --------
+    >>> from llpverify.experiments.reproduce import reproduce
+    >>> from tempfile import TemporaryDirectory
+    >>> with TemporaryDirectory() as folder:
+    ...     write_tables(reproduce([6], repeats=1), folder)
+    ...     [run.settings["tables"] for run in read_tables(folder)]
+    [[6]]
+    """
     folder, numbers = Path(folder), found.settings["tables"]
-    output.write_csv(folder / "tables.csv", found.cells)
-    output.write_csv(folder / "trends.csv", found.trends)
-    output.write_csv(folder / "trials.csv", found.trials.drop(columns="seconds"))
-    output.write_settings(folder / "tables.json", found.settings)
-    pages = [*output.failure_sheets(found.trials), *_trend_sheets(found.trends)]
-    pages += [table_sheet(found, number) for number in numbers]
+    runs = [replace(found, trials=found.trials.drop(columns="seconds", errors="ignore"))]
+    for run in read_tables(folder):
+        cells = run.cells[~run.cells.table.isin(numbers)]
+        if _FILES.run_id(run.settings) == _FILES.run_id(found.settings):
+            cells = joined([runs[0].cells, cells]).sort_values("table", kind="stable")
+            runs[0] = _of_cells(found.settings, cells, joined([runs[0].trials, run.trials]))
+        elif len(cells):
+            runs.append(_of_cells(run.settings, cells, run.trials))
+    _FILES.write(folder, runs)
+
+    pages = _sheets(runs[0])
+    for run in runs[1:]:
+        pages += output.from_earlier_run(_sheets(run), run.settings)
     notes = f"{NOTES} {output.stamp(found.settings)}."
-    pictures = "".join(f"\n![Table {n}](table-{n:02}.png)\n" for n in numbers)
+    shown = sorted(number for run in runs for number in run.settings["tables"])
+    pictures = "".join(f"\n![Table {n}](table-{n:02}.png)\n" for n in shown)
     text = sheets.markdown("The paper's tables, run again", notes, pages)
     write_text(folder / "tables.md", f"{text}\n## Plots\n{pictures}")
     write_text(folder / "tables.tex", sheets.latex(notes, pages))
     for number in numbers:
         output.write_figure(folder / f"table-{number:02}.png", table_figure(found, number))
+
+
+def read_tables(folder: AnyPath) -> list[Reproduction]:
+    """Open the results that ``reproduce`` left in a folder.
+
+    Parameters
+    ----------
+    folder : path
+
+    Returns
+    -------
+    list of Reproduction
+        One for each set of settings that the folder's tables were run with, the latest first.
+
+    Examples
+    --------
+    >>> read_tables("a folder with no results")
+    []
+    """
+    return _FILES.read(Path(folder))
+
+
+def _of_cells(settings: dict[str, Any], cells: pd.DataFrame, trials: pd.DataFrame) -> Reproduction:
+    """A run with just these cells, their trials, and the trends that those show."""
+    key = [*TABLE_CELL, "learner"]
+    trials = trials.drop_duplicates([*key, "repeat"]).merge(cells[key].drop_duplicates())
+    tables = cells.table.unique().tolist()
+    return Reproduction({**settings, "tables": tables}, cells, trials, judge_trends(trials))
+
+
+def _sheets(run: Reproduction) -> list[Sheet]:
+    tables = [table_sheet(run, int(number)) for number in run.cells.table.unique()]
+    return [*output.failure_sheets(run.trials), *_trend_sheets(run.trends), *tables]
+
+
+def _check(run: Reproduction) -> None:
+    output.from_earlier_run(_sheets(run), run.settings)
+    _of_cells(run.settings, run.cells, run.trials)
+
+
+_FILES = ResultFiles(
+    Reproduction,
+    "tables.json",
+    {"cells": "tables.csv", "trends": "trends.csv", "trials": "trials.csv"},
+    ("tables",),
+    _check,
+)
 
 
 def show_tables(found: Reproduction, folder: AnyPath) -> None:
@@ -54,12 +130,13 @@ def table_sheet(found: Reproduction, number: int, *, brief: bool = False) -> She
     table, cells = TABLES[number], found.cells[found.cells.table == number]
     text = {(c["row"], c["learner"]): _entry(c, brief) for c in cells.to_dict("records")}
     fields = ["family", "d", "q", "k", "m", *(["flip"] if cells.flip.any() else [])]
+    columns = list(dict.fromkeys([*table.columns, *cells.learner]))
     rows = [
         [str(getattr(row, field)) for field in fields]
-        + [text.get((index, learner), "–") for learner in table.columns]
+        + [text.get((index, learner), "–") for learner in columns]
         for index, row in enumerate(table.rows)
     ]
-    header = ["Gaussian", *fields[1:], *(BUILT_IN[learner].label for learner in table.columns)]
+    header = ["Gaussian", *fields[1:], *map(label_of, columns)]
     unit = ": test accuracy in percent" if brief else ""
     return Sheet(f"Table {number}. {table.title}{unit}", header, rows)
 

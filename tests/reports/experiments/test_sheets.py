@@ -1,0 +1,22 @@
+from llpverify.reports.experiments import sheets
+
+TEXT = "[a](b) | <i> \\end \x1b[31m\n:smile: é"
+SHEET = sheets.Sheet(TEXT, [TEXT, "n", "n"], [[TEXT, "1.10", "007"]])
+
+
+def test_text_stays_text_in_the_terminal(capsys):
+    sheets.show([SHEET], TEXT)
+    assert capsys.readouterr().out.count(r"[a](b) | <i> \end \x1b[31m") == 4
+
+
+def test_text_stays_text_in_markdown():
+    page = sheets.markdown("Title", "Notes", [SHEET, SHEET._replace(title="Empty", rows=[])])
+    assert page.count(r"\[a\](b) \| \<i\> \\end \\x1b\[31m :smile: é") == 4
+    assert "| 1.10 | 007 |" in page
+
+
+def test_text_stays_text_in_latex():
+    page = sheets.latex("Notes", [SHEET])
+    escaped = r"{[}a](b) $|$ $<$i$>$ \textbackslash{}end \textbackslash{}x1b{[}31m :smile: ?"
+    assert rf"{escaped} & 1.10 & 007 \\" in page
+    assert rf"{escaped} & n & n \\" in page
