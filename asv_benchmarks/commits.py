@@ -1,16 +1,17 @@
-"""Read commits out of the repository, without touching its checkout or its index."""
+"""Read commits out of the repository, and install them for asv, without touching the checkout.
+
+asv calls this file as its install command: ``commits.py COMMIT FOLDER``.
+"""
 
 import io
 import subprocess
+import sys
+import sysconfig
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).resolve().parents[1]
 PACKAGES = ("llpverify", "theory")
-SUITE = "asv_benchmarks/benchmarks"
 
 
 def git(*arguments: str) -> bytes:
@@ -36,21 +37,31 @@ def has_project(commit: str) -> bool:
 
 def has_this_suite(commit: str) -> bool:
     """Whether the commit's benchmarks are the ones in the checkout, which are the ones run."""
-    files = git("ls-tree", "--name-only", commit, "--", f"{SUITE}/").decode().splitlines()
-    theirs = {git("show", f"{commit}:{file}") for file in files}
-    return all(path.read_text("utf-8").encode() in theirs for path in (ROOT / SUITE).glob("*.py"))
+    return not git("diff", "--name-only", commit, "--", "asv_benchmarks/benchmarks")
 
 
 def has_uncommitted_code() -> bool:
     return bool(git("--no-optional-locks", "status", "--porcelain", "--", *PACKAGES))
 
 
-@contextmanager
-def exported(commit: str) -> Iterator[Path]:
-    """A temporary folder that holds the commit's packages. They are pure Python: no build."""
+def build(commit: str, folder: Path) -> Path:
+    """Export the commit's packages to ``folder/commit``, once, and see that they import."""
+    code = folder / commit
+    if code.exists():
+        return code
     if not has_project(commit):  # Python would quietly import the installed packages instead.
         raise ValueError(f"commit {commit[:8]} lacks one of the packages {', '.join(PACKAGES)}")
-    with TemporaryDirectory(prefix="llpverify-") as folder:
-        archive = git("archive", "--format=zip", commit, "--", *PACKAGES)
-        zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
-        yield Path(folder)
+    archive = git("archive", "--format=zip", commit, "--", *PACKAGES)
+    zipfile.ZipFile(io.BytesIO(archive)).extractall(code)
+    for step in (["-m", "compileall", "-q", *PACKAGES], ["-c", f"import {', '.join(PACKAGES)}"]):
+        done = subprocess.run([sys.executable, *step], cwd=code, capture_output=True, timeout=120)
+        if done.returncode:
+            output = (done.stdout + done.stderr).decode(errors="replace").strip()
+            raise ValueError(f"commit {commit[:8]} does not build:\n{output}")
+    return code
+
+
+if __name__ == "__main__":
+    # A folder for each commit keeps its compiled code when asv goes back and forth between two.
+    first = f"import sys; sys.path.insert(0, {str(build(sys.argv[1], Path(sys.argv[2])))!a})\n"
+    Path(sysconfig.get_path("purelib"), "commit.pth").write_text(first, "ascii")

@@ -1,7 +1,7 @@
-"""The gate's decisions: when two readings are a regression, and what the findings add up to."""
+"""The gate's decisions: when the readings of two commits are a regression."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from statistics import median
 from typing import Literal, NamedTuple
 
@@ -9,87 +9,83 @@ TOLERANCE = 1.5
 """The factor by which a time or a memory may grow, unless the benchmark has its own."""
 
 SUSPICION = 1.2
-"""A cost that seems to have grown by this factor is measured again."""
+"""A cost that seems to have grown by this factor is measured again, up to ``ROUNDS`` in all."""
 
-ROUNDS = 7
+ROUNDS = 4
+
+LEVEL = 1e-4
+"""The chance that one paired test fails by luck. The gate makes about twenty."""
 
 Verdict = Literal["same", "changed", "new", "absent", "regressed", "unmeasured"]
 
 
 class Reading(NamedTuple):
-    """One measurement. ``detail`` is asv's output for one that has no value."""
+    """One measurement. If it is the mean of ``losses``, they are those of fixed data sets."""
 
     value: float = math.nan
     state: Literal["measured", "skipped", "failed"] = "measured"
-    detail: str = ""
+    losses: tuple[float, ...] = ()
 
 
 class Finding(NamedTuple):
-    """``rounds`` counts the pairs of readings that were taken after the first."""
-
     verdict: Verdict
     base: Reading
     head: Reading
-    rounds: int = 0
-
-
-Read = Callable[[], Reading]
+    note: str = ""
 
 
 def judge(
-    first: tuple[Reading, Reading],
-    read_base: Read,
-    read_head: Read,
+    pairs: list[tuple[Reading, Reading]],
     *,
     seeded: bool,
     tolerance: float = TOLERANCE,
     may_skip: bool = False,
-) -> Finding:
-    """Decide on one case from its first readings, with more where they are in doubt.
+) -> Finding | None:
+    """Decide on one case from its readings (base, head) so far, or return None to ask for more.
 
     ``may_skip`` says that the head may be older than the benchmark's feature.
     """
-    # A failure may be the machine's, such as a time-out, so it has to happen twice.
-    base = read_base() if first[0].state == "failed" else first[0]
-    head = read_head() if first[1].state == "failed" else first[1]
+    base, head = pairs[-1]
+    if head.state == "failed" and len(pairs) == 1:
+        return None  # A failure may be the machine's, such as a time-out, so it has to repeat.
     if head.state != "measured":
         if base.state == "measured":
             return Finding("regressed", base, head)
         too_old = may_skip and head.state == base.state == "skipped"
         return Finding("absent" if too_old else "unmeasured", base, head)
     if base.state != "measured":
-        return Finding("new", base, head)
-    if seeded:
-        if head.value > tolerance * base.value:
-            return Finding("regressed", base, head)
-        return Finding("same" if math.isclose(head.value, base.value) else "changed", base, head)
-    if head.value <= SUSPICION * base.value:
+        return None if base.state == "failed" and len(pairs) == 1 else Finding("new", base, head)
+    if not seeded:
+        return _judge_cost(pairs, tolerance)
+    if math.isclose(head.value, base.value):
         return Finding("same", base, head)
-    return _measure_again(base, head, read_base, read_head, tolerance)
+    if head.losses:
+        return _judge_losses(base, head)
+    verdict: Verdict = "regressed" if head.value > tolerance * base.value else "changed"
+    return Finding(verdict, base, head, f"{head.value / base.value:.2f}x")
 
 
-def _measure_again(
-    base: Reading, head: Reading, read_base: Read, read_head: Read, tolerance: float
-) -> Finding:
-    """Take fresh pairs, each in the other order than the last.
+def _judge_losses(base: Reading, head: Reading) -> Finding:
+    from llpverify.experiments.paired import paired_change  # Only once the head is known to import.
 
-    Noise only adds to a cost, so the best readings are compared. One lucky reading of the base
-    could then convict the head, so the median pair has to be over the tolerance too.
+    change = paired_change(base.losses, head.losses)
+    note = f"{change.mean:+.1%} ± {change.error:.1%} on {change.pairs} data sets"
+    return Finding("regressed" if change.is_worse(LEVEL) else "changed", base, head, note)
+
+
+def _judge_cost(pairs: list[tuple[Reading, Reading]], tolerance: float) -> Finding | None:
+    """Noise only adds to a cost, so the best readings are compared.
+
+    One lucky reading of the base could then convict the head, so the median pair must agree.
     """
-    ratios: list[float] = []
-    while len(ratios) < ROUNDS:
-        if len(ratios) % 2:
-            old, new = read_base(), read_head()
-        else:
-            new, old = read_head(), read_base()
-        if old.state != "measured" or new.state != "measured":
-            return Finding("unmeasured", old, new, len(ratios) + 1)
-        base, head = min(base, old), min(head, new)
-        ratios.append(new.value / old.value)
-        growth = min(head.value / base.value, median(ratios))
-        if head.value <= SUSPICION * base.value or (len(ratios) >= 3 and growth > 2 * tolerance):
-            break
-    return Finding("regressed" if growth > tolerance else "same", base, head, len(ratios))
+    measured = [(old, new) for old, new in pairs if old.state == new.state == "measured"]
+    base, head = map(min, zip(*measured, strict=True))
+    best = head.value / base.value
+    if best > SUSPICION and len(pairs) < ROUNDS:
+        return None
+    growth = min(best, median(new.value / old.value for old, new in measured))
+    note = f"{best:.2f}x, best of {len(measured)} each"
+    return Finding("regressed" if growth > tolerance else "same", base, head, note)
 
 
 def exit_code(findings: Iterable[Finding]) -> int:

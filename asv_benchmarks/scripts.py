@@ -1,19 +1,21 @@
-"""How the scripts in this folder end."""
+"""How the scripts in this folder start and end."""
 
 import signal
 import sys
 import traceback
 from collections.abc import Callable
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NoReturn
 
 
-def run_script(main: Callable[[], int]) -> NoReturn:
-    """Any error gives exit code 2, since Python's usual 1 would read as a regression."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that asv's servers are closed.
+def run_script(main: Callable[[Path], int]) -> NoReturn:
+    """Give ``main`` a temporary folder. An error exits with 2, as 1 would mean a regression."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the folder is removed.
     sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
     try:
-        sys.exit(main())
+        with TemporaryDirectory(prefix="llpverify-", ignore_cleanup_errors=True) as folder:
+            sys.exit(main(Path(folder)))
     except KeyboardInterrupt:
         problem = "interrupted"
     except ModuleNotFoundError as error:

@@ -4,30 +4,32 @@ Exits 1 if one fails or skips: the checkout is never older than a feature.
 """
 
 import argparse
+from pathlib import Path
 
-from commits import ROOT
+import commits
+from driver import Asv, choose
 from scripts import run_script
 
 
-def main() -> int:
+def main(folder: Path) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bench", metavar="REGEX", default="", help="only the matching cases")
     pattern = parser.parse_args().bench
-
-    from measuring import bench, cases
-
-    # A cache's set-up is the whole catalogue of claims, which the tests have run already.
-    chosen = [c for c in cases(pattern) if c.sizes <= {0} and "setup_cache_key" not in c.benchmark]
-    broken = 0
-    with bench(ROOT, "the checkout") as checkout:
-        checkout.preload()
-        for case in chosen:
-            reading = checkout.read(case, repeat=1, warmup_time=0)
-            if reading.state != "measured":
-                broken += 1
-                print(f"{reading.state.upper()} {case.name}\n{reading.detail}")
-    print(f"{len(chosen) - broken} of {len(chosen)} cases ran.")
-    return 1 if broken or not chosen else 0
+    asv, head = Asv(folder, folder), commits.resolve("HEAD")
+    cases = [case for case in asv.cases(pattern) if case.sizes <= {0}]
+    if not pattern:  # These take minutes, and the tests run their commands.
+        cases = [case for case in cases if "setup_cache_key" not in case.benchmark]
+    if not cases:
+        raise ValueError(f"no benchmark at its smallest size matches {pattern!r}")
+    once = "--attribute=repeat=1", "--attribute=warmup_time=0"
+    options = "--python=same", f"--set-commit-hash={head}", *once, *choose(cases)
+    _, output = asv.measure("run", *options, ASV_PYTHONPATH=str(commits.ROOT), LLPVERIFY_SETS="2")
+    readings = zip(cases, asv.readings(head, cases, output), strict=True)
+    broken = [f"{r.state.upper()} {case.name}" for case, r in readings if r.state != "measured"]
+    if broken:
+        print(output, *broken, sep="\n")
+    print(f"{len(cases) - len(broken)} of {len(cases)} cases ran.")
+    return 1 if broken else 0
 
 
 if __name__ == "__main__":

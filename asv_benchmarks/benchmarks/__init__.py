@@ -4,9 +4,9 @@ A benchmark reaches the project only through ``support.feature``, so that the su
 commit, and skips what that commit does not have yet.
 """
 
-import sys
+import os
 
-if "run_server" in sys.argv:
-    from .preload import preload
+if "LLPVERIFY_PRELOAD" in os.environ:
+    from . import preload
 
-    preload()
+    preload.run()

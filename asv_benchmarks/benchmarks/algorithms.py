@@ -1,4 +1,4 @@
-"""Algorithms 1 to 4, and the baselines, on plain arrays."""
+"""Algorithms 1 to 4 on plain arrays."""
 
 from functools import partial
 
@@ -6,7 +6,6 @@ import numpy as np
 
 from .support import SIZES, Call, Cost, feature, grid, positives, sample
 
-SDP_SIZES = {"m": [50, 200], "q": [2, 3], "d": [5, 10]}
 PAPER = {"learn_mean": "standard", "learn_centered": "centred", "learn_general": "general"}
 """Algorithms 3, 2 and 4, each with the problems of its theorem."""
 
@@ -26,23 +25,3 @@ class Learners(Cost):
         learn = feature("llpverify.reference", algorithm)
         bags = sample(m, q, d, PAPER[algorithm]).bags
         return partial(learn, bags, positives(q), np.random.default_rng(0), pooled=pooled)
-
-
-class RandomSearch(Cost):
-    param_names, params = grid(**SIZES)
-
-    def prepare(self, m: int, q: int, d: int) -> Call:
-        return _baseline("random_search", "learn_random", m, q, d)
-
-
-class SDP(Cost):
-    param_names, params = grid(**SDP_SIZES)
-
-    def prepare(self, m: int, q: int, d: int) -> Call:
-        return _baseline("sdp", "learn_sdp", m, q, d)
-
-
-def _baseline(module: str, name: str, m: int, q: int, d: int) -> Call:
-    learn = feature(f"llpverify.algorithms.baselines.{module}", name)
-    bags = feature("llpverify.problems", "Bags").from_array(sample(m, q, d).bags, positives(q))
-    return lambda: learn(bags, np.random.default_rng(0), fit_intercept=True)

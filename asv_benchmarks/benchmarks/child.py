@@ -1,13 +1,10 @@
 """Run Python in a new process, as a user does, and see what that took."""
 
 import json
-import os
 import subprocess
 import sys
-from pathlib import Path
 
 from .clock import discount
-from .support import feature
 
 # A child's ru_maxrss starts from its parent's, so the child reads its own peak from Linux.
 REPORT = """
@@ -26,10 +23,8 @@ def report():
 
 def run_python(code: str) -> float:
     """Run ``code`` on the commit that is being measured, and return its peak resident bytes."""
-    root = Path(feature("llpverify", "__file__")).parents[1]
     done = subprocess.run(
         [sys.executable, "-c", REPORT + code],
-        env=os.environ | {"PYTHONPATH": str(root)},
         stdout=subprocess.PIPE,
         check=True,
     )
@@ -39,10 +34,10 @@ def run_python(code: str) -> float:
 
 
 def command(line: str) -> str:
-    """The code that ``llpverify LINE`` runs."""
+    """The code that ``llpverify LINE`` runs. A command that the commit lacks is a skip."""
     words = line.split()
-    if words[0].startswith("-"):
-        feature("llpverify.cli", "main")
-    else:
-        feature(f"llpverify.cli.{words[0]}", "run")
-    return f"from llpverify.cli import main; raise SystemExit(main({words!r}))"
+    usage = subprocess.run([sys.executable, "-m", "llpverify", "--help"], capture_output=True)
+    if usage.returncode == 0 and words[0].encode() not in usage.stdout:
+        raise NotImplementedError(f"this commit has no command {words[0]}")
+    run = "runpy.run_module('llpverify', run_name='__main__')"
+    return f"import runpy, sys; sys.argv[1:] = {words!r}; {run}"

@@ -29,20 +29,21 @@ class Command(Process):
         return partial(run_python, code)
 
 
-class Catalogue:
-    """``llpverify verify`` on one core, run once for both figures. It grows with the claims."""
+class _Long:
+    """A command that takes minutes, on one core. One run gives both figures."""
 
-    timeout = 600
+    line: str
+    timeout = 1800
 
-    def setup_cache(self) -> dict[str, float]:
+    def run_once(self) -> dict[str, float]:
         try:
-            code, started = command("verify --jobs 1"), clock()
+            code, started = command(self.line), clock()
         except NotImplementedError:  # asv skips only from ``setup``.
             return {}
         return {"bytes": run_python(code), "seconds": clock() - started}
 
     def setup(self, cost: dict[str, float]) -> None:
-        command("verify")
+        command(self.line)
 
     @loss("seconds", 1.5)
     def track_time(self, cost: dict[str, float]) -> float:
@@ -51,3 +52,31 @@ class Catalogue:
     @loss("bytes", 1.5)
     def track_peakmem(self, cost: dict[str, float]) -> float:
         return cost["bytes"]
+
+
+# asv tells caches apart by where ``setup_cache`` is written, so each class needs its own.
+class Catalogue(_Long):
+    """Every claim at the quick level. It grows with the claims."""
+
+    line = "verify --jobs 1"
+
+    def setup_cache(self) -> dict[str, float]:
+        return self.run_once()
+
+
+class Reproduce(_Long):
+    """Every cell of the paper's tables, on 2 data sets in place of 25."""
+
+    line = "reproduce --repeats 2 --jobs 1 --out tables"
+
+    def setup_cache(self) -> dict[str, float]:
+        return self.run_once()
+
+
+class Compare(_Long):
+    """The comparison that a user gets with no options."""
+
+    line = "compare --jobs 1 --out comparison"
+
+    def setup_cache(self) -> dict[str, float]:
+        return self.run_once()

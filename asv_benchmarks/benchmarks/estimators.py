@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from .algorithms import SDP_SIZES
 from .support import SIZES, Call, Cost, feature, fit_arguments, grid, sample
 
+SDP_SIZES = {"m": [50, 200], "q": [2, 3], "d": [5, 10]}
 FAMILIES = {
     "LLPClassifier": "general",
     "SpectralClassifier": "general",

@@ -1,7 +1,7 @@
 """asv's fork server imports and compiles once, so that no benchmark's process has to."""
 
+import faulthandler
 import gc
-import signal
 from contextlib import suppress
 from importlib import import_module
 
@@ -9,14 +9,15 @@ LIBRARIES = ["cvxpy", "hypothesis.strategies", "numba", "pandas", "sklearn.base"
 """Loaded on every commit alike, so that the resident memory before a benchmark is too."""
 
 PARTS = ["reference", "verification.claims", "experiments.scaling", "tabular", "estimators.sdp"]
-PATIENCE = 120
+PATIENCE = 300
 
 
-def preload() -> None:
+def run() -> None:
     """A part that is missing or broken is left for its own benchmarks to report."""
     from .support import fit_arguments, sample
 
-    signal.alarm(PATIENCE)  # asv puts no limit on this step, and a commit may hang in it.
+    # asv puts no limit on this step, and a commit may hang in it.
+    faulthandler.dump_traceback_later(PATIENCE, exit=True)
     for name in LIBRARIES:
         import_module(name)
     for name in PARTS:
@@ -26,5 +27,5 @@ def preload() -> None:
         import_module("llpverify.verification").select()
     with suppress(Exception):
         import_module("llpverify").LLPClassifier().fit(*fit_arguments(sample(100, 3, 2).bags))
-    signal.alarm(0)
+    faulthandler.cancel_dump_traceback_later()
     gc.freeze()

@@ -1,7 +1,8 @@
-"""Losses that depend on the code and a seed alone: error, sample complexity and power.
+"""Losses that depend on the code and a seed alone: error, honesty, sample complexity and power.
 
-A change of random stream moves each by its sampling error. Each tolerance leaves at least three
-standard errors of the ratio for that, and ``tests/studies/gate.py seeds`` measures them.
+The gate judges a ``Paired`` benchmark by a paired test. The others have a tolerance, which leaves
+at least three standard errors for a change of random stream; ``tests/studies/gate.py seeds``
+measures both.
 """
 
 from collections.abc import Callable
@@ -9,10 +10,12 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
 from .algorithms import PAPER
 from .estimators import FAMILIES
-from .support import Call, Case, feature, fit_arguments, grid, loss, positives, sample
+from .paired import Paired, Seeded, bag_shares, gaussian_bags, mean_loss
+from .support import Call, feature, fit_arguments, grid, loss, positives
 from .verification import verifier
 
 SEARCHES = {
@@ -24,61 +27,160 @@ SEARCHES = {
 
 AXES = {"error": [0.16, 0.06], "dim": [8, 32], "bag_size": [4, 16], "condition": [1, 100]}
 SHAPES = {
-    "LLPClassifier": (40, 300, 6, 10),
-    "SpectralClassifier": (100, 1000, 3, 10),
-    "MeanClassifier": (100, 1000, 3, 10),
-    "RandomSearchClassifier": (200, 100, 3, 2),
-    "SDPClassifier": (40, 30, 3, 3),
+    "LLPClassifier": (250, 100, 3, 12),
+    "SpectralClassifier": (400, 600, 3, 12),
+    "MeanClassifier": (300, 200, 3, 12),
+    "RandomSearchClassifier": (800, 60, 3, 5),
+    "SDPClassifier": (300, 30, 3, 3),
 }
-"""The data sets, m, q and d on which each estimator learns, and has an error that can double."""
+"""The data sets, m, q and d of each estimator: enough sets to see 10%, and an error with room."""
+
+FIELD = ["naive", "mean_map", "invcal", "alter_svm", "proportion_matching", "easyllp"]
+FIELD += ["square_matching"]
 
 
-class Seeded(Case):
-    seed = 0
-
-    def mean_error(
-        self, learn: Callable[[Any], Any], sets: int, m: int, q: int, d: int, family: str
-    ) -> float:
-        """The mean exact error over so many data sets. ``learn`` takes the bags."""
-        exact_error = feature("llpverify.scoring", "exact_error")
-        samples = (sample(m, q, d, family, self.seed * sets + index) for index in range(sets))
-        return float(np.mean([exact_error(problem, learn(bags)) for problem, bags in samples]))
-
-
-class Algorithms(Seeded):
-    """1000 bags of 3 rows in 10 dimensions."""
+class Algorithms(Paired):
+    """The exact error on 600 bags of 3 rows in 12 dimensions."""
 
     param_names, params = grid(algorithm=list(PAPER), pooled=[True, False])
 
     def prepare(self, algorithm: str, pooled: bool) -> Call:
-        learner, rng = feature("llpverify.reference", algorithm), np.random.default_rng(self.seed)
+        learner, exact_error = feature("llpverify.reference", algorithm), _exact_error()
 
-        def learn(bags: Any) -> Any:
+        def error(data: Generator, rng: Generator) -> float:
+            problem, bags, _ = gaussian_bags(600, 3, 12, PAPER[algorithm], data)
             learned = learner(bags, positives(3), rng, pooled=pooled)
-            return learned if algorithm == "learn_general" else (learned, 0.0)
+            return exact_error(problem, learned if algorithm == "learn_general" else (learned, 0))
 
-        return partial(self.mean_error, learn, 100, 1000, 3, 10, PAPER[algorithm])
+        return partial(self.losses, error, 400 if pooled else 800)
 
-    @loss("error", 1.25)
-    def track_error(self, algorithm: str, pooled: bool) -> float:
-        return float(self.call())
+    @mean_loss("error")
+    def track_error(self, algorithm: str, pooled: bool) -> Any:
+        return self.call()
 
 
-class Estimators(Seeded):
+class Estimators(Paired):
     param_names, params = grid(estimator=list(SHAPES))
 
     def prepare(self, estimator: str) -> Call:
-        model = feature("llpverify", estimator)(random_state=self.seed)
+        kind, exact_error = feature("llpverify", estimator), _exact_error()
+        sets, *shape = SHAPES[estimator]
 
-        def learn(bags: Any) -> Any:
-            model.fit(*fit_arguments(bags))
-            return np.ravel(model.coef_), np.ravel(model.intercept_)[0]
+        def error(data: Generator, rng: Generator) -> float:
+            problem, bags, _ = gaussian_bags(*shape, FAMILIES[estimator], data)
+            model = kind(random_state=int(rng.integers(2**31))).fit(*fit_arguments(bags))
+            return exact_error(problem, (model.coef_[0], model.intercept_[0]))
 
-        return partial(self.mean_error, learn, *SHAPES[estimator], FAMILIES[estimator])
+        return partial(self.losses, error, sets)
 
-    @loss("error", 1.5)
-    def track_error(self, estimator: str) -> float:
-        return float(self.call())
+    @mean_loss("error")
+    def track_error(self, estimator: str) -> Any:
+        return self.call()
+
+
+class Field(Paired):
+    """The baselines of ``compare``. They need shares that differ, so the rows are independent."""
+
+    param_names, params = grid(method=FIELD)
+
+    def prepare(self, method: str) -> Call:
+        learn = feature("llpverify.algorithms.baselines.field", f"learn_{method}")
+        as_bags, exact_error = feature("llpverify.problems", "Bags").from_array, _exact_error()
+
+        def error(data: Generator, rng: Generator) -> float:
+            problem, bags, counts = gaussian_bags(100, 4, 12, "standard", data, independent=True)
+            return exact_error(problem, learn(as_bags(bags, counts), rng).halfspace)
+
+        return partial(self.losses, error, 150)
+
+    @mean_loss("error")
+    def track_error(self, method: str) -> Any:
+        return self.call()
+
+
+class RealGroups(Paired):
+    """1 less the share of the supervised gain that ``LLPClassifier`` reaches on real groups.
+
+    A gain is the fall in log-loss from that of the constant, and the share is a ratio of sums.
+    """
+
+    def prepare(self) -> Call:
+        from sklearn.linear_model import LogisticRegression
+        from sklearn.metrics import log_loss
+        from sklearn.preprocessing import scale
+
+        names, load = (feature("llpverify.problems.real", n) for n in ("REAL_GROUPS", "load_real"))
+        model = feature("llpverify", "LLPClassifier")(random_state=self.seed)
+
+        def log_losses(name: str) -> list[float]:
+            data = load(name)
+            X, labels, (ids,) = scale(data.rows), data.labels, data.groups.values()
+            fits = (
+                model.fit(X, bag_shares(labels, ids), ids),
+                LogisticRegression(C=1e7).fit(X, labels),
+            )
+            chances = [*(fit.predict_proba(X) for fit in fits), np.full(len(X), labels.mean())]
+            return [log_loss(labels, chance) for chance in chances]
+
+        def shortfalls() -> Any:
+            ours, supervised, constant = np.transpose([*map(log_losses, [*names][: self.most])])
+            return np.maximum(ours - supervised, 0) / np.mean(constant - supervised)
+
+        return shortfalls
+
+    @mean_loss("share of the gain")
+    def track_gain_missed(self) -> Any:
+        return self.call()
+
+
+class Intervals(Paired):
+    """The share of true coefficients outside their 95% interval, on labels from a logistic model."""
+
+    def prepare(self) -> Call:
+        kind = feature("llpverify", "LLPClassifier")
+        if not hasattr(kind, "coef_interval"):
+            raise NotImplementedError("this commit has no intervals")
+
+        def missed(data: Generator, rng: Generator) -> float:
+            ids, truth = np.arange(1000) // 5, data.normal(0, 0.5, 8)
+            X = data.standard_normal((1000, 8)) + data.standard_normal((200, 8))[ids] / 2
+            y = bag_shares(X @ truth > data.logistic(size=1000), ids)
+            model = kind(random_state=int(rng.integers(2**31))).fit(X, y, ids)
+            low, high = model.coef_interval(0.95).T
+            return float(np.mean(~((low <= truth) & (truth <= high))))
+
+        return partial(self.losses, missed, 60)
+
+    @mean_loss("share")
+    def track_not_covered(self) -> Any:
+        return self.call()
+
+
+class Noise(Paired):
+    """The share of fits that are called determined when the labels ignore the rows.
+
+    Half of the data sets have one count in every bag. In half, rows of one bag resemble each other.
+    """
+
+    def prepare(self) -> Call:
+        kind = feature("llpverify", "LLPClassifier")
+
+        def is_confident(data: Generator, rng: Generator) -> float:
+            ids, (one_count, alike) = np.arange(400) // 4, data.integers(2, size=2)
+            X = data.standard_normal((400, 4)) + alike * data.standard_normal((100, 4))[ids]
+            labels = np.arange(400) % 4 == 0 if one_count else data.random(400) < 0.4
+            model = kind(random_state=int(rng.integers(2**31)))
+            return model.fit(X, bag_shares(labels, ids), ids).diagnosis_.status == "determined"
+
+        return partial(self.losses, is_confident, 120)
+
+    @mean_loss("share")
+    def track_false_confidence(self) -> Any:
+        return self.call()
+
+
+def _exact_error() -> Callable[..., float]:
+    return feature("llpverify.scoring", "exact_error")  # type: ignore[no-any-return]
 
 
 class BagsNeeded(Seeded):
