@@ -1,6 +1,6 @@
 """Read commits out of the repository, and install them for asv, without touching the checkout.
 
-asv calls this file as its install command: ``commits.py COMMIT FOLDER``.
+asv calls this file as its install command: ``commits.py COMMIT FOLDER LIBRARIES...``.
 """
 
 import io
@@ -63,5 +63,7 @@ def build(commit: str, folder: Path) -> Path:
 
 if __name__ == "__main__":
     # A folder for each commit keeps its compiled code when asv goes back and forth between two.
-    first = f"import sys; sys.path.insert(0, {str(build(sys.argv[1], Path(sys.argv[2])))!a})\n"
-    Path(sysconfig.get_path("purelib"), "commit.pth").write_text(first, "ascii")
+    commit, folder, *libraries = sys.argv[1:]
+    code = str(build(commit, Path(folder)))
+    line = f"import sys; sys.path.insert(0, {code!a}); sys.path += {libraries!a}\n"
+    Path(sysconfig.get_path("purelib"), "commit.pth").write_text(line, "ascii")

@@ -42,7 +42,8 @@ class Asv:
     def __init__(self, home: Path, code: Path, machine: str = "here", **settings: Any) -> None:
         import_module("asv")  # So that its absence is reported plainly.
         self.home, self.machine = home, machine
-        install = [str(HERE / "commits.py"), "{commit}", str(code)]
+        libraries = [path for path in sys.path if path.endswith("-packages")]
+        install = [str(HERE / "commits.py"), "{commit}", str(code), *libraries]
         self.settings = json.loads((HERE / "asv.conf.json").read_text("utf-8")) | {
             "repo": str(HERE.parent),
             "benchmark_dir": str(HERE / "benchmarks"),
@@ -60,7 +61,7 @@ class Asv:
             **os.environ,
             "HOME": str(home),
             "USERPROFILE": str(home),
-            "ASV_PYTHONPATH": os.pathsep.join(path for path in sys.path if "-packages" in path),
+            "ASV_PYTHONPATH": os.pathsep.join(libraries),  # There pip finds what asv asks for.
             "PIP_NO_INDEX": "1",
             "PYTHONUTF8": "1",
             "LLPVERIFY_LOSSES": str(home / "losses"),

@@ -23,7 +23,8 @@ def main(folder: Path) -> int:
         raise ValueError(f"no benchmark at its smallest size matches {pattern!r}")
     once = "--attribute=repeat=1", "--attribute=warmup_time=0"
     options = "--python=same", f"--set-commit-hash={head}", *once, *choose(cases)
-    _, output = asv.measure("run", *options, ASV_PYTHONPATH=str(commits.ROOT), LLPVERIFY_SETS="2")
+    checkout = dict.fromkeys(["ASV_PYTHONPATH", "PYTHONPATH"], str(commits.ROOT))
+    _, output = asv.measure("run", *options, show=False, LLPVERIFY_SETS="2", **checkout)
     readings = zip(cases, asv.readings(head, cases, output), strict=True)
     broken = [f"{r.state.upper()} {case.name}" for case, r in readings if r.state != "measured"]
     if broken:

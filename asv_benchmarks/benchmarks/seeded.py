@@ -15,7 +15,7 @@ from numpy.random import Generator
 from .algorithms import PAPER
 from .estimators import FAMILIES
 from .paired import Paired, Seeded, bag_shares, gaussian_bags, mean_loss
-from .support import Call, feature, fit_arguments, grid, loss, positives
+from .support import Call, feature, grid, loss, positives
 from .verification import verifier
 
 SEARCHES = {
@@ -30,8 +30,8 @@ SHAPES = {
     "LLPClassifier": (250, 100, 3, 12),
     "SpectralClassifier": (400, 600, 3, 12),
     "MeanClassifier": (300, 200, 3, 12),
-    "RandomSearchClassifier": (800, 60, 3, 5),
-    "SDPClassifier": (300, 30, 3, 3),
+    "RandomSearchClassifier": (600, 100, 3, 8),
+    "SDPClassifier": (250, 30, 3, 8),
 }
 """The data sets, m, q and d of each estimator: enough sets to see 10%, and an error with room."""
 
@@ -40,19 +40,20 @@ FIELD += ["square_matching"]
 
 
 class Algorithms(Paired):
-    """The exact error on 600 bags of 3 rows in 12 dimensions."""
+    """The exact error on bags of 3 rows in 12 dimensions."""
 
     param_names, params = grid(algorithm=list(PAPER), pooled=[True, False])
 
     def prepare(self, algorithm: str, pooled: bool) -> Call:
         learner, exact_error = feature("llpverify.reference", algorithm), _exact_error()
+        sets, m = (400, 600) if pooled else (600, 2000)
 
         def error(data: Generator, rng: Generator) -> float:
-            problem, bags, _ = gaussian_bags(600, 3, 12, PAPER[algorithm], data)
+            problem, bags, _ = gaussian_bags(m, 3, 12, PAPER[algorithm], data)
             learned = learner(bags, positives(3), rng, pooled=pooled)
             return exact_error(problem, learned if algorithm == "learn_general" else (learned, 0))
 
-        return partial(self.losses, error, 400 if pooled else 800)
+        return partial(self.losses, error, sets)
 
     @mean_loss("error")
     def track_error(self, algorithm: str, pooled: bool) -> Any:
@@ -64,11 +65,15 @@ class Estimators(Paired):
 
     def prepare(self, estimator: str) -> Call:
         kind, exact_error = feature("llpverify", estimator), _exact_error()
-        sets, *shape = SHAPES[estimator]
+        # With one count in every bag, the baselines' errors vary too much to show 10%.
+        (sets, m, q, d), independent = SHAPES[estimator], estimator.startswith(("SDP", "Random"))
 
         def error(data: Generator, rng: Generator) -> float:
-            problem, bags, _ = gaussian_bags(*shape, FAMILIES[estimator], data)
-            model = kind(random_state=int(rng.integers(2**31))).fit(*fit_arguments(bags))
+            problem, bags, counts = gaussian_bags(
+                m, q, d, FAMILIES[estimator], data, independent=independent
+            )
+            model = kind(random_state=int(rng.integers(2**31)))
+            model.fit(bags.reshape(-1, d), counts.repeat(q) / q, np.arange(m * q) // q)
             return exact_error(problem, (model.coef_[0], model.intercept_[0]))
 
         return partial(self.losses, error, sets)
@@ -134,7 +139,7 @@ class RealGroups(Paired):
 
 
 class Intervals(Paired):
-    """The share of true coefficients outside their 95% interval, on labels from a logistic model."""
+    """The share of true coefficients outside their 95% interval, under a logistic model."""
 
     def prepare(self) -> Call:
         kind = feature("llpverify", "LLPClassifier")
