@@ -27,7 +27,7 @@ def register(commands: Commands) -> None:
         "--level",
         choices=["quick", "full"],
         default="quick",
-        help="quick detects a 3%% error in a sampled moment, and full 1%% (quick)",
+        help="quick detects an error of 10%% or less in every sampled value, and full 3%% (quick)",
     )
     add_seed(parser)
     add_jobs(parser)
@@ -49,7 +49,8 @@ def register(commands: Commands) -> None:
         default="printed",
         help="the version of the paper's algorithm whose error your learner must match (printed)",
     )
-    parser.add_argument("--replay", metavar="JSON", help="run one case, as a refutation prints it")
+    parser.add_argument("--replay", metavar="CASE", help="run one case, as a refutation prints it")
+    parser.add_argument("--long", action="store_true", help="list every claim, not one screen")
     parser.add_argument("--json", metavar="FILE", help="write the results as JSON")
     parser.add_argument("--junit", metavar="FILE", help="write the results as JUnit XML")
     parser.add_argument("--html", metavar="FILE", help="write a self-contained report")
@@ -57,7 +58,7 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from llpverify.files import write_text
+    from llpverify.files import is_stdout, write_text
     from llpverify.reports.progress import progress
     from llpverify.reports.verification import render, terminal
     from llpverify.verification import Interrupted, verify
@@ -83,7 +84,7 @@ def run(arguments: argparse.Namespace) -> int:
         found = stop.run
     for kind, path in outputs.items():
         write_text(path, render(found, kind))
-    terminal.show_run(found)
+    terminal.show_run(found, long=arguments.long, stderr=any(map(is_stdout, outputs.values())))
     return 130 if found.interrupted else 0 if found.passed else 1
 
 

@@ -6,5 +6,26 @@ from llpverify.verification.results import Run
 
 
 def render(run: Run, kind: str) -> str:
-    """The text of a "json", "junit" or "html" report. Each loads only the libraries it needs."""
+    """Lay out a run as a report. Each kind loads only the libraries that it needs.
+
+    Parameters
+    ----------
+    run : Run
+        What ``verify`` returned.
+    kind : {"json", "junit", "html"}
+
+    Returns
+    -------
+    str
+        The text that ``llpverify verify`` would write.
+
+    Examples
+    --------
+    >>> import json
+    >>> from llpverify.verification import verify
+    >>> json.loads(render(verify(["eta"]), "json"))["passed"]
+    True
+    """
+    if kind not in ("json", "junit", "html"):
+        raise ValueError(f"kind must be json, junit or html, got {kind!r}")
     return str(import_module(f"{__name__}.as_{kind}").render(run))

@@ -6,11 +6,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from llpverify.reports.verification import words
-from llpverify.reports.verification.listing import FORMS
+from llpverify.reports.verification.overview import GRAVE, SIZES
 from llpverify.reports.verification.page import outline, plot
 from llpverify.reports.verification.page.formula import typeset
+from llpverify.verification.catalogue import OWN_QUESTION
+from llpverify.verification.errata import CONSEQUENCES
 from llpverify.verification.results import Run
 from llpverify.verification.settings import FALSE_ALARMS
+
+PAPER = "PAC Learning Linear Thresholds from Label Proportions"
 
 
 def render(run: Run) -> str:
@@ -23,9 +27,15 @@ def render(run: Run) -> str:
         finalize=_printable,
     )
     templates.filters |= {"prose": _prose, "typeset": typeset}
-    templates.globals |= {"words": words, "plot": plot, "FORMS": FORMS}
+    templates.globals |= {"words": words, "plotter": plot.Plotter(), "ERRORS": plot.ERRORS}
+    templates.globals |= {"kind": outline.kind, "pairs": outline.pairs}
+    templates.globals |= {"CONSEQUENCES": CONSEQUENCES, "GRAVE": GRAVE, "SIZES": SIZES}
     page = templates.get_template("page.html")
-    return page.render(run=run, outline=outline.Outline(run), false_alarms=FALSE_ALARMS)
+    own = [topic.title for topic in run.topics if topic.question == OWN_QUESTION]
+    heading = own[0] if own and len(own) == len(run.topics) else PAPER
+    return page.render(
+        run=run, heading=heading, outline=outline.Outline(run), false_alarms=FALSE_ALARMS
+    )
 
 
 def _printable(value: object) -> object:

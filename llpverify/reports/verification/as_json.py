@@ -5,6 +5,7 @@ from dataclasses import asdict
 from math import isfinite
 from typing import Any
 
+from llpverify.verification.errata import erratum_of
 from llpverify.verification.results import Result, Run, Topic
 from llpverify.verification.settings import FALSE_ALARMS
 
@@ -31,7 +32,9 @@ def _claim(result: Result, topic: Topic) -> dict[str, Any]:
         del fields["counterexample"]
     for evidence in fields["evidence"]:
         del evidence["points"]
-    summary = {"detectable": result.detectable, "tightness": result.tightness}
+    erratum = erratum_of(result.erratum, result.id)
+    summary: dict[str, Any] = {"detectable": result.detectable, "tightness": result.tightness}
+    summary |= {"steps": result.steps, "consequence": erratum and erratum.consequence}
     return fields | {"question": topic.question, "topic": topic.title} | summary
 
 

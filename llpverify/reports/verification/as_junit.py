@@ -3,36 +3,46 @@
 from dataclasses import asdict
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from llpverify.reports.verification.words import explanation, printable, strength
-from llpverify.verification.results import Run
+from llpverify.reports.verification import words
+from llpverify.reports.verification.words import printable
+from llpverify.verification.results import Result, Run
 
 
 def render(run: Run) -> str:
+    cases = [_case(result) for result in run.results]
+    counts = {
+        name: str(sum(case.find(tag) is not None for case in cases))
+        for name, tag in {"failures": "failure", "errors": "error", "skipped": "skipped"}.items()
+    }
     root = Element("testsuites")
-    suite = SubElement(
-        root,
-        "testsuite",
-        name="llpverify",
-        tests=str(len(run.results)),
-        failures=str(sum(not result.as_expected for result in run.results)),
-        errors="0",
-        skipped=str(sum(result.verdict == "skipped" for result in run.results)),
-        time=f"{run.seconds:.3f}",
-    )
+    suite = SubElement(root, "testsuite", name="llpverify", tests=str(len(cases)))
+    suite.attrib |= counts | {"time": f"{run.seconds:.3f}"}
     properties = SubElement(suite, "properties")
     for name, value in (asdict(run.settings) | run.versions).items():
         SubElement(properties, "property", name=name, value=printable(str(value)))
-    for result in run.results:
-        case = SubElement(
-            suite, "testcase", classname="llpverify", name=result.id, time=f"{result.seconds:.3f}"
-        )
-        details = "\n".join(explanation(result))
-        if result.verdict == "skipped":
-            SubElement(case, "skipped", message=details)
-        elif result.as_expected:
-            SubElement(case, "system-out").text = details or strength(result)
-        else:
-            message = f"{result.statement}: expected {result.expected}, got {result.verdict}"
-            SubElement(case, "failure", message=message).text = details
+    suite.extend(cases)
     indent(root)
     return '<?xml version="1.0" encoding="utf-8"?>\n' + tostring(root, encoding="unicode") + "\n"
+
+
+def _case(result: Result) -> Element:
+    """A claim that was not finished is an error, so that a cut-off run never looks green."""
+    name, seconds = printable(result.id), f"{result.seconds:.3f}"
+    case = Element("testcase", classname="llpverify", name=name, time=seconds)
+    about = printable(f"{result.statement}, {result.form} form")
+    details = "\n".join(words.explanation(result))
+    if not result.finished:
+        SubElement(case, "error", message=f"{about}: {words.verdict(result)}").text = details
+    elif result.verdict == "skipped":
+        SubElement(case, "skipped", message=details)
+    else:
+        if not result.as_expected:
+            message = f"{about}: expected {result.expected}, got {result.verdict}"
+            message += f"; {words.verdict(result)}" if result.only_at else ""
+            SubElement(case, "failure", message=message).text = details
+        lines = [f"{about}: {words.verdict(result)}", words.strength(result)]
+        lines += [f"tried {words.tried([result])}"] if result.tried else []
+        lines += map(words.figure, result.figures)
+        lines += words.explanation(result) if result.as_expected else []
+        SubElement(case, "system-out").text = "\n".join(map(printable, filter(None, lines)))
+    return case

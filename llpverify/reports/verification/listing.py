@@ -1,48 +1,55 @@
 """The catalogue in the terminal."""
 
 import inspect
+from itertools import groupby
 
 from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
 from llpverify.reports.verification.terminal import STYLES, console
+from llpverify.reports.verification.words import FORMS
 from llpverify.verification.declaration import Claim
+from llpverify.verification.errata import CONSEQUENCES, erratum_of
 from llpverify.verification.results import Topic
-
-FORMS = {
-    "printed": "as printed in the paper",
-    "reconstructed": "reconstructed, since its display is missing from our copy of the paper",
-    "corrected": "our correction of the paper",
-    "ours": "our own; not in the paper",
-}
 
 
 def show_catalogue(topics: dict[Topic, list[Claim]]) -> None:
+    """Print a line for each claim, under its question and its topic."""
     out = console()
     widest = max(len(claim.id) for claims in topics.values() for claim in claims)
-    for topic, claims in topics.items():
-        columns = Column(width=widest), Column(width=7), Column()
-        table = Table(*columns, box=None, show_header=False, pad_edge=False)
-        for claim in claims:
-            about = Text.assemble((f"{claim.statement}. ", "bold"), claim.title)
-            table.add_row(claim.id, Text(claim.expected, STYLES[claim.expected]), about)
-        out.print(topic.title, style="bold underline")
-        out.print(table, "")
-    out.print("The second column is the expected verdict. `llpverify claims ID` explains a claim.")
+    for question, group in groupby(topics, lambda topic: topic.question):
+        out.print(question.upper(), "", style="bold", sep="\n")
+        for topic in group:
+            columns = Column(width=widest), Column(width=13), Column()
+            table = Table(*columns, box=None, show_header=False, pad_edge=False)
+            for claim in topics[topic]:
+                about = Text.assemble((f"{claim.statement}. ", "bold"), claim.title)
+                expected = Text.assemble((claim.expected, STYLES[claim.expected]), "\n", claim.form)
+                table.add_row(claim.id, expected, about)
+            out.print(topic.title, style="bold underline")
+            out.print(table, "")
+    out.print("The second column has the expected verdict, and the form that it is about.")
+    out.print("`llpverify claims ID` explains a claim.")
 
 
 def explain(claims: list[Claim]) -> None:
+    """Print what each claim says, and the source of its check."""
     out = console()
     for claim in claims:
         out.print(f"{claim.id}: {claim.statement}", style="bold underline")
         out.print(claim.text, "", sep="\n")
+        erratum = erratum_of(claim.erratum, claim.id)
+        filed = (
+            f' in docs/errata.md, under "{CONSEQUENCES[erratum.consequence]}"' if erratum else ""
+        )
         facts = Table(box=None, show_header=False, pad_edge=False)
         for name, fact in {
             "Formula": claim.formula,
             "Form": FORMS[claim.form] if claim.check else "",
             "Expected": claim.expected,
-            "Erratum": claim.erratum and f"{claim.erratum} in docs/errata.md",
+            "Level": "full only" if claim.level == "full" else "",
+            "Erratum": claim.erratum + filed,
             "Exercises": ", ".join(claim.uses),
         }.items():
             if fact:

@@ -1,26 +1,91 @@
 """The phrases that every report of a run shares."""
 
 from collections import Counter
+from collections.abc import Iterable
+from math import isfinite
 
 from llpverify.verification.declaration import Case
-from llpverify.verification.results import Result, Run
+from llpverify.verification.results import Evidence, Figure, Result, Run
+
+FORMS = {
+    "printed": "as printed in the paper",
+    "reconstructed": "reconstructed, since its display is missing from our copy of the paper",
+    "corrected": "our correction of the paper",
+    "ours": "our own; not in the paper",
+}
+
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def verdict(result: Result) -> str:
+    """The verdict, with the part of the range that it is about."""
+    if result.only_at:
+        return f"fails only at {result.only_at}"
+    if not result.finished:
+        return "holds on the ordinary range" if result.verdict == "holds" else "not run"
+    return result.verdict
 
 
 def strength(result: Result) -> str:
-    """How hard a claim that was not refuted was tested."""
-    if not result.evidence or result.counterexample:
+    """How hard a claim that holds was tested."""
+    if not result.evidence or result.verdict != "holds":
         return ""
-    # The power of an inequality is worth a word only where its tightness says nothing.
-    sampled = [e for e in result.evidence if e.statistical]
-    shown = [e.detectable for e in sampled if e.relation == "=" or not result.tightness]
-    parts = [f"detects {percent(max(shown))}"] if shown else []
-    if result.tightness is not None and (result.tightness or not shown):
-        parts.append("tight" if result.tightness > 0.995 else f"tightness {result.tightness:.2g}")
+    shares = [e for e in result.evidence if e.unit == "share"]
+    exponents = [e for e in result.evidence if e.unit == "exponent"]
+    parts = []
+    if sampled := [e.detectable for e in shares if e.statistical]:
+        parts.append(f"detects {percent(max(sampled))}")
+    if sampled := [e.detectable for e in exponents if e.statistical]:
+        parts.append(f"exponents to {max(sampled):.2g}")
+    if near := [e.tightness for e in shares if e.tightness is not None]:
+        # Both ends, since one part that reaches equality does not make a statement tight.
+        low, high = (f"{min(share, 1):.2f}" for share in (min(near), max(near)))
+        parts.append(f"tightness {_span(low, high)}")
     return ", ".join(parts) or "exact"
+
+
+def resolution(evidence: Evidence) -> str:
+    """The smallest error that one comparison detects, in its own unit."""
+    if evidence.unit == "exponent":
+        return f"{evidence.detectable:.2g} in the exponent"
+    return percent(evidence.detectable)
+
+
+def tried(results: Iterable[Result], names: Iterable[str] | None = None) -> str:
+    """The range that these results cover together: "d 2 to 50, q 3"."""
+    ends: dict[str, list[float]] = {}
+    for result in results:
+        for name, pair in result.tried.items():
+            ends.setdefault(name, []).extend(pair)
+    return ", ".join(
+        f"{name} {_span(_plain(min(ends[name])), _plain(max(ends[name])))}"
+        for name in (ends if names is None else names)
+        if name in ends
+    )
+
+
+def figure(found: Figure) -> str:
+    at = f" at {parameters(found.parameters)}" if found.parameters else ""
+    return f"{found.name} {found.value:.3g} ± {found.standard_error:.1g}{at}"
 
 
 def percent(share: float) -> str:
     return f"{100 * share:.2g}%" if share < 0.1 else f"{share:.0%}"
+
+
+def number(value: float, digits: int = 4) -> str:
+    """Rounded to ``digits``, with a power of ten where that is shorter."""
+    if not isfinite(value):
+        return "∞"
+    mantissa, power = (float(part) for part in f"{value:.{digits - 1}e}".split("e"))
+    if -4 < power < 4:
+        return f"{mantissa * 10**power:g}".replace("-", "−")
+    factor = {1.0: "", -1.0: "-"}.get(mantissa, f"{mantissa:g}·")
+    return factor.replace("-", "−") + "10" + f"{power:.0f}".translate(SUPERSCRIPTS)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def parameters(case: Case) -> str:
@@ -30,7 +95,8 @@ def parameters(case: Case) -> str:
 def explanation(result: Result) -> list[str]:
     """Why a claim was refuted, skipped or left undecided, line by line."""
     if example := result.counterexample:
-        lines = [f"at {parameters(example.parameters)}", example.finding, example.replay]
+        where = [f"at {parameters(example.parameters)}"] if example.parameters else []
+        lines = [*where, example.finding, example.replay]
     elif result.expected == "refuted" and result.verdict == "holds":
         lines = [f"no counterexample was found in {result.cases} cases"]
     else:
@@ -38,15 +104,35 @@ def explanation(result: Result) -> list[str]:
     return [printable(line) for line in lines]
 
 
+def tally(results: Iterable[Result]) -> str:
+    """How many claims got each verdict: "3 hold, 1 refuted"."""
+    found = Counter[str](r.verdict if r.finished else "unfinished" for r in results)
+    order = ("holds", "refuted", "inconclusive", "skipped", "unfinished")
+    return ", ".join(f"{found[v]} {v.replace('holds', 'hold')}" for v in order if found[v])
+
+
+def forms(results: Iterable[Result]) -> str:
+    """How many of these claims are about each form: "2 printed, 1 corrected"."""
+    found = Counter[str](result.form for result in results)
+    return ", ".join(f"{found[form]} {form}" for form in FORMS if found[form])
+
+
 def summary(run: Run) -> str:
-    tally = Counter[str](result.verdict for result in run.results)
-    verdicts = ("holds", "refuted", "inconclusive", "skipped")
-    counts = ", ".join(f"{tally[v]} {v.replace('holds', 'hold')}" for v in verdicts if tally[v])
-    unexpected = sum(not result.as_expected for result in run.results)
-    ending = f"{unexpected} NOT as expected" if unexpected else "all as expected"
-    return f"{counts}: {ending}"
+    unexpected = sum(result.finished and not result.as_expected for result in run.results)
+    endings = ["INTERRUPTED"] if run.interrupted else []
+    endings += [f"{unexpected} NOT as expected"] if unexpected else []
+    return f"{tally(run.results) or 'No verdict'}: {', '.join(endings) or 'all as expected'}"
 
 
 def printable(text: str) -> str:
     """A user's text with control characters spelled out, so that it stays text anywhere."""
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
+def _span(low: str, high: str) -> str:
+    return low if low == high else f"{low} to {high}"
+
+
+def _plain(value: float) -> str:
+    text = f"{value:.0f}" if 100 <= abs(value) < 1e6 else f"{value:.3g}"
+    return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")

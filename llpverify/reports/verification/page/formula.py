@@ -18,7 +18,12 @@ SPACES = dict.fromkeys(["|", "‖", "/", "Pr"], "0") | dict.fromkeys(["max", "mi
 
 def typeset(latex: str) -> Markup:
     """Browsers never break a formula, so each clause is a run of pieces that can wrap."""
-    (row,) = convert_to_element(re.sub(r"\\arg\b", r"\\mathrm{arg}\\,", latex))  # It lacks \arg.
+    try:
+        (row,) = convert_to_element(
+            re.sub(r"\\arg\b", r"\\mathrm{arg}\\,", latex)
+        )  # It lacks \arg.
+    except Exception:  # A slip in a user's LaTeX must not cost the report. Its errors have no base.
+        return Markup("<code>{}</code>").format(latex)
     for element in row.iter():
         _mend(element)
     clauses = ("".join(tostring(piece, "unicode") for piece in c) for c in _clauses(row))

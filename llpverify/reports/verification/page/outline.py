@@ -1,37 +1,33 @@
 """The results of a run, arranged for a reader who has the paper open."""
 
-import re
 from collections import Counter, defaultdict
-from typing import NamedTuple
 
+from llpverify.reports.verification.overview import Overview
+from llpverify.verification.catalogue import place
 from llpverify.verification.results import Result, Run
 
 
-class Erratum(NamedTuple):
-    """What the paper says, beside whichever corrections of it were run."""
-
-    printed: Result
-    corrected: list[Result]
-
-
-class Outline:
-    """Under ``--implementation`` the skipped claims are only named, in ``set_aside``."""
+class Outline(Overview):
+    """The overview, and the page's sections. ``set_aside`` has the claims that are not shown."""
 
     def __init__(self, run: Run) -> None:
-        theirs = run.settings.implementation
-        self.set_aside = [r for r in run.results if theirs and r.verdict == "skipped"]
+        super().__init__(run)
+        ids = {result.id for result in self.shown}
+        self.set_aside = [result for result in run.results if result.id not in ids]
         self.topics = {
             topic: shown
             for topic, results in run.topics.items()
-            if (shown := [r for r in results if r not in self.set_aside])
+            if (shown := [result for result in results if result.id in ids])
         }
-        shown = [result for results in self.topics.values() for result in results]
-        self.unexpected = [result for result in shown if not result.as_expected]
-        self.tally = Counter(r.verdict if r.as_expected else "unexpected" for r in run.results)
-        errata = _errata(shown)
-        self.gaps = [e for e in errata if e.printed.erratum.startswith("P")]
-        self.false_statements = [e for e in errata if e not in self.gaps]
-        self.index = by_statement(shown)
+        self.tally = Counter(map(kind, run.results))
+        self.index = by_statement(self.shown)
+
+
+def kind(result: Result) -> str:
+    """What chooses a result's colour and sign."""
+    if not result.finished:
+        return "skipped"
+    return result.verdict if result.as_expected else "unexpected"
 
 
 def by_statement(results: list[Result]) -> dict[str, list[Result]]:
@@ -40,31 +36,20 @@ def by_statement(results: list[Result]) -> dict[str, list[Result]]:
     for result in results:
         for statement in result.statement.split(", "):
             index[statement].append(result)
-    return {statement: index[statement] for statement in sorted(index, key=_place)}
+    return {statement: index[statement] for statement in sorted(index, key=place)}
 
 
-def _errata(results: list[Result]) -> list[Erratum]:
-    printed = [r for r in results if r.erratum and r.expected != "holds"]
+def pairs(results: list[Result]) -> list[list[Result]]:
+    """The claims of one erratum in rows: what the paper says, and then its corrections.
+
+    Ids pair as X-printed and X-corrected, and one X-corrected also serves X-part-printed.
+    """
+    corrections = [result for result in results if result.id.endswith("-corrected")]
     return [
-        Erratum(wrong, [r for r in results if _corrects(r, wrong)])
-        for wrong in sorted(printed, key=lambda result: _natural(result.erratum))
+        [
+            printed,
+            *(r for r in corrections if printed.id.startswith(r.id.removesuffix("corrected"))),
+        ]
+        for printed in results
+        if printed.expected != "holds" or printed.id.endswith("-printed")
     ]
-
-
-def _corrects(result: Result, wrong: Result) -> bool:
-    """Ids pair as X-printed and X-corrected, and one X-corrected also serves X-part-printed."""
-    stem = result.id.removesuffix("corrected")
-    return stem != result.id and result.erratum == wrong.erratum and wrong.id.startswith(stem)
-
-
-def _place(statement: str) -> tuple[int, str]:
-    """Algorithms, then sections and appendices by number, then whatever has no number."""
-    number = re.search(r" (\d[\d.]*|[A-Z](\.\d+)*)$", statement)
-    if number is None or statement.startswith("Algorithm"):
-        return (0 if number else 2), _natural(statement)
-    return 1, _natural(number[1])
-
-
-def _natural(text: str) -> str:
-    """A key that sorts E.9 before E.10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(4), text)

@@ -1,131 +1,153 @@
-"""Measured against predicted, as coordinates for an SVG. The area is WIDTH by HEIGHT, y down."""
+"""Measured against predicted, as a small SVG from Matplotlib."""
 
-from dataclasses import dataclass
-from math import ceil
-from statistics import median
+import io
+import re
+from itertools import count
 
-from llpverify.reports.verification.page.scales import Scale, knee_for, linear, number
-from llpverify.verification.results import Counterexample, Entry, Evidence
+import numpy as np
+from markupsafe import Markup, escape
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+from matplotlib.ticker import AsinhLocator, MaxNLocator
 
-WIDTH, HEIGHT, PADDING, STRIP = 360, 250, 18, 64
-HUGE = 1e300
-"""Larger values are drawn here, so that their differences do not overflow."""
+from llpverify.problems.arrays import Floats
+from llpverify.reports.verification.words import number
+from llpverify.verification.results import Counterexample, Evidence
 
 ERRORS = 2
 """An error bar reaches this many standard errors to each side."""
 
+CROWDED = 30
+"""The axes are logarithmic if many values are this many times smaller than the largest."""
 
-@dataclass(frozen=True)
-class Plot:
-    """The strings are SVG paths, and a tick is a coordinate and its label.
+HUGE = 1e100
+"""Larger values are drawn here, and those under its inverse at 0, so that nothing overflows."""
 
-    ``residuals`` are the dots of a strip, STRIP high, that reaches ``reach`` standard errors up
-    and down. It shows the noise that is too small to see on a diagonal.
-    """
+GREY, BLUE, GREEN, RED = "#7b8492", "#3584e4", "#2ea043", "#e5484d"
+"""Each can be read on the light page and on the dark one."""
 
-    dots: str
-    bars: str
-    line: str
-    allowed: str
-    ring: tuple[int, int] | None
-    residuals: str
-    reach: int
-    x_ticks: list[tuple[int, str]]
-    y_ticks: list[tuple[int, str]]
-    x_label: str
-    y_label: str
+STYLE = {"svg.fonttype": "none", "font.size": 9, "axes.linewidth": 0.5} | dict.fromkeys(
+    ["axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"], GREY
+)
 
 
-def draw(evidence: Evidence, example: Counterexample | None) -> Plot:
-    """Both axes have one scale, so that equality is the diagonal.
+class Plotter:
+    """Draws every plot of a page on one figure, since making axes costs more than drawing them."""
 
-    Where the prediction is constant it is a level line, and the entries stand side by side.
-    """
-    broken = _broken_entry(evidence, example)
-    others = [point for point in evidence.points if point not in broken]
-    points = [Entry(*(min(max(v, -HUGE), HUGE) for v in point)) for point in others + broken]
-    relation = evidence.relation
-    first = points[0].predicted
-    is_level = all(abs(point.predicted - first) <= 1e-9 * abs(first) for point in points)
-    scale = _scale(points, relation, is_level)
+    def __init__(self) -> None:
+        with rc_context(STYLE):
+            self.figure = Figure(figsize=(3.2, 2.4))
+            self.main = self.figure.add_axes((0.24, 0.2, 0.72, 0.77))
+            self.strip = self.figure.add_axes((0.24, 0.2, 0.72, 0.18), ylabel="s.e.")
+        self.main.xaxis.set_label_coords(0.6, 0.07, self.figure.transFigure)
+        for axes in (self.main, self.strip):  # A fixed place saves measuring the tick labels.
+            axes.yaxis.set_label_coords(-0.26, 0.5)
+        (self.allowed,) = self.main.fill([0], [0], color=GREEN, alpha=0.14, lw=0)
+        (self.line,) = self.main.plot([], color=GREY, lw=0.8)
+        (self.bars,) = self.main.plot([], color=BLUE, lw=0.8, alpha=0.6)
+        (self.dots,) = self.main.plot([], "o", color=BLUE, ms=3.5, mew=0)
+        (self.ring,) = self.main.plot([], "o", color=RED, ms=11, mfc="none", mew=1.6)
+        (self.residuals,) = self.strip.plot([], "o", color=BLUE, ms=3, mew=0)
+        self.strip.axhline(0, color=GREY, lw=0.8)
+        self._serial = count()
 
-    def y(value: float) -> int:
-        return HEIGHT - _along(HEIGHT, scale.share(value))
+    def svg(self, evidence: Evidence, example: Counterexample | None) -> Markup:
+        """The plot as an element for the page. A ring marks the counterexample, if it is here."""
+        text = io.StringIO()
+        # The salt makes the ids of each plot its own, and the same on every run.
+        with rc_context(STYLE | {"svg.hashsalt": str(next(self._serial))}):
+            self.draw(evidence, example)
+            self.figure.savefig(text, format="svg", transparent=True)
+        body = text.getvalue().partition("</defs>")[2]  # What comes before is for a file.
+        body = re.sub(
+            r'(?<=<g) id="[^"]*"|(?<=>)\s+(?=<)|font: [^;"]*;? ?|font-family: [^;"]*;? ?', "", body
+        )
+        body = re.sub(r"(?<=\d\.\d\d)\d{4}\b(?![^<]*</text>)", "", body.replace("xlink:", ""))
+        width, height = 72 * self.figure.get_size_inches()
+        label = escape(f"{evidence.name}: measured against predicted")
+        return Markup(
+            f'<svg viewBox="0 0 {width:g} {height:g}" role="img" aria-label="{label}">{body}'
+        )
 
-    log = " (log)" if scale.knee else ""
-    if is_level:
-        xs = [_along(WIDTH, (n + 0.5) / len(points)) for n in range(len(points))]
-        left = right = y(first)
-        x_ticks, x_label = [], f"all predicted {relation} {number(first)}"
-    else:
-        xs = [_along(WIDTH, scale.share(point.predicted)) for point in points]
-        right = _along(HEIGHT, -PADDING / (WIDTH - 2 * PADDING))
-        left = HEIGHT - right
-        x_ticks = [(_along(WIDTH, scale.share(value)), label) for value, label in scale.ticks()]
-        x_label = ("predicted" if relation == "=" else "bound") + log
-    placed = list(zip(xs, points, strict=True))
-    dots = [(x, y(point.measured)) for x, point in placed]
-    bars = sorted({(x, *map(y, _bar(point))) for x, point in placed})
-    residuals, reach = _residuals(placed if relation == "=" and not is_level else [])
-    line = f"M0 {left}L{WIDTH} {right}"
-    return Plot(
-        dots=_dots(dots),
-        bars="".join(f"M{x} {low}V{high}" for x, low, high in bars if low > high + 6),
-        line=line,
-        allowed={"=": "", "≤": f"{line}V{HEIGHT}H0z", "≥": f"{line}V0H0z"}[relation],
-        ring=dots[-1] if broken else None,
-        residuals=residuals,
-        reach=reach,
-        x_ticks=x_ticks,
-        y_ticks=[(y(value), label) for value, label in scale.ticks()],
-        x_label=x_label,
-        y_label="measured" + log,
+    def draw(self, evidence: Evidence, example: Counterexample | None) -> None:
+        """Both axes have one scale, so that equality is the diagonal.
+
+        Where the prediction is constant it is a level line, and the entries stand side by side.
+        """
+        entries: list[tuple[float | None, ...]] = [*evidence.points]
+        if is_broken := example is not None and example.comparison == evidence.name:
+            assert example
+            entries.append((example.predicted, example.measured, example.standard_error))
+        values = np.clip(np.array(entries, dtype=float), -HUGE, HUGE).T
+        predicted, measured, error = np.where(abs(values) < 1 / HUGE, 0, values)
+        is_level = np.allclose(predicted, predicted[0], rtol=1e-9, atol=0)
+        reach = ERRORS * error
+        knee = 0 if evidence.unit == "exponent" else _knee(predicted, measured, error, is_level)
+
+        def along(values: Floats) -> Floats:
+            return np.arcsinh(values / knee) if knee else values
+
+        # On a log axis the bars are cut off, since one that nears 0 would squeeze all else.
+        ends = along(
+            np.r_[predicted, measured, [] if knee else np.r_[measured - reach, measured + reach]]
+        )
+        margin = max(0.08 * np.ptp(ends), 1e-3 * abs(ends).max()) or 1
+        low, high = ends.min() - margin, ends.max() + margin
+        x = np.linspace(low, high, len(measured) + 2)[1:-1] if is_level else along(predicted)
+        left, right = (along(predicted)[0],) * 2 if is_level else (low, high)
+        side = {"=": (right, left), "≤": (low, low), "≥": (high, high)}[evidence.relation]
+        self.allowed.set_xy(np.c_[[low, high, high, low], [left, right, *side]])
+        self.line.set_data([low, high], [left, right])
+        bars = np.c_[along(measured - reach), along(measured + reach), np.full(len(x), np.nan)]
+        is_seen = bars[:, 1] - bars[:, 0] > 0.03 * (high - low)
+        self.bars.set_data(x[is_seen].repeat(3), bars[is_seen].ravel())
+        self.dots.set_data(x, along(measured))
+        self.ring.set_data(x[len(x) - is_broken :], along(measured)[len(x) - is_broken :])
+
+        is_sampled = error > 1e-12 * abs(values[:2]).max()
+        has_strip = bool(evidence.relation == "=" and not is_level and is_sampled.any())
+        scores = (measured - predicted)[is_sampled] / error[is_sampled]
+        most = float(np.ceil(abs(scores).max(initial=4)))
+        self.residuals.set_data(x[is_sampled], scores)
+        self.strip.set(visible=has_strip, xlim=(low, high), ylim=(-1.2 * most, 1.2 * most))
+        self.strip.set_yticks([-most, most], [number(-most, 2), number(most, 2)])
+
+        ticks = _ticks(low, high, knee)
+        labels = [number(tick, 6) for tick in ticks]
+        self.main.set_yticks(along(ticks), labels)
+        for axes in (self.main, self.strip):
+            has_ticks = not is_level and (axes is self.strip) == has_strip
+            axes.set_xticks(along(ticks) if has_ticks else [], labels if has_ticks else [])
+        what = "exponent" if evidence.unit == "exponent" else "(log)" if knee else ""
+        across = f"{'predicted' if evidence.relation == '=' else 'bound'} {what}"
+        self.main.set(
+            position=(0.24, 0.43, 0.72, 0.54) if has_strip else (0.24, 0.2, 0.72, 0.77),
+            xlim=(low, high),
+            ylim=(low, high),
+            xlabel=f"all predicted {evidence.relation} {number(predicted[0])}"
+            if is_level
+            else across,
+            ylabel=f"measured {what}",
+        )
+
+
+def _knee(predicted: Floats, measured: Floats, error: Floats, is_level: bool) -> float:
+    """Where a log axis turns linear, or 0 if a linear axis does not crowd the values."""
+    sizes = abs(
+        np.r_[predicted[:1], abs(measured).max()] if is_level else np.r_[predicted, measured]
     )
+    is_zero = abs(predicted) <= 1e-12 * sizes.max()
+    noise = 5 * np.median(error[is_zero]) if is_zero.any() else 0
+    if not (sizes := sizes[sizes > max(noise, 1e-12 * min(1, sizes.max()))]).size:
+        return 0
+    small, quartile = np.quantile(sizes, [0.1, 0.25], method="lower")
+    return float(max(small / 10, noise)) if quartile < sizes.max() / CROWDED else 0
 
 
-def _scale(points: list[Entry], relation: str, is_level: bool) -> Scale:
-    """On a log axis the bars are cut off, since one that nears 0 would squeeze all else."""
-    values = [value for point in points for value in (point.predicted, point.measured)]
-    if is_level:  # Only the line has to be told from 0.
-        knee = knee_for([values[0], max(values, key=abs)], 0)
-    else:
-        knee = knee_for(values, _noise(points) if relation == "=" else 0)
+def _ticks(low: float, high: float, knee: float) -> Floats:
+    """A few round values between two places on an axis."""
     if knee:
-        return Scale(min(values), max(values), knee)
-    return linear([*values, *(end for point in points for end in _bar(point))])
-
-
-def _noise(points: list[Entry]) -> float:
-    """How far from 0 an entry may stray that is predicted to be 0."""
-    rounding = 1e-12 * max(abs(point.predicted) for point in points)
-    errors = [point.standard_error for point in points if abs(point.predicted) <= rounding]
-    return 5 * median(errors) + rounding if errors else 0.0
-
-
-def _residuals(placed: list[tuple[int, Entry]]) -> tuple[str, int]:
-    """An entry whose standard error is mere rounding has no residual."""
-    rounding = 1e-12 * max((max(abs(p.predicted), abs(p.measured)) for _, p in placed), default=0)
-    sampled = [(x, p) for x, p in placed if p.standard_error > rounding]
-    scores = [(x, (p.measured - p.predicted) / p.standard_error) for x, p in sampled]
-    reach = ceil(max([4, *(abs(score) for _, score in scores)]))
-    return _dots([(x, round(STRIP / 2 * (1 - score / reach))) for x, score in scores]), reach
-
-
-def _broken_entry(evidence: Evidence, example: Counterexample | None) -> list[Entry]:
-    if example is None or example.comparison != evidence.name:
-        return []
-    return [Entry(example.predicted or 0, example.measured or 0, example.standard_error or 0)]
-
-
-def _bar(point: Entry) -> tuple[float, float]:
-    reach = ERRORS * point.standard_error
-    return point.measured - reach, point.measured + reach
-
-
-def _along(length: int, share: float) -> int:
-    return round(PADDING + share * (length - 2 * PADDING))
-
-
-def _dots(places: list[tuple[int, int]]) -> str:
-    """Lines of no length, which a round cap makes dots: a tenth the size of <circle>s."""
-    return "".join(f"M{x} {y}h0" for x, y in sorted(set(places)))
+        low, high = knee * np.sinh([low, high])
+    locator = AsinhLocator(knee, 4, base=10) if knee else MaxNLocator(4, steps=[1, 2, 5, 10])
+    ticks = np.asarray(locator.tick_values(low, high), dtype=np.float64)
+    return ticks[(low <= ticks) & (ticks <= high)]

@@ -1,4 +1,4 @@
-"""The HTML report: what it says, what it must never do, and the geometry of its plots."""
+"""The HTML report: what it says, and what it must never do."""
 
 import re
 from dataclasses import replace
@@ -6,18 +6,16 @@ from html.parser import HTMLParser
 from xml.etree.ElementTree import TreeBuilder
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from llpverify.cli import main
 from llpverify.reports.verification.as_html import render
-from llpverify.reports.verification.page import plot
 from llpverify.reports.verification.page.formula import typeset
-from llpverify.reports.verification.page.outline import Outline, by_statement
-from llpverify.reports.verification.page.scales import number
+from llpverify.reports.verification.page.outline import Outline, by_statement, pairs
+from llpverify.reports.verification.page.plot import RED
 from llpverify.verification import select, verify
-from llpverify.verification.results import Counterexample, Entry, Evidence, Result, Run
+from llpverify.verification.results import Result, Run, Topic
 from llpverify.verification.settings import Settings
+from llpverify.verification.verdicts import result_of
 
 
 class Tree(HTMLParser):
@@ -79,7 +77,9 @@ def test_each_claim_has_its_formula_plots_and_counterexample(run, page):
         assert result.id in page.text("statements")
         assert (article.find(".//math") is not None) == bool(result.formula)
         assert len(article.findall(".//svg")) == len(result.evidence)
-        assert len(article.findall(".//circle")) == (result.verdict == "refuted")
+        rings = [e for e in article.iter("use") if RED in e.get("style")]
+        assert len(rings) == (result.verdict == "refuted")
+        assert result.form in page.text(result.id)
         if result.counterexample:
             assert article.find(".//pre").text == result.counterexample.replay
     assert "detects" in page.text("mean-of-a-bag")
@@ -93,23 +93,20 @@ def test_it_embeds_the_seed_settings_and_versions(run, page):
         assert f"{name}{value}" in settings
 
 
-def test_expected_refutations_are_errata_and_no_failures(page):
+def test_expected_refutations_are_errata_by_consequence_and_no_failures(page):
     assert "Every claim got its expected verdict" in page.text("top")
     assert page.root.find(".//*[@class='card unexpected']") is None
-    false, gaps = page.text("errata").split("Gaps in proofs")
-    assert "lemma-E.6-corrected" in page.text("erratum-lemma-E.6-printed")
-    assert "lemma-E.6-printed" in false
-    assert "whole-bag-printed" in gaps
+    assert "False" not in page.text("errata")
+    assert re.search("Slips.*E.6-printed.*E.6-corrected", page.text("errata-slip"))
+    assert "whole-bag-printed" in page.text("errata-gap")
 
 
-def test_every_erratum_of_the_catalogue_stands_beside_a_correction():
-    results = [
-        Result(c.id, c.statement, c.expected, c.expected, "", "", "", c.form, c.erratum, ())
-        for c in select()
-    ]
-    outline = Outline(Run(Settings(), {"all": results}, {}, 0))
-    paired = {e.printed.id for e in outline.false_statements + outline.gaps if e.corrected}
-    assert paired == {r.id for r in results if r.expected == "refuted"}
+def test_every_refuted_claim_of_the_catalogue_stands_beside_a_correction():
+    results = [result_of(c, c.expected, c.expected) for c in select()]
+    errata = Outline(Run(Settings(), {Topic("", ""): results}, {}, 0)).errata
+    rows = [row for found in errata.values() for claims in found.values() for row in pairs(claims)]
+    paired = {printed.id for printed, *corrected in rows if corrected}
+    assert paired >= {r.id for r in results if r.expected == "refuted"}
 
 
 def test_an_inconclusive_claim_comes_first_with_its_reason(run):
@@ -121,7 +118,7 @@ def test_an_inconclusive_claim_comes_first_with_its_reason(run):
 def test_an_erratum_that_was_not_found_is_not_called_false(run):
     page = changed(run, "lemma-E.6-printed", verdict="holds", counterexample=None)
     assert "no counterexample was found" in page.text("unexpected")
-    assert page.root.find(".//header//a[@href='#erratum-lemma-E.6-printed']") is None
+    assert page.root.find(".//header//a[@href='#erratum-F8-slip']") is None
 
 
 def test_a_users_text_stays_text_and_skipped_claims_are_only_named(tmp_path):
@@ -163,66 +160,5 @@ def test_a_formula_breaks_only_outside_brackets_and_its_text_stays_text():
     assert pieces == [["Pr[a<b]2≤", "c,"], ["<i>"]]
 
 
-def drawn(relation, *points):
-    return plot.draw(Evidence("x", relation, True, points=[Entry(*p) for p in points]), None)
-
-
-def corners(path):
-    return [(int(x), int(y)) for x, y in re.findall(r"[ML](-?\d+) (-?\d+)", path)]
-
-
-def above(figure):
-    """How far each dot lies above the line, from left to right."""
-    (_, left), (width, right) = corners(figure.line)
-    return [left + (right - left) * x / width - y for x, y in corners(figure.dots)]
-
-
-@pytest.mark.parametrize("predicted", [(1, 2, 3), (1e-9, 1e-5, 0.1), (-900, -1, 2), (2, 2, 2)])
-def test_a_dot_lies_on_the_side_of_the_line_that_it_should(predicted):
-    measured = [p + sign * abs(p) / 2 for p, sign in zip(predicted, (-1, 0, 1), strict=True)]
-    below, on, over = above(drawn("≤", *zip(predicted, measured, (0, 0, 0), strict=True)))
-    assert below < -2
-    assert abs(on) < 1.5
-    assert over > 2
-
-
-def test_the_allowed_side_is_shaded():
-    assert drawn("≤", (1, 1, 0)).allowed.endswith(f"V{plot.HEIGHT}H0z")
-    assert drawn("≥", (1, 1, 0)).allowed.endswith("V0H0z")
-    assert not drawn("=", (1, 1, 0)).allowed
-
-
-def test_tail_probabilities_spread_out_even_beside_a_zero():
-    figure = drawn("≤", (1e-9, 0, 0), *((10.0**-n, 10.0**-n / 2, 0) for n in range(1, 9)))
-    assert len({x // 20 for x, _ in corners(figure.dots)}) == 9
-    assert "log" in figure.y_label
-
-
-def test_bars_and_residuals_are_in_standard_errors():
-    figure = drawn("=", (0, 0, 0.5), (2, 1, 0.25))
-    ticks = {label: y for y, label in figure.y_ticks}
-    assert f" {ticks['−1']}V{ticks['1']}" in figure.bars
-    assert figure.reach == 4
-    assert [y for _, y in corners(figure.residuals)] == [plot.STRIP // 2, plot.STRIP]
-
-
-VALUES = st.floats(allow_nan=False, allow_infinity=False) | st.sampled_from([0, 1, 1e-16, 1.001])
-
-
-@given(st.lists(st.tuples(VALUES, VALUES, VALUES.map(abs)), min_size=1), st.sampled_from("=≤≥"))
-def test_any_finite_values_fit_in_the_frame(points, relation):
-    example = Counterexample({}, "", "", None, "x", relation, points[0][1], points[0][0], 0)
-    figure = plot.draw(Evidence("x", relation, True, points=[Entry(*p) for p in points]), example)
-    for x, y in [*corners(figure.dots), figure.ring]:
-        assert 0 < x < plot.WIDTH
-        assert 0 < y < plot.HEIGHT
-    labels = [label for _, label in figure.y_ticks]
-    assert len(set(labels)) == len(labels) > 0
-
-
-@pytest.mark.parametrize(
-    ("value", "text"),
-    [(0, "0"), (0.25, "0.25"), (-1e-4, "−10⁻⁴"), (2.5e-7, "2.5·10⁻⁷"), (1e5, "10⁵")],
-)
-def test_numbers_are_short(value, text):
-    assert number(value) == text
+def test_a_users_bad_latex_is_shown_as_text():
+    assert typeset(r"\left( <b> a^") == r"<code>\left( &lt;b&gt; a^</code>"
