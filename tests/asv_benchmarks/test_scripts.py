@@ -33,26 +33,25 @@ def repository(tmp_path, monkeypatch):
     return tmp_path
 
 
-def test_an_export_holds_the_commit_and_leaves_uncommitted_work(repository):
+def test_a_build_holds_the_commit_and_leaves_uncommitted_work(repository, tmp_path_factory):
     edited = repository / "theory" / "__init__.py"
     assert not commits.has_uncommitted_code()
     edited.write_text("committed = False\n")
-    with commits.exported(commits.resolve("HEAD")) as code:
-        assert (code / "theory" / "__init__.py").read_text() == "committed = True\n"
-    assert not code.exists()
+    code = commits.build(commits.resolve("HEAD"), tmp_path_factory.mktemp("code"))
+    assert (code / "theory" / "__init__.py").read_text() == "committed = True\n"
     assert commits.has_uncommitted_code()
     assert edited.read_text() == "committed = False\n"
 
 
 def test_a_commit_without_the_project_is_not_measured_as_the_installed_one(repository):
-    with pytest.raises(ValueError, match="lacks"), commits.exported(commits.resolve("HEAD~2")):
-        pass
+    with pytest.raises(ValueError, match="lacks"):
+        commits.build(commits.resolve("HEAD~2"), repository)
 
 
 def test_only_a_commit_with_other_benchmarks_may_be_older_than_a_feature(repository):
     assert commits.has_this_suite("HEAD")
     assert not commits.has_this_suite("HEAD~1")
-    (repository / commits.SUITE / "added.py").write_text("def time_new(): ...\n")
+    (repository / FOLDER.name / "benchmarks" / "seeded.py").write_text("def time_new(): ...\n")
     assert not commits.has_this_suite("HEAD")
 
 
