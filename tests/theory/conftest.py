@@ -4,11 +4,15 @@ Every expectation is an integral of the Gaussian density, and every bag is taken
 pair by pair, as Section 2 defines it.
 """
 
+import sys
 from functools import cache
 from itertools import product
+from pathlib import Path
 
 import mpmath
 import pytest
+
+sys.path.append(str(Path(__file__).parent))  # For theory_cases.
 
 mp = mpmath.mp.clone()
 mp.dps = 30

@@ -15,7 +15,29 @@ BAG_COLOURS = (GREEN, PINK, YELLOW)
 
 
 def bags_figure(problem: Problem, sample: Sample, learned: Halfspace | None = None) -> Figure:
-    """What a learner is given, beside the labels that it never sees and what it made of them."""
+    """Draw what a learner is given, beside the labels that it never sees.
+
+    Parameters
+    ----------
+    problem : Problem
+        A Gaussian and a halfspace in two dimensions.
+    sample : Sample
+        Bags drawn from that problem.
+    learned : Halfspace, optional
+        A halfspace to draw beside the true one.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> from llpverify.problems import fixed_count_bags
+    >>> problem, rng = Problem([0, 0], np.eye(2), [1, 0]), np.random.default_rng(0)
+    >>> sample = fixed_count_bags(problem, 100, 3, 1, rng)
+    >>> len(bags_figure(problem, sample).axes)
+    2
+    """
     figure, (given, hidden) = canvas(2)
     draw_bags(given, problem, sample)
     rows, labels = _dots(sample.rows), sample.labels.ravel()[:MOST_DOTS]
@@ -52,7 +74,31 @@ def draw_plane(panel: Axes, halfspace: Halfspace, colour: str, style: str, label
 
 
 def differences_figure(problem: Problem, sample: Sample, rng: Generator) -> Figure:
-    """Differences of two rows after whitening, where the normal is the horizontal axis."""
+    """Draw the differences of two rows, from two bags and from one.
+
+    The rows are whitened, so that the normal is the horizontal axis.
+
+    Parameters
+    ----------
+    problem : Problem
+        A Gaussian and a halfspace in two dimensions.
+    sample : Sample
+        Bags drawn from that problem.
+    rng : numpy.random.Generator
+        Picks the pairs.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> from llpverify.problems import fixed_count_bags
+    >>> problem, rng = Problem([0, 0], np.eye(2), [1, 0]), np.random.default_rng(0)
+    >>> sample = fixed_count_bags(problem, 100, 3, 1, rng)
+    >>> len(differences_figure(problem, sample, rng).axes)
+    2
+    """
     figure, row = canvas(2)
     bags = problem.whiten(sample.rows)
     unrelated = rng.permutation(bags.reshape(-1, problem.dim)).reshape(bags.shape)

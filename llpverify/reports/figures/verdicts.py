@@ -10,14 +10,49 @@ from llpverify.verification.results import Result, Run
 
 
 def verdict_table(run: Run) -> pd.DataFrame:
-    """One row a claim: how hard it was tested, or its counterexample."""
-    rows = [(r.id, r.statement, r.verdict, _evidence(r)) for r in run.results]
-    columns = ["claim", "statement", "verdict", "evidence"]
+    """Tabulate a run: for each claim, how hard it was tested or its counterexample.
+
+    Parameters
+    ----------
+    run : Run
+        What ``verify`` returned.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each claim, indexed by its id.
+
+    Examples
+    --------
+    >>> from llpverify.verification import verify
+    >>> verdict_table(verify(["lemma-B.2"])).loc["lemma-B.2", ["form", "verdict"]].tolist()
+    ['reconstructed', 'holds']
+    """
+    rows = [(r.id, r.statement, r.form, r.verdict, _evidence(r)) for r in run.results]
+    columns = ["claim", "statement", "form", "verdict", "evidence"]
     return pd.DataFrame(rows, columns=columns).set_index("claim")
 
 
 def evidence_figure(run: Run) -> Figure:
-    """A panel a claim: measured against predicted in its first comparison, ± 2 standard errors."""
+    """Draw measured against predicted values, with a panel for each claim's first comparison.
+
+    The bars are two standard errors long on either side.
+
+    Parameters
+    ----------
+    run : Run
+        What ``verify`` returned.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> from llpverify.verification import verify
+    >>> evidence_figure(verify(["lemma-B.2"])).axes[0].get_xlabel()
+    'predicted'
+    """
     results = [result for result in run.results if result.evidence]
     figure, row = canvas(len(results), width=3.3, height=3.3)
     for panel, result in zip(row, results, strict=True):

@@ -12,28 +12,11 @@ from hypothesis import strategies as st
 from scipy.special import ndtr
 
 import theory
-from llpverify.problems import (
-    Halfspace,
-    iid_bags,
-)
+from llpverify.problems import Halfspace, iid_bags
 from llpverify.scoring import exact_error
-from llpverify.verification import (
-    Checks,
-    Trial,
-    claim,
-    equal,
-    rate_of,
-)
-from llpverify.verification.quadrature import (
-    RTOL,
-    bag_law,
-    class_error,
-    class_law,
-    class_nodes,
-)
-from llpverify.verification.sampling import (
-    draw_problem,
-)
+from llpverify.verification import Checks, Trial, claim, equal, rate_of
+from llpverify.verification.quadrature import RTOL, bag_law, class_error, class_law, class_nodes
+from llpverify.verification.sampling import draw_problem
 from llpverify.verification.strategies import (
     bag_types,
     ells,

@@ -3,14 +3,9 @@
 import numpy as np
 
 import theory
-from llpverify.problems import (
-    shaped_problem,
-)
+from llpverify.problems import shaped_problem
 from llpverify.problems.arrays import Floats
-from llpverify.verification import (
-    Function,
-    Trial,
-)
+from llpverify.verification import Function, Trial
 from theory import generalisation
 
 DELTA = 1e-7

@@ -2,26 +2,10 @@
 
 import numpy as np
 
-from llpverify.verification import (
-    Checks,
-    Function,
-    Trial,
-    claim,
-    equal,
-    mean_of,
-)
-from llpverify.verification.quadrature import (
-    bag_law,
-)
-from llpverify.verification.sampling import (
-    draw_problem,
-    whitened_bags,
-)
-from llpverify.verification.strategies import (
-    bag_types,
-    dimensions,
-    parameters,
-)
+from llpverify.verification import Checks, Function, Trial, claim, equal, mean_of
+from llpverify.verification.quadrature import bag_law
+from llpverify.verification.sampling import draw_problem, whitened_bags
+from llpverify.verification.strategies import bag_types, dimensions, parameters
 
 
 @claim(

@@ -9,30 +9,12 @@ from scipy.special import betainc
 
 import theory
 from llpverify.algorithms.paper.spectral import ratio_directions
-from llpverify.problems import (
-    Problem,
-)
+from llpverify.problems import Problem
 from llpverify.problems.instances import covariance
-from llpverify.verification import (
-    Checks,
-    Function,
-    Trial,
-    at_least,
-    at_most,
-    claim,
-    equal,
-    mean_of,
-)
+from llpverify.verification import Checks, Function, Trial, at_least, at_most, claim, equal, mean_of
 from llpverify.verification.claims.paper._ratio import covariances, ratio
-from llpverify.verification.quadrature import (
-    RTOL,
-    bag_law,
-)
-from llpverify.verification.sampling import (
-    ILL_CONDITIONED,
-    draw_problem,
-    whitened_bags,
-)
+from llpverify.verification.quadrature import RTOL, bag_law
+from llpverify.verification.sampling import ILL_CONDITIONED, draw_problem, whitened_bags
 from llpverify.verification.strategies import (
     bag_types,
     conditions,

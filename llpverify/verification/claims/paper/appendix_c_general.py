@@ -13,15 +13,7 @@ from llpverify.algorithms.paper import BagStream
 from llpverify.algorithms.paper.algorithm4 import place_plane
 from llpverify.algorithms.paper.offset import best_threshold
 from llpverify.problems.arrays import Floats
-from llpverify.verification import (
-    Checks,
-    Function,
-    Trial,
-    at_least,
-    claim,
-    equal,
-    mean_of,
-)
+from llpverify.verification import Checks, Function, Trial, at_least, claim, equal, mean_of
 from llpverify.verification.claims.paper._assumptions import assumed_bag_types
 from llpverify.verification.claims.paper._offsets import (
     Projections,
@@ -32,22 +24,9 @@ from llpverify.verification.claims.paper._offsets import (
     satisfied,
 )
 from llpverify.verification.claims.paper._ratio import ratio_in_every_direction
-from llpverify.verification.quadrature import (
-    RTOL,
-    bag_law,
-    class_law,
-)
-from llpverify.verification.sampling import (
-    draw_problem,
-    whitened_bags,
-)
-from llpverify.verification.strategies import (
-    bag_types,
-    ells,
-    gaussians,
-    grid,
-    parameters,
-)
+from llpverify.verification.quadrature import RTOL, bag_law, class_law
+from llpverify.verification.sampling import draw_problem, whitened_bags
+from llpverify.verification.strategies import bag_types, ells, gaussians, grid, parameters
 from theory import as_printed, sample_sizes
 
 
@@ -187,6 +166,7 @@ def truncated(trial: Trial, sample_bags: Function, ell: float) -> Checks:
     r"{1 - \gamma(r)^2 \kappa_1(q, k, \ell)} \le \rho(r^*)",
     form="reconstructed",
     over=parameters(bag_types(50), gaussians(6, 30)),
+    corners=[{"q": 10, "k": 8, "d": 3, "ell": ell, "condition": 10, "shift": 2} for ell in (-2, 1)],
 )
 def general(trial: Trial, rho: Function, q: int, k: int, **shape: Any) -> Checks:
     """Under N(μ, Σ) and with an offset, ρ(r) depends only on γ(r) and is largest at ±r*."""

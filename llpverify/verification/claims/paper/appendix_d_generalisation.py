@@ -18,13 +18,7 @@ from llpverify.verification import (
     untestable,
 )
 from llpverify.verification.claims.paper._hypotheses import DELTA, errors_near_the_target
-from llpverify.verification.strategies import (
-    bag_types,
-    dimensions,
-    ells,
-    grid,
-    parameters,
-)
+from llpverify.verification.strategies import bag_types, dimensions, ells, grid, parameters
 from theory import as_printed, generalisation
 
 _SMALL = np.append(0, np.geomspace(1e-4, 0.49, 15))

@@ -14,23 +14,9 @@ from scipy.special import ndtr
 import theory
 from llpverify import reference
 from llpverify.problems.arrays import Floats
-from llpverify.verification import (
-    Checks,
-    Trial,
-    at_least,
-    at_most,
-    claim,
-    equal,
-)
-from llpverify.verification.quadrature import (
-    bag_law,
-    class_law,
-    gauss_legendre,
-)
-from llpverify.verification.sampling import (
-    draw_problem,
-    our_bags,
-)
+from llpverify.verification import Checks, Trial, at_least, at_most, claim, equal
+from llpverify.verification.quadrature import bag_law, class_law, gauss_legendre
+from llpverify.verification.sampling import draw_problem, our_bags
 from llpverify.verification.strategies import (
     bag_types,
     conditions,

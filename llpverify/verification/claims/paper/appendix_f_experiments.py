@@ -5,31 +5,11 @@ from functools import reduce
 import numpy as np
 
 import theory
-from llpverify.problems import (
-    Problem,
-    flipped_bags,
-)
-from llpverify.verification import (
-    Checks,
-    Trial,
-    claim,
-    equal,
-    mean_of,
-    untestable,
-)
-from llpverify.verification.quadrature import (
-    RTOL,
-    mixture_law,
-)
-from llpverify.verification.sampling import (
-    pair_products,
-)
-from llpverify.verification.strategies import (
-    bag_types,
-    ells,
-    grid,
-    parameters,
-)
+from llpverify.problems import Problem, flipped_bags
+from llpverify.verification import Checks, Trial, claim, equal, mean_of, untestable
+from llpverify.verification.quadrature import RTOL, mixture_law
+from llpverify.verification.sampling import pair_products
+from llpverify.verification.strategies import bag_types, ells, grid, parameters
 
 VALUES = untestable(
     "experimental-values",

@@ -3,20 +3,10 @@
 import numpy as np
 from hypothesis import strategies as st
 
-from llpverify.problems import (
-    Halfspace,
-)
+from llpverify.problems import Halfspace
 from llpverify.problems.instances import unit_vector
-from llpverify.verification import (
-    Checks,
-    Trial,
-    claim,
-    equal,
-)
-from llpverify.verification.strategies import (
-    dimensions,
-    parameters,
-)
+from llpverify.verification import Checks, Trial, claim, equal
+from llpverify.verification.strategies import dimensions, parameters
 
 
 @claim(

@@ -5,11 +5,7 @@ from hypothesis import strategies as st
 
 import theory
 from llpverify.algorithms.paper.spectral import ratio_directions
-from llpverify.problems import (
-    Problem,
-    iid_bags,
-    mixed_count_bags,
-)
+from llpverify.problems import Problem, iid_bags, mixed_count_bags
 from llpverify.problems.arrays import Floats
 from llpverify.verification import (
     Checks,
@@ -24,20 +20,9 @@ from llpverify.verification import (
     untestable,
 )
 from llpverify.verification.claims.paper._assumptions import assumed_mixtures
-from llpverify.verification.quadrature import (
-    RTOL,
-    mixture_law,
-)
-from llpverify.verification.sampling import (
-    draw_problem,
-    pair_products,
-)
-from llpverify.verification.strategies import (
-    ells,
-    gaussians,
-    label_sum_weights,
-    parameters,
-)
+from llpverify.verification.quadrature import RTOL, mixture_law
+from llpverify.verification.sampling import draw_problem, pair_products
+from llpverify.verification.strategies import ells, gaussians, label_sum_weights, parameters
 from theory import as_printed
 
 OVERDISPERSED = [0, 0.5, 0, 0, 0, 0, 0, 0, 0, 0.5, 0]

@@ -5,10 +5,7 @@ from hypothesis import strategies as st
 from numpy.typing import ArrayLike
 
 from llpverify import reference
-from llpverify.problems import (
-    Bags,
-    Halfspace,
-)
+from llpverify.problems import Bags, Halfspace
 from llpverify.verification import (
     Checks,
     Function,
@@ -28,14 +25,8 @@ from llpverify.verification.claims.paper._offsets import (
     optimum,
     projected_bags,
 )
-from llpverify.verification.quadrature import (
-    bag_law,
-)
-from llpverify.verification.strategies import (
-    bag_types,
-    dimensions,
-    parameters,
-)
+from llpverify.verification.quadrature import bag_law
+from llpverify.verification.strategies import bag_types, dimensions, parameters
 from theory import as_printed, generalisation
 
 PLANE = np.zeros(2), np.eye(2), np.array([1.0, 0.0]), 0.0

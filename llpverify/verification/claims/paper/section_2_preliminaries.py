@@ -4,14 +4,7 @@ import numpy as np
 
 import theory
 from llpverify.problems.arrays import Floats
-from llpverify.verification import (
-    Checks,
-    Function,
-    Trial,
-    at_most,
-    claim,
-    untestable,
-)
+from llpverify.verification import Checks, Function, Trial, at_most, claim, untestable
 from llpverify.verification.claims.paper._hypotheses import DELTA, errors_near_the_target
 from llpverify.verification.strategies import (
     bag_types,

@@ -22,14 +22,8 @@ from llpverify.verification import (
     untestable,
 )
 from llpverify.verification.claims.paper._ratio import covariances, ratio_in_every_direction
-from llpverify.verification.quadrature import (
-    bag_law,
-)
-from llpverify.verification.sampling import (
-    draw_problem,
-    pair_products,
-    whitened_bags,
-)
+from llpverify.verification.quadrature import bag_law
+from llpverify.verification.sampling import draw_problem, pair_products, whitened_bags
 from llpverify.verification.strategies import (
     bag_types,
     conditions,
