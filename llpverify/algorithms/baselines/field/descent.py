@@ -35,12 +35,16 @@ def ridge_path(
         value, slopes = loss(rows @ w)
         return value + ridge @ w**2 / 2, (slopes @ rows + ridge * w) * units
 
+    least = 0.0
     for penalty in penalties:
+        if least < 0:  # No true labels give a negative loss, so a weaker penalty only fits noise.
+            yield weights
+            continue
         ridge = penalty * penalised
         units = 1 / np.sqrt(curvatures + ridge)
         options = {"maxiter": 100, "ftol": 0, "gtol": 3e-4}
         found = minimize(
             objective, weights / units, (units, ridge), "L-BFGS-B", jac=True, options=options
         )
-        weights = found.x * units
+        weights, least = found.x * units, found.fun
         yield weights
