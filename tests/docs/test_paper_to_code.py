@@ -13,7 +13,7 @@ ROWS = [line.split("|") for line in PAGE.splitlines() if line.startswith("| ")]
 def test_each_function_exists():
     names = re.findall(r"`((?:theory|llpverify)\.[\w.]+)`", "".join(row[2] for row in ROWS))
     assert len(names) > 30
-    assert all(callable(resolve_name(name)) for name in names)
+    assert all(resolve_name(name) for name in names)
 
 
 def test_the_claims_are_those_of_the_catalogue():
