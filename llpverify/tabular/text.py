@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from unicodedata import normalize
 
 
-def fold(text: str, match_case: bool = False) -> str:
+def fold(text: str) -> str:
     """The text without what typing and saving change: case, spacing and Unicode form."""
-    text = normalize("NFKC", text).replace("\0", "")
-    return " ".join((text if match_case else text.casefold()).split())
+    return " ".join(normalize("NFKC", text).casefold().replace("\0", "").split())
 
 
-def fold_category(text: str, match_case: bool = False) -> str:
+def fold_category(text: str) -> str:
     """As ``fold``, and also without outer quotes, a final period, or the .0 of a whole number."""
-    folded = fold(text, match_case)
+    folded = fold(text)
     return re.sub(r"^(-?\d+)\.0+$", r"\1", folded.strip("'\"").rstrip(".") or folded)
 
 
@@ -27,5 +26,5 @@ def listing(texts: Sequence[str], most: int = 5) -> str:
     return ", ".join(map(quote, texts[:most])) + more
 
 
-def counted(number: float, noun: str) -> str:
-    return f"{number:,.10g} {noun}{'' if number == 1 else 's'}"
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
