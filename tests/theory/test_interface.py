@@ -138,11 +138,49 @@ def test_junk_is_refused_by_name(function, arguments, junk):
         (generalisation.instance_error_bound, "k", 4),
         (generalisation.class_errors, "ell", 9),
         (generalisation.deviation_bound, "delta", 0),
+        (generalisation.deviation_bound, "delta", 1.01),
+        (generalisation.deviation_bound, "m", 0),
+        (generalisation.deviation_bound, "d", 0),
+        (generalisation.class_errors, "ell", 5.01),
+        (generalisation.class_errors, "ell", -5.01),
+        (generalisation.binomials_differ, "u", -1),
+        (generalisation.differ_bound, "p1", -0.01),
+        (as_printed.instance_error_bound, "k", 5),
+        (theory.rho, "gamma", -1.01),
+        (theory.whitened_disagreement, "angle", -0.01),
+        (theory.truncated_mean, "label", 2),
+        (theory.ell, "cov", [[1, 0, 0], [0, 1, 0]]),
+        (theory.ell, "cov", [[1, 1.5e-8], [0, 1]]),
+        (theory.mixture_rho, "weights", 1.0),
+        (theory.mixture_rho, "weights", [0.5, 0.5, 1.5e-8]),
     ],
 )
 def test_a_value_outside_the_domain_is_refused_by_name(function, name, value):
     with pytest.raises(ValueError, match=f"^{name} must"):
         function(**first_values(dict(CALLS)[function]) | {name: value})
+
+
+@pytest.mark.parametrize("units", [[1e-6, 1e-6], [1e6, 1e6], [1e-6, 1e6]])
+def test_the_symmetry_of_a_covariance_is_judged_in_its_own_units(units):
+    def ell_with(asymmetry):
+        cov = np.array([[1, 0.5 + asymmetry], [0.5, 1]]) * np.outer(units, units)
+        return theory.ell([0, 0], cov, [1, 0], -units[0])
+
+    assert ell_with(0.7e-8) == pytest.approx(1)
+    with pytest.raises(ValueError, match="symmetric"):
+        ell_with(1.5e-8)
+
+
+def test_probabilities_stay_in_their_range_despite_rounding():
+    angles, ells = np.linspace(0, np.pi, 41)[:, None, None], np.linspace(-5, 5, 41)
+    planes = angles, ells[:, None], 4 * ells
+    chances = [
+        *generalisation.class_errors(*planes),
+        theory.whitened_disagreement(*planes),
+        generalisation.binomials_differ(np.arange(30, 60), 0.99, 3, 0.5),
+        theory.mixtures.mixture_share([0, 1e-9, 1]),
+    ]
+    assert all(((p >= 0) & (p <= 1)).all() for p in chances)
 
 
 def test_scalars_give_floats():

@@ -43,3 +43,14 @@ def test_each_size_is_its_formula(size, arguments, expected):
 @pytest.mark.filterwarnings("error")
 def test_a_size_past_the_range_of_a_float_is_infinite():
     assert sample_sizes.theorem_1_5(0.1, 0.1, 2, 3, ell=30) == np.inf
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("epsilon", 0), ("epsilon", 1.01), ("delta", 0), ("delta", 1), ("d", 0), ("k", 3)],
+)
+def test_a_value_outside_the_statement_is_refused_by_name(name, value):
+    valid = {"epsilon": 1, "delta": 0.5, "d": 1, "q": 6, "k": 2}
+    assert sample_sizes.lemma_a_1(**valid) > 0
+    with pytest.raises(ValueError, match=f"^{name} must"):
+        sample_sizes.lemma_a_1(**valid | {name: value})
