@@ -21,6 +21,11 @@ class Diagnosis:
         leave it open. A learner that makes no such check says ``"unchecked"``.
     message : str
         The reason, in a sentence or two.
+
+    Examples
+    --------
+    >>> Diagnosis("undetermined", "No feature varies.").status
+    'undetermined'
     """
 
     status: Status = "unchecked"
@@ -28,7 +33,20 @@ class Diagnosis:
 
 
 class Learned(NamedTuple):
-    """A learner's answer: the halfspace, and how far the counts support it."""
+    """A learner's answer.
+
+    Attributes
+    ----------
+    halfspace : Halfspace
+    diagnosis : Diagnosis
+        How far the counts support it. By default that is unchecked.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> Learned(Halfspace(np.ones(2))).diagnosis.status
+    'unchecked'
+    """
 
     halfspace: Halfspace
     diagnosis: Diagnosis = Diagnosis()

@@ -11,10 +11,38 @@ from llpverify.problems import Bags
 
 
 class SpectralClassifier(BagClassifier):
-    """The paper's Algorithm 4, or Algorithm 2 with ``fit_intercept=False``.
+    """The paper's Algorithm 4 or 2, which compares how rows vary within bags and overall.
 
-    ``pooled=False`` is the estimator as printed: one row and one pair from each bag of the
-    commonest type. After ``fit``, ``method_`` says which bags and which eigenvector were used.
+    It needs a covariance that is not singular, and well over 10 bags a feature.
+
+    Parameters
+    ----------
+    fit_intercept : bool, default=True
+        Algorithm 4 if true. Otherwise Algorithm 2, whose plane passes through the origin.
+    random_state : int, Generator or None, default=0
+        Picks the rows if ``pooled`` is false.
+    pooled : bool, default=True
+        Use every row of every bag. If false, use one row and one pair from each bag of the
+        commonest size and count, as printed.
+
+    Attributes
+    ----------
+    coef_ : ndarray of shape (1, d)
+        The unit normal.
+    intercept_ : ndarray of shape (1,)
+    classes_ : ndarray of shape (2,)
+    diagnosis_ : Diagnosis
+        Its ``status`` is "undetermined" or "up_to_flip" if ``fit`` warned, and else "unchecked".
+    method_ : str
+        Which algorithm ran, and on which bags.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> X, ids = np.random.default_rng(0).standard_normal((900, 2)), np.arange(900) // 3
+    >>> y = np.bincount(ids, X[:, 0] > 0)[ids] / 3  # Each row gets its bag's share of positives.
+    >>> SpectralClassifier().fit(X, y, bags=ids).predict([[2, 0], [-2, 0]])
+    array([1, 0])
     """
 
     def __init__(

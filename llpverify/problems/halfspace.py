@@ -6,7 +6,19 @@ from llpverify.problems.arrays import Bools, Floats
 
 
 class Halfspace(NamedTuple):
-    """Label 1 where ``normal @ x + offset > 0``."""
+    """A linear classifier, which gives the label 1 where ``normal @ x + offset > 0``.
+
+    Attributes
+    ----------
+    normal : ndarray of shape (d,)
+    offset : float, default=0
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> Halfspace(np.array([1.0, 0.0]), -2.0).labels(np.array([[1.0, 5.0], [3.0, 5.0]]))
+    array([False,  True])
+    """
 
     normal: Floats
     offset: float = 0.0

@@ -12,10 +12,33 @@ Family: TypeAlias = Literal["standard", "centred", "general"]
 
 
 def random_problem(family: Family, d: int, rng: Generator, *, offset: bool = False) -> Problem:
-    """A problem of Section 6: N(0, I), N(0, Σ) or N(μ, Σ), with a uniform unit normal.
+    """Draw a problem like those of the paper's experiments (Section 6).
 
+    Parameters
+    ----------
+    family : {"standard", "centred", "general"}
+        The rows follow N(0, I), N(0, Σ) or N(μ, Σ).
+    d : int
+        The number of features.
+    rng : numpy.random.Generator
+    offset : bool, default=False
+        Whether the plane may miss the origin.
+
+    Returns
+    -------
+    Problem
+        Its normal is a uniform unit vector.
+
+    Notes
+    -----
     The paper's way of drawing μ and Σ is not in our copy. Here Σ has a uniform rotation and
     eigenvalues uniform on [1, 10], while μ and the offset are standard normal.
+
+    Examples
+    --------
+    >>> problem = random_problem("centred", 3, np.random.default_rng(0))
+    >>> problem.mean, problem.offset
+    (array([0., 0., 0.]), 0.0)
     """
     if family not in get_args(Family):
         raise ValueError(f"family must be one of {get_args(Family)}, got {family!r}")
@@ -34,9 +57,32 @@ def shaped_problem(
     shift: float = 0.0,
     smallest: float = 1.0,
 ) -> Problem:
-    """A random problem with the given ℓ, λmax/λmin, |μ| = ``shift`` and λmin = ``smallest``.
+    """Draw a problem of a chosen difficulty.
 
-    The normal is uniform after whitening, so that directions of small variance matter too.
+    Parameters
+    ----------
+    d : int
+        The number of features.
+    rng : numpy.random.Generator
+    ell : float, default=0
+        How many standard deviations the plane lies above the mean.
+    condition : float, default=1
+        The largest eigenvalue of the covariance over the smallest.
+    shift : float, default=0
+        The length of the mean.
+    smallest : float, default=1
+        The smallest eigenvalue of the covariance.
+
+    Returns
+    -------
+    Problem
+        Its normal is uniform after whitening, so that directions of small variance matter too.
+
+    Examples
+    --------
+    >>> problem = shaped_problem(3, np.random.default_rng(0), ell=1.5, condition=100)
+    >>> round(problem.ell, 9), np.linalg.eigvalsh(problem.cov).round(9)
+    (1.5, array([  1.,  10., 100.]))
     """
     if not condition >= 1:
         raise ValueError(f"condition must be at least 1, got {condition!r}")

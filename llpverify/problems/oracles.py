@@ -25,7 +25,21 @@ MAX_VALUES = 2**31
 
 
 class Sample(NamedTuple):
-    """m bags of q rows: ``rows`` has shape (m, q, d), and the hidden ``labels`` (m, q)."""
+    """Bags from an oracle, with the labels that a learner never sees.
+
+    Attributes
+    ----------
+    rows : ndarray of shape (m, q, d)
+        m bags of q rows.
+    labels : ndarray of bool, shape (m, q)
+    counts : ndarray of int, shape (m,)
+        The positive rows in each bag.
+
+    Examples
+    --------
+    >>> Sample(np.zeros((1, 3, 2)), np.array([[True, False, True]])).counts
+    array([2])
+    """
 
     rows: Floats
     labels: Bools
@@ -37,7 +51,29 @@ class Sample(NamedTuple):
 
 
 def fixed_count_bags(problem: Problem, m: int, q: int, k: int, rng: Generator) -> Sample:
-    """Definition 1.2, Ex(f, N(μ, Σ), q, k): k positive and q - k negative rows, shuffled."""
+    """Draw bags with k positives each: Ex(f, N(μ, Σ), q, k) of Definition 1.2.
+
+    Parameters
+    ----------
+    problem : Problem
+        The Gaussian, and the halfspace that labels it.
+    m, q : int
+        The number of bags, and the rows in each.
+    k : int
+        The positive rows in each bag, from 1 to q - 1. Their places in the bag are random.
+    rng : numpy.random.Generator
+
+    Returns
+    -------
+    Sample
+
+    Examples
+    --------
+    >>> problem, rng = Problem([0, 0], np.eye(2), [1, 0]), np.random.default_rng(0)
+    >>> sample = fixed_count_bags(problem, 3, 5, 2, rng)
+    >>> sample.rows.shape, sample.counts
+    ((3, 5, 2), array([2, 2, 2]))
+    """
     m, q = _shape(problem, m, q, rng)
     return _given_labels(problem, _shuffled_labels(np.full(m, positives(k, q)), q, rng), rng)
 
@@ -45,7 +81,28 @@ def fixed_count_bags(problem: Problem, m: int, q: int, k: int, rng: Generator) -
 def mixed_count_bags(
     problem: Problem, m: int, q: int, weights: ArrayLike, rng: Generator
 ) -> Sample:
-    """Definition H.1: a bag has label sum k with probability ``weights[k]``, for k in 0..q."""
+    """Draw bags whose counts are random, with given probabilities (Definition H.1).
+
+    Parameters
+    ----------
+    problem : Problem
+        The Gaussian, and the halfspace that labels it.
+    m, q : int
+        The number of bags, and the rows in each.
+    weights : array-like of shape (q + 1,)
+        A bag has k positives with probability ``weights[k]``.
+    rng : numpy.random.Generator
+
+    Returns
+    -------
+    Sample
+
+    Examples
+    --------
+    >>> problem, rng = Problem([0, 0], np.eye(2), [1, 0]), np.random.default_rng(0)
+    >>> np.unique(mixed_count_bags(problem, 100, 2, [0.5, 0, 0.5], rng).counts)
+    array([0, 2])
+    """
     m, q = _shape(problem, m, q, rng)
     weights = finite("weights", weights)
     if weights.shape != (q + 1,) or weights.min() < 0 or abs(weights.sum() - 1) > 1e-8:
@@ -55,9 +112,32 @@ def mixed_count_bags(
 
 
 def flipped_bags(problem: Problem, m: int, q: int, k: int, flip: float, rng: Generator) -> Sample:
-    """Appendix F's noise: each label of a (q, k) bag flips before its row is drawn.
+    """Draw bags with the label noise of Appendix F.
 
-    The learner is told k, while ``counts`` holds the true label sums.
+    Each bag starts with k positive labels. Each label may flip, and then its row is drawn. A
+    learner is told k, while the sample's ``counts`` are the true ones.
+
+    Parameters
+    ----------
+    problem : Problem
+        The Gaussian, and the halfspace that labels it.
+    m, q : int
+        The number of bags, and the rows in each.
+    k : int
+        The positive labels in each bag before the flips, from 1 to q - 1.
+    flip : float
+        The probability that a label flips.
+    rng : numpy.random.Generator
+
+    Returns
+    -------
+    Sample
+
+    Examples
+    --------
+    >>> problem, rng = Problem([0, 0], np.eye(2), [1, 0]), np.random.default_rng(0)
+    >>> flipped_bags(problem, 3, 5, 1, 1.0, rng).counts
+    array([4, 4, 4])
     """
     m, q = _shape(problem, m, q, rng)
     if not 0 <= flip <= 1:
@@ -67,7 +147,27 @@ def flipped_bags(problem: Problem, m: int, q: int, k: int, flip: float, rng: Gen
 
 
 def iid_bags(problem: Problem, m: int, q: int, rng: Generator) -> Sample:
-    """Bags of q independent rows of N(μ, Σ), so that the label sum is binomial."""
+    """Draw bags of independent rows of N(μ, Σ), so that their counts are binomial.
+
+    Parameters
+    ----------
+    problem : Problem
+        The Gaussian, and the halfspace that labels it.
+    m, q : int
+        The number of bags, and the rows in each.
+    rng : numpy.random.Generator
+
+    Returns
+    -------
+    Sample
+
+    Examples
+    --------
+    >>> problem, rng = Problem([0, 0], np.eye(2), [1, 0]), np.random.default_rng(0)
+    >>> sample = iid_bags(problem, 100, 4, rng)
+    >>> np.array_equal(sample.labels, sample.rows[:, :, 0] > 0)
+    True
+    """
     m, q = _shape(problem, m, q, rng)
     return _given_labels(problem, rng.random((m, q)) < ndtr(-problem.ell), rng)
 

@@ -8,10 +8,34 @@ from llpverify.problems.halfspace import Halfspace
 
 
 class Problem:
-    """Rows x ~ N(mean, cov), with label 1 where ``normal @ x + offset > 0``.
+    """A Gaussian that rows are drawn from, and the halfspace that labels them.
 
-    Lemma E.13 writes x = mean + factor @ z with z standard normal, so that the label is 1
-    exactly where z[0] > ell. Here ell has the sign of Theorem 1.5.
+    Parameters
+    ----------
+    mean : array-like of shape (d,)
+    cov : array-like of shape (d, d)
+        Symmetric and positive definite.
+    normal : array-like of shape (d,)
+    offset : float, default=0
+        The label is 1 where ``normal @ x + offset > 0``. The normal need not have unit length.
+
+    Attributes
+    ----------
+    dim : int
+        The number of features, d.
+    target : Halfspace
+        The normal and the offset together.
+    ell : float
+        The ℓ of Theorem 1.5: how many standard deviations the plane lies above the mean. The share
+        of positive rows is 1 - Φ(ℓ).
+    factor : ndarray of shape (d, d)
+        As in Lemma E.13, x = mean + factor @ z for a standard normal z, and the label is 1 exactly
+        where z[0] > ℓ.
+
+    Examples
+    --------
+    >>> Problem(mean=[1, 0], cov=[[4, 0], [0, 1]], normal=[1, 0], offset=-5).ell
+    2.0
     """
 
     def __init__(

@@ -16,11 +16,33 @@ from llpverify.problems.arrays import Floats, generator, whole
 def learn_sdp(
     bags: Bags, rng: Generator, *, fit_intercept: bool = True, roundings: int = 100
 ) -> Learned:
-    """Solve the relaxation, draw r ~ N(0, R) ``roundings`` times, and keep the best of all ±r.
+    """Solve the relaxation, draw some r ~ N(0, R), and keep the ±r that satisfies the most bags.
 
     One draw satisfies in expectation 1/2 of mixed pairs, and 1/12 of bags of at most three rows.
     One more candidate separates the rows of the one-label bags. It lifts the guarantee for bags of
     at most two rows to 2/5: with a share α of mixed bags, max(α/2 + (1-α)/4, 1-α) ≥ 2/5.
+
+    Parameters
+    ----------
+    bags : Bags
+    rng : numpy.random.Generator
+    fit_intercept : bool, default=True
+        Whether the plane may miss the origin.
+    roundings : int, default=100
+        How many r are drawn.
+
+    Returns
+    -------
+    Learned
+        The halfspace has a unit normal.
+
+    Examples
+    --------
+    >>> rng = np.random.default_rng(0)
+    >>> rows = rng.standard_normal((50, 2, 2))
+    >>> bags = Bags.from_array(rows, (rows[:, :, 0] > 0).sum(axis=1))
+    >>> bool(bags.satisfied(learn_sdp(bags, rng).halfspace).mean() > 0.7)
+    True
     """
     rng, roundings = generator(rng), whole("roundings", roundings, 1, MAX_CANDIDATES)
     relaxation = relax(bags, fit_intercept=fit_intercept)
