@@ -35,8 +35,16 @@ SHAPES = {
 }
 """The data sets, m, q and d of each estimator: enough sets to see 10%, and an error with room."""
 
-FIELD = ["naive", "mean_map", "invcal", "alter_svm", "proportion_matching", "easyllp"]
-FIELD += ["square_matching"]
+FIELD = {
+    "naive": 60,
+    "mean_map": 60,
+    "invcal": 60,
+    "easyllp": 60,
+    "alter_svm": 200,
+    "proportion_matching": 200,
+    "square_matching": 150,
+}
+"""The data sets for each of the field's methods. One whose error varies more needs more."""
 
 
 class Algorithms(Paired):
@@ -86,17 +94,17 @@ class Estimators(Paired):
 class Field(Paired):
     """The baselines of ``compare``. They need shares that differ, so the rows are independent."""
 
-    param_names, params = grid(method=FIELD)
+    param_names, params = grid(method=list(FIELD))
 
     def prepare(self, method: str) -> Call:
         learn = feature("llpverify.algorithms.baselines.field", f"learn_{method}")
         as_bags, exact_error = feature("llpverify.problems", "Bags").from_array, _exact_error()
 
         def error(data: Generator, rng: Generator) -> float:
-            problem, bags, counts = gaussian_bags(100, 4, 12, "standard", data, independent=True)
+            problem, bags, counts = gaussian_bags(60, 4, 18, "standard", data, independent=True)
             return exact_error(problem, learn(as_bags(bags, counts), rng).halfspace)
 
-        return partial(self.losses, error, 150)
+        return partial(self.losses, error, FIELD[method])
 
     @mean_loss("error")
     def track_error(self, method: str) -> Any:
