@@ -82,9 +82,11 @@ def run(arguments: argparse.Namespace) -> int:
             )
     except Interrupted as stop:
         found = stop.run
-    for kind, path in outputs.items():
-        write_text(path, render(found, kind))
-    terminal.show_run(found, long=arguments.long, stderr=any(map(is_stdout, outputs.values())))
+    try:
+        for kind, path in outputs.items():
+            write_text(path, render(found, kind))
+    finally:  # A full disk must not cost the verdicts.
+        terminal.show_run(found, long=arguments.long, stderr=any(map(is_stdout, outputs.values())))
     return 130 if found.interrupted else 0 if found.passed else 1
 
 

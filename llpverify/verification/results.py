@@ -70,7 +70,27 @@ class Counterexample:
 
 @dataclass(frozen=True)
 class Result:
-    """The verdict on one claim. ``reason`` explains an inconclusive or a skipped one."""
+    """The verdict on one claim. ``docs/interface.md`` describes every field.
+
+    Attributes
+    ----------
+    id, statement : str
+        The claim's name, and its place in the paper.
+    expected, verdict : {"holds", "refuted", "inconclusive", "skipped"}
+    reason : str
+        Why the verdict is inconclusive or skipped.
+    evidence : tuple of Evidence
+        One entry for each named comparison.
+    counterexample : Counterexample or None
+        The case that refutes the claim.
+
+    Examples
+    --------
+    >>> from llpverify.verification import verify
+    >>> (result,) = verify("lemma-E.6-printed").results
+    >>> result.verdict, result.as_expected, result.counterexample.parameters["ell"] < 0
+    ('refuted', True, True)
+    """
 
     id: str
     statement: str
@@ -126,14 +146,31 @@ class Topic(NamedTuple):
 
 @dataclass(frozen=True)
 class Run:
-    """The results by topic, in the order of the catalogue, and what they came from."""
+    """What ``verify`` found, and what it came from.
+
+    Attributes
+    ----------
+    passed : bool
+        Whether every claim was finished and got its expected verdict.
+    results : list of Result
+        One a claim, in the order of the catalogue. ``topics`` has the same in groups.
+    functions : tuple of str
+        The functions that were found in the implementation.
+    interrupted : bool
+        Whether Ctrl-C stopped the run.
+
+    Examples
+    --------
+    >>> from llpverify.verification import verify
+    >>> [result.id for result in verify("kappa[12]").results]
+    ['kappa1', 'kappa2']
+    """
 
     settings: Settings
     topics: dict[Topic, list[Result]]
     versions: dict[str, str]
     seconds: float = field(compare=False)
     functions: tuple[str, ...] = ()
-    """Those that the implementation supplied."""
     interrupted: bool = False
 
     @property

@@ -5,6 +5,7 @@ import re
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from llpverify.reports.text import printable
 from llpverify.reports.verification import words
 from llpverify.reports.verification.overview import GRAVE, SIZES
 from llpverify.reports.verification.page import outline, plot
@@ -40,12 +41,12 @@ def render(run: Run) -> str:
 
 def _printable(value: object) -> object:
     is_text = isinstance(value, str) and not isinstance(value, Markup)
-    return words.printable(str(value)) if is_text else value
+    return printable(str(value)) if is_text else value
 
 
 def _prose(text: str) -> Markup:
     """A paragraph of a docstring, with `code` set as code and the B of Σ_B as a subscript."""
-    line = str(escape(words.printable(" ".join(text.split()))))
+    line = str(escape(printable(" ".join(text.split()))))
     return Markup(re.sub(r"(`+)(.+?)\1|(?<=\b\w)_([A-Za-z0-9ℓ]{1,3})(?![A-Za-z_])", _tag, line))
 
 

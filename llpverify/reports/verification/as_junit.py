@@ -3,8 +3,8 @@
 from dataclasses import asdict
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from llpverify.reports.text import printable
 from llpverify.reports.verification import words
-from llpverify.reports.verification.words import printable
 from llpverify.verification.results import Result, Run
 
 
@@ -29,7 +29,7 @@ def _case(result: Result) -> Element:
     """A claim that was not finished is an error, so that a cut-off run never looks green."""
     name, seconds = printable(result.id), f"{result.seconds:.3f}"
     case = Element("testcase", classname="llpverify", name=name, time=seconds)
-    about = printable(f"{result.statement}, {result.form} form")
+    about = printable(f"{result.statement}, {words.form(result)}")
     details = "\n".join(words.explanation(result))
     if not result.finished:
         SubElement(case, "error", message=f"{about}: {words.verdict(result)}").text = details

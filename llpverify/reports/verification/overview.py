@@ -82,7 +82,7 @@ class Overview:
             others = min((self._suspects(r) - {name} for r in wrong), key=len)
             kind, verdict = "unexpected", "WRONG" + "".join(f", or {f} is" for f in sorted(others))
         elif failed:
-            places = "; ".join(dict.fromkeys(r.only_at for r in failed))
+            places = ", or ".join(dict.fromkeys(r.only_at for r in failed))
             is_right = all(r.only_at or r.verdict == "holds" for r in results)
             state, only = ("right", " only") if is_right else ("undecided", "")
             kind, verdict = "extreme", f"{state} on the ordinary range; fails{only} at {places}"
@@ -95,7 +95,7 @@ class Overview:
             kind, verdict = "holds", f"passes {claims}"
         own = [r for r in results if r.uses == (name,)]
         figures = [words.figure(f) for r in own for f in r.figures if not f.parameters]
-        details = [] if wrong else [words.tried(results, SIZES)]
+        details = [] if wrong else [words.tried(results, SIZES[:2])]
         return FunctionVerdict(name, kind, verdict, [*filter(None, details), *figures])
 
     def _suspects(self, result: Result) -> set[str]:

@@ -5,9 +5,9 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
+from llpverify.reports.text import printable
 from llpverify.reports.verification import words
 from llpverify.reports.verification.overview import GRAVE, SIZES, Overview
-from llpverify.reports.verification.words import printable
 from llpverify.verification.errata import CONSEQUENCES
 from llpverify.verification.implementation import FUNCTIONS
 from llpverify.verification.results import Result, Run
@@ -75,7 +75,7 @@ def _paper(out: Console, overview: Overview) -> None:
         out.print("The three theorems, end to end", style="bold")
         table = _table(4)
         for r in overview.theorems:
-            table.add_row(r.statement, _verdict(r), f"{r.form} form", words.tried([r], SIZES[:2]))
+            table.add_row(r.statement, _verdict(r), words.form(r), words.tried([r], SIZES[:2]))
         _indent(out, table)
     errata = overview.errata
     for consequence in filter(errata.__contains__, GRAVE):
@@ -105,7 +105,7 @@ def _functions(out: Console, overview: Overview) -> None:
     out.print(f"Tested from {printable(str(run.settings.implementation))}", style="bold")
     table = _table(2)
     for name, kind, verdict, details in overview.functions:
-        more = "".join(f"; {printable(detail)}" for detail in details)
+        more = f" ({printable('; '.join(details))})" if details else ""
         table.add_row(name, Text.assemble((verdict, STYLES[kind]), more))
     _indent(out, table)
     if absent := [name for name in FUNCTIONS if name not in run.functions]:
@@ -138,7 +138,7 @@ def _every_claim(out: Console, overview: Overview) -> None:
 
 def _explain(out: Console, result: Result, *, with_title: bool) -> None:
     note = "as expected" if result.as_expected else f"expected: {result.expected}"
-    about = f" ({printable(result.statement)}, {result.form} form; {note})"
+    about = f" ({printable(result.statement)}, {words.form(result)}; {note})"
     out.print(Text.assemble((printable(result.id), "bold"), ": ", _verdict(result), about))
     if with_title:
         out.print(f"  {printable(result.title)}", style="dim", soft_wrap=True)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from math import isfinite
 
+from llpverify.reports.text import printable
 from llpverify.verification.declaration import Case
 from llpverify.verification.results import Evidence, Figure, Result, Run
 
@@ -52,13 +53,13 @@ def resolution(evidence: Evidence) -> str:
 
 
 def tried(results: Iterable[Result], names: Iterable[str] | None = None) -> str:
-    """The range that these results cover together: "d 2 to 50, q 3"."""
+    """The range that these results cover together: "d = 2 to 50, q = 3"."""
     ends: dict[str, list[float]] = {}
     for result in results:
         for name, pair in result.tried.items():
             ends.setdefault(name, []).extend(pair)
     return ", ".join(
-        f"{name} {_span(_plain(min(ends[name])), _plain(max(ends[name])))}"
+        f"{name} = {_span(_plain(min(ends[name])), _plain(max(ends[name])))}"
         for name in (ends if names is None else names)
         if name in ends
     )
@@ -114,7 +115,7 @@ def tally(results: Iterable[Result]) -> str:
 def forms(results: Iterable[Result]) -> str:
     """How many of these claims are about each form: "2 printed, 1 corrected"."""
     found = Counter[str](result.form for result in results)
-    return ", ".join(f"{found[form]} {form}" for form in FORMS if found[form])
+    return ", ".join(f"{found[name]} {name}" for name in FORMS if found[name])
 
 
 def summary(run: Run) -> str:
@@ -124,9 +125,8 @@ def summary(run: Run) -> str:
     return f"{tally(run.results) or 'No verdict'}: {', '.join(endings) or 'all as expected'}"
 
 
-def printable(text: str) -> str:
-    """A user's text with control characters spelled out, so that it stays text anywhere."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+def form(result: Result) -> str:
+    return "our own form" if result.form == "ours" else f"{result.form} form"
 
 
 def _span(low: str, high: str) -> str:

@@ -42,7 +42,7 @@ def shown(run, capsys, **options):
 def test_the_default_is_one_screen_with_the_theorems_and_what_is_false(capsys):
     text = shown(catalogue(), capsys)
     assert len(text.splitlines()) <= 24
-    assert len(re.findall(r"Theorem 1\.[345] +holds +\w+ form", text)) == 3
+    assert len(re.findall(r"Theorem 1\.[345] +holds +[\w ]+ form", text)) == 3
     assert re.search(r"False results\s+F1 +Appendix H", text)
     assert "F8" not in text
     assert "--long" in text
@@ -88,7 +88,7 @@ def test_each_function_gets_its_own_verdict(capsys):
         "rho": "WRONG, or theta is",
         "theta": "WRONG, or rho is",
     }
-    assert "d 2 to 50; error ratio to pooled 1.5 ± 0.02" in shown(run, capsys)
+    assert "d = 2 to 50; error ratio to pooled 1.5 ± 0.02" in shown(run, capsys)
 
 
 def test_a_function_is_not_called_right_on_a_range_that_it_has_not_passed():

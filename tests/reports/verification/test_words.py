@@ -22,7 +22,7 @@ def test_an_exponent_is_no_percentage_and_has_no_tightness():
 
 def test_ranges_are_joined():
     results = [holding(tried={"d": (2, 4), "q": (3, 3)}), holding(tried={"d": (3, 50)})]
-    assert tried(results) == "d 2 to 50, q 3"
+    assert tried(results) == "d = 2 to 50, q = 3"
 
 
 @pytest.mark.parametrize(

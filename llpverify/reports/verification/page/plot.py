@@ -3,6 +3,7 @@
 import io
 import re
 from itertools import count
+from typing import Any
 
 import numpy as np
 from markupsafe import Markup, escape
@@ -26,9 +27,13 @@ HUGE = 1e100
 GREY, BLUE, GREEN, RED = "#7b8492", "#3584e4", "#2ea043", "#e5484d"
 """Each can be read on the light page and on the dark one."""
 
-STYLE = {"svg.fonttype": "none", "font.size": 9, "axes.linewidth": 0.5} | dict.fromkeys(
-    ["axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"], GREY
-)
+STYLE: dict[Any, Any] = {
+    "svg.fonttype": "none",
+    "font.size": 10,
+    "text.usetex": False,
+    "savefig.bbox": None,
+    "axes.linewidth": 0.5,
+} | dict.fromkeys(["axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"], GREY)
 
 
 class Plotter:
