@@ -4,7 +4,7 @@ import ast
 import hashlib
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import chdir, suppress
 from importlib import import_module
 from importlib.machinery import PathFinder
 from importlib.util import find_spec, module_from_spec, spec_from_file_location
@@ -27,10 +27,11 @@ def load_module(source: str) -> ModuleType:
         sys.path.append(str(folder))
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
-        if is_file:
-            return _from_file(Path(source).resolve())
-        _refuse_hidden_neighbours([source.partition(".")[0]], folder)
-        return import_module(source)
+        with chdir(Path.cwd()):  # A module that changes folder must not move the caller's paths.
+            if is_file:
+                return _from_file(Path(source).resolve())
+            _refuse_hidden_neighbours([source.partition(".")[0]], folder)
+            return import_module(source)
     except (Exception, SystemExit) as error:
         raise ValueError(f"cannot load {source}: {type(error).__name__}: {error}") from error
     finally:

@@ -8,7 +8,6 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from threading import Lock
 
 import psutil
 import pytest
@@ -53,7 +52,7 @@ def mine(source):
     ("body", "finding", "jobs"),
     [
         ("os._exit(0)", "eta ended the process with exit code 0", 1),
-        ("os.abort()", "the process", 2),
+        pytest.param("ctypes.string_at(0)", "SIGSEGV (mine.py, line 4)", 2, marks=posix),
         ("time.sleep(1000)", "eta did not return in 0.5 s", 1),
         ("re.match('(a+)+b', 'a' * 99)", "eta did not return in 0.5 s", 2),  # It holds the GIL.
     ],
@@ -135,6 +134,15 @@ def test_no_worker_outlives_a_run_that_is_stopped(number):
         assert [claim["verdict"] for claim in report["claims"]] == ["holds", "inconclusive"]
 
 
+def test_their_code_may_change_folder_and_keep_a_file_open():
+    source = mine(
+        "log = open('log.txt', 'w')\nos.chdir('..')\nkappa1 = theory.kappa1\n"
+        "def eta(q, k):\n    log.write('.')\n    return theory.eta(q, k)"
+    )
+    assert verify(["eta", "kappa1"], implementation=source).passed
+    assert Path("log.txt").read_text()
+
+
 def test_there_are_no_more_workers_than_claims_or_cores(monkeypatch):
     source = mine("open(f'{os.getpid()}.pid', 'w').close()\nfrom theory import eta, kappa1, kappa2")
     verify(["eta", "lemma-D.3"], implementation=source, jobs=64)
@@ -169,7 +177,7 @@ def limit():
     return 2
 
 
-@claim("small-k", "Lemma 1", over=bag_types(), examples=50)
+@claim("small-k", "Lemma 1", over=bag_types(4) | bag_types(9), examples=50)
 def small_k(q, k):
     yield at_most("k", k, limit())
 
@@ -198,7 +206,7 @@ def test_an_assertion_on_a_users_code_survives_its_exit():
 
 
 def test_a_claim_that_cannot_reach_a_worker_says_so():
-    lock = Lock()
-    held = claim("toy", "Toy")(lambda eta: [equal("x", lock.locked(), 0)])
+    numbers = (n for n in range(9))
+    held = claim("toy", "Toy")(lambda eta: [equal("x", next(numbers), 0)])
     with pytest.raises(ValueError, match="cannot be sent to a worker"):
         verify([held], implementation=mine("eta = theory.eta"))

@@ -9,7 +9,7 @@ from llpverify.verification.results import Result, Run
 
 THEOREMS = ("theorem-1.3", "theorem-1.4", "theorem-1.5")
 
-GRAVE = ("false", "factor")
+GRAVE: tuple[Consequence, ...] = ("false", "factor")
 """The consequences that change a result of the paper."""
 
 SIZES = ("d", "q", "m")
@@ -45,7 +45,7 @@ class Overview:
 
     @property
     def questions(self) -> dict[str, list[Result]]:
-        found = defaultdict(list)
+        found = defaultdict[str, list[Result]](list)
         for topic, results in self.run.topics.items():
             found[topic.question] += results
         return found

@@ -126,7 +126,9 @@ def _every_claim(out: Console, overview: Overview) -> None:
                 names_ = (printable(r.id), printable(r.statement.split(", ")[0]))
                 table.add_row(*names_, r.form, _verdict(r), words.strength(r))
             _indent(out, table)
-    out.print(LEGEND, "", style="dim", sep="\n")
+    if len(overview.holding) > 1:
+        out.print(LEGEND, style="dim")
+    out.print()
     for result in overview.shown:
         if result.counterexample and result.as_expected:
             _explain(out, result, with_title=True)

@@ -3,6 +3,7 @@
 import mmap
 import os
 import pickle
+import re
 import signal
 import subprocess
 import sys
@@ -17,16 +18,19 @@ from threading import Thread
 from types import ModuleType
 from typing import IO, Any, Self, TypeVar
 
-import cloudpickle
 import psutil
 
 from llpverify.verification import activity
 from llpverify.verification.workers import guardian
+from llpverify.verification.workers.packing import pack
 
 T = TypeVar("T")
 
 POLL_SECONDS = 0.2
 """How often the workers are looked at."""
+
+EXIT_SECONDS = 2.0
+"""How long a worker may take to exit by itself at the end of a run."""
 
 ONE_THREAD = (
     "OMP_NUM_THREADS",
@@ -67,11 +71,13 @@ class Pool:
         self._guardian = _python("-I", "-S", guardian.__file__)
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
         try:
+            if error is None:
+                self._let_finish()
+        finally:
             for slot in range(len(self._workers)):
                 self._dismiss(slot)
-        finally:
             self._guardian.communicate()
 
     def run(self, tasks: dict[str, Callable[[], T]]) -> Iterator[tuple[str, T | Loss]]:
@@ -102,18 +108,23 @@ class Pool:
                 del running[slot]
                 yield name, value
 
+    def _let_finish(self) -> None:
+        """Give idle workers a moment to exit, so that a user's open files are saved."""
+        processes = [worker.process for worker in self._workers if worker]
+        for process in processes:
+            _close(process.stdin)
+        with suppress(subprocess.TimeoutExpired):
+            for process in processes:
+                process.wait(EXIT_SECONDS)
+
     def _pickled(self, name: str, task: Callable[[], Any]) -> bytes:
-        with ExitStack() as stack:
-            for module in self._by_value:
-                cloudpickle.register_pickle_by_value(module)
-                stack.callback(cloudpickle.unregister_pickle_by_value, module)
-            try:
-                return bytes(cloudpickle.dumps(task))
-            except (pickle.PicklingError, TypeError) as error:
-                raise ValueError(
-                    f"{name or 'a claim'} cannot be sent to a worker process ({error}). "
-                    "Put it in a file, and give that as claims="
-                ) from error
+        try:
+            return pack(task, self._by_value)
+        except (pickle.PicklingError, TypeError) as error:
+            raise ValueError(
+                f"{name or 'a claim'} cannot be sent to a worker process ({error}). "
+                "Put it in a file, and give that as claims="
+            ) from error
 
     def _hire(self, slot: int) -> "_Worker":
         worker = self._workers[slot] = _Worker(self._news)
@@ -133,8 +144,8 @@ class _Worker:
         folder = TemporaryDirectory(prefix="llpverify-", ignore_cleanup_errors=True)
         record = Path(self._owned.enter_context(folder)) / "activity"
         record.write_bytes(bytes(activity.SIZE))
-        with record.open("r+b") as file:
-            self._record = self._owned.enter_context(mmap.mmap(file.fileno(), activity.SIZE))
+        self._file = self._owned.enter_context(record.open("r+b"))
+        self._record = self._owned.enter_context(mmap.mmap(self._file.fileno(), activity.SIZE))
         self.process = _python("-P", "-B", "-c", SERVE, str(record))
         self.replies: SimpleQueue[Any] = SimpleQueue()
         self._clock = _Clock(self.process.pid)
@@ -150,7 +161,7 @@ class _Worker:
         if code is not None and not doing.step:
             raise ChildProcessError(f"a worker could not start: it {_ending(code)}")
         if code is not None:
-            return Loss(_ending(code), doing)
+            return Loss(_ending(code) + self._crash_site(doing.function), doing)
         if self._clock.seconds_in(doing.step) > (most := limit(doing.function)):
             return Loss(f"did not return in {most:g} s", doing, hung=True)
         return None
@@ -158,10 +169,15 @@ class _Worker:
     def close(self) -> None:
         guardian.end(self.process.pid)
         self.process.wait()
-        assert self.process.stdin
-        with suppress(OSError):
-            self.process.stdin.close()
+        _close(self.process.stdin)
         self._owned.close()
+
+    def _crash_site(self, function: str) -> str:
+        """The line at which the function crashed, from the stack that follows the activity."""
+        self._file.seek(activity.SIZE)
+        stack = self._file.read().decode(errors="replace")
+        found = re.search(rf'File "(.*)", line (\d+) in {re.escape(function)}\s', stack)
+        return f" ({Path(found[1]).name}, line {found[2]})" if found else ""
 
     def _listen(self, news: SimpleQueue[None]) -> None:
         assert self.process.stdout
@@ -225,6 +241,12 @@ def _write(pipe: IO[bytes] | None, data: bytes) -> None:
     with suppress(OSError):
         pipe.write(data)
         pipe.flush()
+
+
+def _close(pipe: IO[bytes] | None) -> None:
+    assert pipe
+    with suppress(OSError):
+        pipe.close()
 
 
 def _ending(code: int) -> str:
