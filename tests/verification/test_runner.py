@@ -52,7 +52,7 @@ def mine(source):
     ("body", "finding", "jobs"),
     [
         ("os._exit(0)", "eta ended the process with exit code 0", 1),
-        pytest.param("ctypes.string_at(0)", "SIGSEGV (mine.py, line 4)", 2, marks=posix),
+        pytest.param("ctypes.string_at(0)", "SIGSEGV (mine.py, line 5)", 2, marks=posix),
         ("time.sleep(1000)", "eta did not return in 0.5 s", 1),
         ("re.match('(a+)+b', 'a' * 99)", "eta did not return in 0.5 s", 2),  # It holds the GIL.
     ],

@@ -88,9 +88,10 @@ class Overview:
             kind, verdict = "extreme", f"{state} on the ordinary range; fails{only} at {places}"
         elif not results:
             kind, verdict = "skipped", "not tested by these claims"
-        elif not all(r.finished and r.as_expected for r in results):
-            held = sum(r.finished and r.as_expected for r in results)
+        elif (held := sum(r.as_expected for r in results)) < len(results):
             kind, verdict = "inconclusive", f"undecided: passed {held} of {claims}"
+        elif not all(r.finished for r in results):
+            kind, verdict = "inconclusive", "right on the ordinary range; extremes unfinished"
         else:
             kind, verdict = "holds", f"passes {claims}"
         own = [r for r in results if r.uses == (name,)]

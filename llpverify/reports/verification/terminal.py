@@ -49,7 +49,7 @@ def console(*, stderr: bool = False) -> Console:
 def show_run(run: Run, *, long: bool = False, stderr: bool = False) -> None:
     """Print a run. Surprises come last, where the eye lands."""
     out, overview = console(stderr=stderr), Overview(run)
-    long = long or (len(run.results) <= FEW and not run.interrupted) or bool(run.settings.claims)
+    long = long or len(run.results) <= FEW or bool(run.settings.claims)
     if long:
         _every_claim(out, overview)
     elif not run.settings.implementation:

@@ -107,8 +107,15 @@ def explanation(result: Result) -> list[str]:
 
 def tally(results: Iterable[Result]) -> str:
     """How many claims got each verdict: "3 hold, 1 refuted"."""
-    found = Counter[str](r.verdict if r.finished else "unfinished" for r in results)
-    order = ("holds", "refuted", "inconclusive", "skipped", "unfinished")
+    found = Counter[str](r.verdict if r.finished else verdict(r) for r in results)
+    order = (
+        "holds",
+        "holds on the ordinary range",
+        "refuted",
+        "inconclusive",
+        "skipped",
+        "not run",
+    )
     return ", ".join(f"{found[v]} {v.replace('holds', 'hold')}" for v in order if found[v])
 
 

@@ -66,7 +66,7 @@ def test_an_erratum_that_was_not_reached_is_not_called_false(capsys):
     run = replace(catalogue({claim.id: waiting for claim in select("F1")}), interrupted=True)
     text = shown(run, capsys)
     assert "False results" not in text
-    assert text.endswith("unfinished: INTERRUPTED\n")
+    assert text.endswith("not run: INTERRUPTED\n")
     suite = ElementTree.fromstring(render(run, "junit")).find("testsuite")
     assert (suite.get("errors"), suite.get("failures")) == (str(len(select("F1"))), "0")
 
@@ -79,12 +79,14 @@ def test_each_function_gets_its_own_verdict(capsys):
         (("kappa1",), REFUTED | {"only_at": "|ℓ| = 30"}),
         (("learn_mean",), {"tried": {"d": (2, 50)}, "figures": (ratio,)}),
         (("rho", "theta"), REFUTED),
+        (("kappa2",), {"finished": False}),
     )
     assert {f.name: f.verdict for f in Overview(run).functions} == {
         "eta": "WRONG",
         "sample_bags": "undecided: passed 0 of 1 claim",
         "kappa1": "right on the ordinary range; fails only at |ℓ| = 30",
         "learn_mean": "passes 1 claim",
+        "kappa2": "right on the ordinary range; extremes unfinished",
         "rho": "WRONG, or theta is",
         "theta": "WRONG, or rho is",
     }
