@@ -30,7 +30,26 @@ AXES = {
 
 @dataclass(frozen=True)
 class Point:
-    """A target error, and the problems on which to reach it."""
+    """A target error, and the problems on which to reach it.
+
+    Parameters
+    ----------
+    error : float, default=0.02
+        ε, the share of new rows that may be labelled wrongly.
+    dim : int, default=10
+        d, the number of features.
+    bag_size, positives : int, default=4 and 1
+        q and k: the rows in a bag, and how many of them are positive.
+    ell : float, default=0
+        ℓ, the distance from the Gaussian's mean to the plane, in standard deviations.
+    condition : float, default=1
+        The covariance's largest eigenvalue over its smallest.
+
+    Examples
+    --------
+    >>> Point(bag_size=4, positives=1).moved("bag_size", 32).positives
+    8
+    """
 
     error: float = 0.02
     dim: int = 10

@@ -60,12 +60,12 @@ def one_type(work: Workload) -> str:
 
 
 def through_origin(work: Workload) -> str:
-    return "learns no offset, so it needs ell = 0; use algorithm4" if work.offset else ""
+    return "learns no offset, so it needs ell = 0 (algorithm4 learns one)" if work.offset else ""
 
 
 def informative_mean(work: Workload) -> str:
     if not work.standard:
-        return "is for rows from N(0, I), so it needs condition = 1"
+        return "is only for rows from N(0, I), which have condition = 1"
     return "cannot use balanced bags" if work.balanced else ""
 
 

@@ -3,7 +3,7 @@
 A trial *misses* if its error is above ε, or if it fails. The search assumes only that the chance of
 a miss does not rise with the number of bags m. That chance may fall smoothly, or drop like a cliff.
 
-1. A few pilot trials at each of m = 8d, ... climb to about the answer.
+1. A few pilot trials at each of several sizes climb from m = 8d to about the answer.
 2. Full sets of trials are added below and above it, until binomial tests show that misses are more
    likely than δ at one m, and less likely at a larger one. These two are the confidence limits.
 3. Sizes between the limits are bisected, which brings the limits closer.
@@ -27,9 +27,10 @@ from llpverify.problems.arrays import Floats
 
 PILOT_TRIALS = 8
 
-TEST_LEVEL = 0.015
-"""Of each test. It is below 2.5% because a limit rests on several tests, which overlap: with this
-level, tests/studies/scaling_intervals.py finds a coverage of 95% or more on every curve."""
+TEST_LEVEL = 0.035
+"""Of each test. A limit rests on several tests, which raises its risk. But they are made on whole
+counts, at sizes some way from the answer, which lowers it more. tests/studies/scaling_intervals.py
+measures the coverage: at 0.07, or with 5 for ``FEWEST_GAPS``, it falls below 95%."""
 
 FEWEST_GAPS = 3
 """The bisection ends when no gap between sizes is wider than this fraction of the interval."""
@@ -104,6 +105,21 @@ def measure(goals: Sequence[Goal], runner: Runner) -> tuple[list[SampleSize], Re
     return [found[goal] for goal in goals], sweep.results
 
 
+def slope(x: Floats, intervals: Floats) -> Interval:
+    """The least-squares slope on log-log scales, from a row (estimate, low, high) for each x.
+
+    The distances to the limits that would move the slope the same way are added in quadrature,
+    which is the method of variance estimates recovery (MOVER).
+    """
+    if len(x) < 2:
+        return Interval()
+    centred = np.log(x) - np.log(x).mean()
+    terms = np.log(intervals) * (centred / (centred @ centred))[:, None]
+    fit, moves = terms[:, 0].sum(), terms - terms[:, :1]
+    down, up = np.linalg.norm(moves.min(axis=1)), np.linalg.norm(moves.max(axis=1))
+    return Interval(float(fit), float(fit - down), float(fit + up))
+
+
 def _search(
     goal: Goal, results: Results
 ) -> Generator[tuple[list[SweepTrial], float], None, SampleSize]:
@@ -148,7 +164,7 @@ def _search(
         return out_of_reach
     if not low:
         return SampleSize(note=f"{grid[0]} bags may be enough")
-    bags = Interval(min(max(_crossing(goal, run, results), low), high), low, high)
+    bags = Interval(min(max(math.ceil(_crossing(goal, run, results)), low + 1), high), low, high)
     return SampleSize(bags, _seconds(bags, run, results))
 
 
@@ -163,7 +179,7 @@ def _keeps_failing(failed: list[list[bool]], delta: float) -> bool:
     A learner may need some bags to run at all, so it gets three sizes, unless it has run on fewer.
     """
     if all(failed[-1]) and not all(map(all, failed)):
-        return len(failed[-1]) >= PILOT_TRIALS or len(failed) >= 3
+        return True
     last = np.array(failed[-3:])
     is_too_often = binom.sf(last.sum() - 1, last.size, delta) < 1e-3 or last.all()
     return bool(len(last) == 3 and last.any(axis=1).all() and is_too_often)

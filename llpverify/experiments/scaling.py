@@ -5,16 +5,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from llpverify.experiments.axes import AXES, BASE, Point, paper_bound, paper_exponent, sharp_law
 from llpverify.experiments.cells import SCORES
 from llpverify.experiments.frames import provenance, trial_frame
 from llpverify.experiments.learners import Learner, find_learners
-from llpverify.experiments.sample_size import Goal, Interval, SampleSize, measure
+from llpverify.experiments.sample_size import Goal, SampleSize, measure, slope
 from llpverify.experiments.sweep import SERIAL, Runner
-from llpverify.problems.arrays import Floats, whole
+from llpverify.problems.arrays import whole
 
 LEARNERS = ("algorithm4", "llp")
 MOST_REPEATS = 10**5
@@ -208,28 +207,13 @@ def _columns(quantity: str) -> list[str]:
 def _exponent(learner: Learner, points: pd.DataFrame, quantity: str) -> dict[str, Any]:
     axis, used = points.axis.iloc[0], points[(points.value > 0) & (points.note == "")]
     x, of_bags = used.value.to_numpy(float), quantity == "bags"
-    slope = _slope(x, used[_columns(quantity)].to_numpy(float))
+    fit = slope(x, used[_columns(quantity)].to_numpy(float))
     return {
         "learner": learner.name,
         "axis": axis,
         "quantity": quantity,
-        **dict(zip(["exponent", "low", "high"], slope, strict=True)),
+        **dict(zip(["exponent", "low", "high"], fit, strict=True)),
         "points": len(x),
         "paper": paper_exponent(learner, axis) if of_bags else math.nan,
-        "law": _slope(x, used[["law"] * 3].to_numpy(float)).estimate if of_bags else math.nan,
+        "law": slope(x, used[["law"] * 3].to_numpy(float)).estimate if of_bags else math.nan,
     }
-
-
-def _slope(x: Floats, intervals: Floats) -> Interval:
-    """The least-squares slope on log-log scales, from a row (estimate, low, high) for each x.
-
-    The distances to the limits that would move the slope the same way are added in quadrature,
-    which is the method of variance estimates recovery (MOVER).
-    """
-    if len(x) < 2:
-        return Interval()
-    centred = np.log(x) - np.log(x).mean()
-    terms = np.log(intervals) * (centred / (centred @ centred))[:, None]
-    slope, moves = terms[:, 0].sum(), terms - terms[:, :1]
-    down, up = np.linalg.norm(moves.min(axis=1)), np.linalg.norm(moves.max(axis=1))
-    return Interval(float(slope), float(slope - down), float(slope + up))

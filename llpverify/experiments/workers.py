@@ -1,4 +1,4 @@
-"""Where trials run: in this process, on this machine's cores, or on a Dask cluster."""
+"""Where trials run: in this process, on this machine's cores through joblib, or on a Dask cluster."""
 
 import os
 import signal
@@ -11,6 +11,7 @@ from functools import partial
 from threading import Thread
 from typing import Any, TypeAlias
 
+import psutil
 from threadpoolctl import threadpool_limits
 
 Mapper: TypeAlias = Callable[[Callable[[Any], Any], Sequence[Any]], Generator[tuple[int, Any]]]
@@ -63,14 +64,14 @@ def _numbered(function: Callable[[Any], Any], index: int, item: Any) -> tuple[in
 def _serve(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end with it even if it is killed."""
 
-    def watch() -> None:
-        while os.getppid() == parent:
+    def watch(first: int) -> None:
+        # An orphan is adopted on POSIX, and on Windows its parent's number just ceases to exist.
+        while os.getppid() == first and psutil.pid_exists(parent):
             time.sleep(0.5)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if os.name == "posix":
-        Thread(target=watch, daemon=True).start()
+    Thread(target=watch, args=[os.getppid()], daemon=True).start()
 
 
 @contextmanager
@@ -90,7 +91,11 @@ def _cluster(address: str) -> Iterator[Mapper]:
 def _on_cluster(
     client: Any, function: Callable[[Any], Any], items: Sequence[Any]
 ) -> Generator[tuple[int, Any]]:
-    """Dask gives the tasks of a lost worker to the others."""
+    """Dask gives the tasks of a lost worker to the others.
+
+    joblib's Dask backend was tried here (1.6). If a task kills every worker that takes it, Dask
+    gives the task up, but ``Parallel`` is never told and waits for ever.
+    """
     from distributed import KilledWorker, as_completed
 
     # Dask would take lists and tuples apart to search them for tasks; a partial stays whole.
