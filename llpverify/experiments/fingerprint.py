@@ -61,7 +61,7 @@ def module_code(name: str) -> str:
         spec = find_spec(name)
     except (ValueError, ImportError):
         spec = None
-    places = (spec.submodule_search_locations or [spec.origin]) if spec else []
+    places = (spec.submodule_search_locations or [spec.origin or ""]) if spec else []
     files = [file for place in places if place for file in _files(Path(place))]
     return digest(_file_digest(file, changed_at(file)) for file in files) if files else ""
 

@@ -75,7 +75,7 @@ class ResultFiles(Generic[R]):
 
     def _read(self, folder: Path) -> list[R]:
         latest = output.read_settings(folder / self.settings_file)
-        earlier = latest.pop("earlier", [])
+        earlier: list[dict[str, Any]] = latest.pop("earlier", [])
         frames = {table: output.read_csv(folder / name) for table, name in self.csv_files.items()}
 
         def rows(frame: pd.DataFrame, settings: dict[str, Any]) -> pd.DataFrame:
