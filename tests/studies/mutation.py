@@ -126,7 +126,7 @@ def every_site(only):
         for group, (patterns, _) in SUBJECTS.items()
         for pattern in patterns
         for path in sorted(ROOT.glob(pattern))
-        if only in path.relative_to(ROOT).as_posix()
+        if any(part in f"{group}: {path.relative_to(ROOT).as_posix()}" for part in only)
     }
     return [
         Mutant(group, path, place)
@@ -227,7 +227,7 @@ def main():
     add = parser.add_argument
     add("--mutants", type=int, default=200)
     add("--seed", type=int, default=0, help="of the draw of mutants")
-    add("--only", default="", help="mutate only the files whose path contains this")
+    add("--only", nargs="+", default=[""], help="parts of the paths or groups to mutate")
     add("--claims", nargs="*", default=[], help="use only these claims")
     add("--patience", type=float, default=np.inf, help="CPU seconds of claims for one mutant")
     add("--no-tests", action="store_true", help="do not run the tests on the survivors")
@@ -240,6 +240,7 @@ def main():
     mutants = [everything[i]._replace(choice=int(rng.integers(2))) for i in order]
     print(f"{len(mutants)} of {len(everything)} sites", flush=True)
     seconds, by_line = trace_claims(given.claims, {mutant.path for mutant in mutants})
+    print(f"{len(seconds)} claims take {sum(seconds.values()):.0f} s when traced", flush=True)
     tally = defaultdict(Counter)
     for mutant in mutants:
         _, lines, words = mutant.apply()

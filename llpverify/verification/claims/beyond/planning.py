@@ -79,3 +79,12 @@ def plan_inverts_the_law(
             4: sample_sizes.theorem_1_5(error, 0.05, d, q, ell=found.ell),
         }
         yield equal("the theorem's size", found.bound or 0, bound[algorithm])
+    if algorithm == 2:  # The law's functions all take this by default, with ℓ = 0 and 95%.
+        by_default = [
+            sharp.bags_needed(error, d, q, k),
+            sharp.error_reached(found.bags, d, q, k),
+            sharp.mean_error(found.bags, d, q, k),
+            sharp.angle_variance(found.bags, d, q, k),
+        ]
+        variance = sharp.angle_variance(found.bags, *setting, pooled=True)
+        yield equal("by default", by_default, [found.bags, back.error, found.mean_error, variance])

@@ -62,7 +62,7 @@ def angle_by_direct_sum(q: int, k: int, d: int, ell: float) -> Checks:
     "sharp-law-few-bags",
     "Beyond the paper",
     formula=r"\tan^2\alpha \sim \chi^2_{d-1}/\chi^2_{\text{signal} - (d - 1)}",
-    corners=[{"m": 60, "d": 8, "q": 3, "k": 1}, {"m": 11, "d": 2, "q": 2, "k": 1}],
+    corners=[{"m": 60, "d": 8, "q": 3, "k": 1}, {"m": 16, "d": 2, "q": 2, "k": 1}],
     over=parameters(m=st.integers(20, 40), d=dimensions(4), q=st.just(4), k=st.just(2)),
     examples=1,
 )
