@@ -96,7 +96,8 @@ def _check_outputs(outputs: list[str], sources: list[str | None]) -> None:
 
     check_writable(outputs, inputs=[s for s in sources if s and Path(s).is_file()])
     for path in map(Path, outputs):
-        if path.exists() and path.resolve().suffix.lower() in {*all_suffixes(), ".pyx"}:
+        suffixes = {path.suffix.lower(), path.resolve().suffix.lower()}
+        if path.exists() and suffixes & {*all_suffixes(), ".pyx"}:
             raise ValueError(f"cannot write {path}: it is a Python module, and may be an input")
 
 

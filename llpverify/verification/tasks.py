@@ -91,7 +91,7 @@ def lost(before: Result, loss: Loss, settings: Settings) -> Result:
 
 def failed_import(names: list[str | Claim], loss: Loss, settings: Settings) -> Survey:
     """A finding about a module that crashed or hung as it was imported. No claim can then run."""
-    source = loss.doing.case
+    source = loss.doing.case or settings.implementation or str(settings.claims)
     title = "The module can be imported."
     example = Counterexample(
         {}, f"importing {source} {loss.what}", command("", settings, None), "import"
