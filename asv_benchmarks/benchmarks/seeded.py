@@ -31,7 +31,7 @@ SHAPES = {
     "SpectralClassifier": (400, 600, 3, 12),
     "MeanClassifier": (300, 200, 3, 12),
     "RandomSearchClassifier": (600, 100, 3, 8),
-    "SDPClassifier": (250, 30, 3, 8),
+    "SDPClassifier": (450, 30, 3, 10),
 }
 """The data sets, m, q and d of each estimator: enough sets to see 10%, and an error with room."""
 

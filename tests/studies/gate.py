@@ -16,8 +16,12 @@ import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from unittest import mock
 
 import numpy as np
+from scipy.optimize import brentq
+
+from llpverify import scoring
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "asv_benchmarks"))
@@ -174,34 +178,28 @@ def seeds(count, pattern):
         yield all(passed)
 
 
+def ten_percent_worse(answers, rng):
+    """The errors of these planes, once each is tilted at random by enough to add 10% on average."""
+    steps = [np.linalg.solve(p.factor.T, rng.standard_normal(p.dim)) for p, _ in answers]
+
+    def errors(size):
+        for (problem, (normal, offset)), step in zip(answers, steps, strict=True):
+            step = step * size * np.linalg.norm(problem.factor.T @ normal)
+            yield scoring.exact_error(problem, (normal + step, offset - step @ problem.mean))
+
+    wanted = 1.1 * sum(errors(0))
+    return tuple(errors(brentq(lambda size: sum(errors(size)) - wanted, 0, 0.5, rtol=0.005)))
+
+
 def power(pattern):
-    """Tilting a plane at random by an angle multiplies the cosines of the two angles."""
-    from scipy.optimize import brentq
-
-    from llpverify import scoring
-
-    sound, rng = scoring.exact_error, np.random.default_rng(0)
-
-    def tilted(problem, learned):
-        normal, offset = learned
-        white = problem.factor.T @ normal
-        step = rng.standard_normal(len(white))
-        step -= white * (step @ white) / (white @ white)
-        step *= np.tan(np.pi * size) * np.linalg.norm(white) / np.linalg.norm(step)
-        step = np.linalg.solve(problem.factor.T, step)
-        return sound(problem, (normal + step, offset - step @ problem.mean))
-
     for label, kind, track, case in seeded_cases(pattern):
         if track.__name__ == "track_error":
             before = read(kind, track, case, 0)
-            cosines = np.cos(np.pi * np.array(before.losses))
-
-            def excess(size, cosines=cosines, wanted=1.1 * before.value):
-                return np.mean(np.arccos(cosines * np.cos(np.pi * size))) / np.pi - wanted
-
-            size, scoring.exact_error = brentq(excess, 0, 0.5), tilted
-            finding = judge([(before, read(kind, track, case, 1))], seeded=True)
-            scoring.exact_error = sound
+            with mock.patch.object(scoring, "exact_error", return_value=0.0) as scored:
+                read(kind, track, case, 1)
+            answers = [call.args for call in scored.call_args_list]
+            losses = ten_percent_worse(answers, np.random.default_rng(0))
+            finding = judge([(before, Reading(np.mean(losses), losses=losses))], seeded=True)
             print(f"{label}: {finding.verdict}, {finding.note}")
             yield finding.verdict == "regressed"
 
