@@ -70,8 +70,8 @@ def class_nodes(ell: float, label: int, kinks: Sequence[float] = ()) -> tuple[Fl
 def class_law(ell: float, label: int) -> ClassLaw:
     """Of the rows with one label."""
     g, chances = class_nodes(ell, label)
-    mean = chances @ g
-    return ClassLaw(mean, chances @ (g - mean) ** 2)
+    mean = float(chances @ g)
+    return ClassLaw(mean, float(chances @ (g - mean) ** 2))
 
 
 def class_error(angle: float, ell: float, other_ell: float, label: int) -> float:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
+from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
 import theory
@@ -99,7 +100,7 @@ def along_the_normal(trial: Trial, q: int, k: int, **at: float) -> Checks:
     law, negative, positive = bag_law(q, k, ell), class_law(ell, 0), class_law(ell, 1)
     within = share * positive.variance + (1 - share) * negative.variance
     kappa2, weights = law.of_difference - 2 * law.of_row, np.arange(q + 1) == k
-    pairs = {
+    pairs: dict[str, tuple[ArrayLike, ArrayLike]] = {
         "class mean": (positive.mean - ell, theory.truncated_mean(ell) - ell),
         "class mean square": (
             positive.variance + positive.mean**2,
@@ -128,10 +129,8 @@ def along_the_normal(trial: Trial, q: int, k: int, **at: float) -> Checks:
     yield equal("E g_B", law.mean, means, scale=1, rtol=RTOL)
     problem = draw_problem(trial, {"d": 3, "ell": ell, "condition": 10, "shift": 2})
     stated = theory.bag_moments(problem.mean, problem.cov, *problem.target, q, k)
-    for name, integral, closed_form in zip(
-        stated._fields, law.moments(problem), stated, strict=True
-    ):
-        yield equal(name, integral, closed_form, scale=abs(integral).max(), rtol=RTOL)
+    for name, moment, formula in zip(stated._fields, law.moments(problem), stated, strict=True):
+        yield equal(name, moment, formula, scale=abs(moment).max(), rtol=RTOL)
 
 
 @claim(

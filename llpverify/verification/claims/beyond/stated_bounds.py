@@ -44,7 +44,7 @@ from theory import as_printed, generalisation, sample_sizes, tails
 def sizes(q: int, k: int, epsilon: float, delta: float, d: int, **given: float) -> Checks:
     """Each sample size in ``theory`` is the product of the factors in its statement."""
     condition, ell, shift = given.get("condition", 1), given.get("ell", 0), given.get("shift", 0)
-    C, L = ({name: given[name]} if given else {} for name in ("condition", "ell"))
+    at_condition, at_ell = ({name: given[name]} if given else {} for name in ("condition", "ell"))
     rate, far = d / epsilon**2 * log(d / delta), max(1, ell**2)
     mean = rate / ((2 * k / q - 1) ** 2 * 2 / pi)
     spectral = rate / epsilon**2 * condition**4 * q**4
@@ -59,17 +59,26 @@ def sizes(q: int, k: int, epsilon: float, delta: float, d: int, **given: float) 
                 mean,
                 [ours.theorem_1_3(*at, q, k), ours.lemma_a_1(*at, q, k)],
             ),
-            "Theorem 1.4": (spectral * condition**2 * q**4, ours.theorem_1_4(*at, q, **C)),
+            "Theorem 1.4": (
+                spectral * condition**2 * q**4,
+                ours.theorem_1_4(*at, q, **at_condition),
+            ),
             "Theorem 1.5": (general / masses**4, ours.theorem_1_5(*at, q, **given)),
             "Lemmas 3.1, E.10, E.11": (
                 rate * far**2,
-                [size(*at, **L) for size in (ours.lemma_3_1, ours.lemma_e_10, ours.lemma_e_11)],
+                [
+                    size(*at, **at_ell)
+                    for size in (ours.lemma_3_1, ours.lemma_e_10, ours.lemma_e_11)
+                ],
             ),
-            "Lemma 4.1": (spectral, ours.lemma_4_1(*at, q, **C)),
+            "Lemma 4.1": (spectral, ours.lemma_4_1(*at, q, **at_condition)),
             "Lemmas 4.2, C.2": (further, [ours.lemma_4_2(*at, q), ours.lemma_c_2(*at, q)]),
-            "Lemma C.1": (spectral * far, ours.lemma_c_1(*at, q, **C, **L)),
-            "Lemma E.8": (rate * far, ours.lemma_e_8(*at, **L)),
-            "Lemmas E.9, E.12": (centred, [ours.lemma_e_9(*at, **L), ours.lemma_e_12(*at, **L)]),
+            "Lemma C.1": (spectral * far, ours.lemma_c_1(*at, q, **(at_condition | at_ell))),
+            "Lemma E.8": (rate * far, ours.lemma_e_8(*at, **at_ell)),
+            "Lemmas E.9, E.12": (
+                centred,
+                [ours.lemma_e_9(*at, **at_ell), ours.lemma_e_12(*at, **at_ell)],
+            ),
             "Theorem 1.5 as printed": (general / masses**2, printed.theorem_1_5(*at, q, **given)),
             "Lemma 3.1 as printed": (rate * ell**2, printed.lemma_3_1(*at, ell)),
             "Lemma A.1 as printed": (rate, printed.lemma_a_1(*at)),

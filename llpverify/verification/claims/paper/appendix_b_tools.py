@@ -110,7 +110,7 @@ def gaussian_classes(trial: Trial, sample_bags: Function, q: int, k: int, **shap
     "Lemma B.3",
     formula=r"r^T \Sigma_B r^* = 0 \Rightarrow \gamma(r) = 0",
     over=parameters(bag_types(), d=dimensions(), ell=ells(), condition=conditions()),
-    corners=[{"q": 10, "k": 8, "d": 3, "ell": ell, "condition": 1.0} for ell in (0, 2)],
+    corners=[{"q": 50, "k": 35, "d": 50, "ell": ell, "condition": 1.0} for ell in (0, 2)],
 )
 def conjugate_directions(trial: Trial, q: int, k: int, **shape: Any) -> Checks:
     """A direction that is Σ_B-orthogonal to r* has γ = 0, and the spectrum of Σ_B is as stated.
@@ -169,6 +169,7 @@ def perturbed(
     r"B^{-1/2}\,\mathrm{TopEigenvector}(B^{-1/2} A B^{-1/2})",
     form="reconstructed",
     over=parameters(d=dimensions(), condition=conditions()),
+    corners=[{"d": 50, "condition": 100}],
 )
 def any_two_matrices(trial: Trial, d: int, condition: float) -> Checks:
     """For positive definite A and B, that direction attains the largest ratio of any."""

@@ -166,7 +166,9 @@ def truncated(trial: Trial, sample_bags: Function, ell: float) -> Checks:
     r"{1 - \gamma(r)^2 \kappa_1(q, k, \ell)} \le \rho(r^*)",
     form="reconstructed",
     over=parameters(bag_types(50), gaussians(6, 30)),
-    corners=[{"q": 10, "k": 8, "d": 3, "ell": ell, "condition": 10, "shift": 2} for ell in (-2, 1)],
+    corners=[
+        {"q": 50, "k": 35, "d": 50, "ell": ell, "condition": 10, "shift": 2} for ell in (-2, 1)
+    ],
 )
 def general(trial: Trial, rho: Function, q: int, k: int, **shape: Any) -> Checks:
     """Under N(μ, Σ) and with an offset, ρ(r) depends only on γ(r) and is largest at ±r*."""
@@ -201,7 +203,7 @@ def ratio_gap_as_printed(q: int, k: int, ell: float, gamma: float) -> Checks:
     r"\quad \rho(r^*) - \rho(r) \ge \kappa_3\, \varepsilon_2^2/2",
     form="corrected",
     erratum="F4",
-    over=parameters(bag_types(30), ell=ells(5)),
+    over=parameters(bag_types(50), ell=ells(5)),
     corners=[{"q": 10, "k": 8, "ell": 0.0}, {"q": 4, "k": 2, "ell": 3.0}],
     examples=40,
 )
@@ -254,7 +256,7 @@ def choice_of_eps1_as_printed(q: int, k: int, gamma: float) -> Checks:
     r" \rho(r^*)(1 - \theta\varepsilon_1) > \rho(r)(1 + \theta\varepsilon_1)",
     form="corrected",
     erratum="P5",
-    over=parameters(bag_types(30), ell=ells(8)),
+    over=parameters(bag_types(50), ell=ells(8)),
     corners=[{"q": 10, "k": 8, "ell": 0.0}],
     examples=40,
 )

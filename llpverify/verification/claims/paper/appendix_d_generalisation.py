@@ -106,7 +106,7 @@ def _on_a_grid(q: int, k: int, prior: float) -> tuple[Floats, Floats]:
     r" \Rightarrow \Pr[f \ne h] \le 4\varepsilon'",
     form="corrected",
     erratum="F7",
-    over=parameters(bag_types(30), prior=grid(0, 1, 10)),
+    over=parameters(bag_types(50), prior=grid(0, 1, 10)),
     corners=[{"q": 3, "k": 1, "prior": 1.0}],
     examples=40,
 )
@@ -126,7 +126,7 @@ def oracle_to_instances(q: int, k: int, prior: float) -> Checks:
     "theorem-D.2-sharp",
     "Theorem D.2",
     formula=r"\mathrm{BagErr} < \frac{1}{2} \Rightarrow \Pr[f \ne h] \le \mathrm{BagErr}",
-    over=parameters(bag_types(30), prior=grid(0, 1, 10)),
+    over=parameters(bag_types(50), prior=grid(0, 1, 10)),
     corners=[{"q": 3, "k": 1, "prior": 1.0}, {"q": 2, "k": 1, "prior": 0.0}],
     examples=40,
 )
@@ -145,7 +145,7 @@ def oracle_to_instances_sharp(q: int, k: int, prior: float) -> Checks:
     "Lemma D.3",
     formula=r"\Pr[X_1 \ne X_2] \ge 1 - \sqrt{p^*}",
     form="printed",
-    over=parameters(u=st.integers(1, 40), v=st.integers(1, 40)),
+    over=parameters(u=st.integers(1, 50), v=st.integers(1, 50)),
     corners=[{"u": 1, "v": 1}],
     examples=40,
 )
@@ -160,7 +160,7 @@ def binomials_differ(u: int, v: int) -> Checks:
     "lemma-D.3-sharp",
     "Lemma D.3",
     formula=r"\Pr[X_1 \ne X_2] \ge 1 - p^*",
-    over=parameters(u=st.integers(1, 40), v=st.integers(1, 40)),
+    over=parameters(u=st.integers(1, 50), v=st.integers(1, 50)),
     corners=[{"u": 1, "v": 1}],
     examples=40,
 )

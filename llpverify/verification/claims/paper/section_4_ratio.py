@@ -81,8 +81,8 @@ def exponent_bookkeeping(q: int, condition: float, epsilon: float) -> Checks:
     formula=r"\Pr[f \ne h \text{ somewhere in a bag}] \le \frac{q\,\varepsilon'}"
     r"{\Phi(\ell)(1 - \Phi(\ell))},\quad \le 2q\,\varepsilon' \text{ at } \ell = 0",
     form="printed",
-    over=parameters(bag_types(30), ell=ells()),
-    corners=[{"q": 30, "k": 29, "ell": 3.0}],
+    over=parameters(bag_types(50), ell=ells()),
+    corners=[{"q": 50, "k": 49, "ell": 3.0}],
     examples=40,
 )
 def union_bound(q: int, k: int, ell: float) -> Checks:
@@ -149,7 +149,7 @@ def kappas(
     r"2 + \frac{\gamma(r)^2 \kappa_2}{1 - \gamma(r)^2 \kappa_1} \le \rho(r^*)",
     form="reconstructed",
     over=parameters(bag_types(50), d=dimensions(), condition=conditions()),
-    corners=[{"q": 2, "k": 1, "d": 2}],
+    corners=[{"q": 2, "k": 1, "d": 2}, {"q": 50, "k": 35, "d": 50, "condition": 100}],
 )
 def centred(trial: Trial, rho: Function, q: int, k: int, **shape: Any) -> Checks:
     """Under N(0, Σ), ρ(r) depends on r only through γ(r), and is largest at ±r*.
@@ -166,6 +166,7 @@ def centred(trial: Trial, rho: Function, q: int, k: int, **shape: Any) -> Checks
     r"(\Sigma_B^{-1/2} \Sigma_D \Sigma_B^{-1/2})",
     form="reconstructed",
     over=parameters(bag_types(50), gaussians(8, 10)),
+    corners=[{"q": 50, "k": k, "d": 50, "ell": 1, "condition": 100} for k in (1, 25, 49)],
     examples=20,
 )
 def exact_moments(trial: Trial, q: int, k: int, **shape: Any) -> Checks:
@@ -186,7 +187,7 @@ def exact_moments(trial: Trial, q: int, k: int, **shape: Any) -> Checks:
     formula=r"|\gamma| \le 1 - \varepsilon_2^2/2,\quad \rho(r^*) = 2 + \kappa_3,"
     r"\quad \rho(r^*) - \rho(r) \ge \kappa_3\, \varepsilon_2^2/2",
     form="reconstructed",
-    over=parameters(bag_types(30), condition=conditions()),
+    over=parameters(bag_types(50), condition=conditions()),
     corners=[{"q": 10, "k": 8, "condition": 1.0}],
 )
 def steps_of_lemma_4_1(q: int, k: int, condition: float) -> Checks:
