@@ -183,7 +183,8 @@ class Noise(Paired):
             X = data.standard_normal((400, 4)) + alike * data.standard_normal((100, 4))[ids]
             labels = np.arange(400) % 4 == 0 if one_count else data.random(400) < 0.4
             model = kind(random_state=int(rng.integers(2**31)))
-            return model.fit(X, bag_shares(labels, ids), ids).diagnosis_.status == "determined"
+            model.fit(X, bag_shares(labels, ids), ids)
+            return float(model.diagnosis_.status == "determined")
 
         return partial(self.losses, is_confident, 120)
 
