@@ -4,6 +4,7 @@ Exits 1 on a regression, 2 if it could not measure, and 0 otherwise.
 """
 
 import argparse
+import re
 import subprocess
 import sys
 import time
@@ -18,6 +19,7 @@ from judging import TOLERANCE, Finding, Reading, exit_code, judge
 from scripts import run_script
 
 HEADINGS = {"regressed": "REGRESSION", "unmeasured": "NOT MEASURED", "changed": "changed"}
+CAUSE = re.compile(r"^ +((?:[\w.]+(?:Error|Exception)\b|asv: (?!skipped)).*)", re.MULTILINE)
 
 
 def gate(base: str, head: str, pattern: str, only_seeded: bool, folder: Path) -> int:
@@ -80,7 +82,7 @@ def compare(old: str, new: str, asv: Asv, cases: list[Case]) -> list[Finding]:
             if finding.verdict in HEADINGS or finding.base.state == "failed":
                 print(describe(case.name, case.benchmark["unit"], finding))
         if has_failure:
-            print(f"asv's output, with the cause of each failure:\n{output}")
+            print("The causes, from asv:", *dict.fromkeys(CAUSE.findall(output)), sep="\n  ")
         cases, order = undecided, order[::-1]
     return findings
 

@@ -97,7 +97,8 @@ class Field(Paired):
     param_names, params = grid(method=list(FIELD))
 
     def prepare(self, method: str) -> Call:
-        learn = feature("llpverify.algorithms.baselines.field", f"learn_{method}")
+        home = "llpverify.algorithms.baselines.field" + ".alter_svm" * (method == "alter_svm")
+        learn = feature(home, f"learn_{method}")
         as_bags, exact_error = feature("llpverify.problems", "Bags").from_array, _exact_error()
 
         def error(data: Generator, rng: Generator) -> float:
