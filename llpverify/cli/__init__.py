@@ -12,7 +12,7 @@ import traceback
 from collections.abc import Sequence
 from importlib import import_module
 
-COMMANDS = ["verify", "claims", "plan", "reproduce", "scaling", "fit", "predict"]
+COMMANDS = ["verify", "claims", "plan", "reproduce", "scaling", "compare", "fit", "predict"]
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -23,7 +23,7 @@ from llpverify.experiments.fitted import Fitted
 from llpverify.experiments.limits import Workload
 from llpverify.experiments.user_modules import USER_MODULES
 from llpverify.plugins import load_module
-from llpverify.problems import Bags, Halfspace
+from llpverify.problems import Bags
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,16 +108,17 @@ def _load_shipped(function: str, log_odds: bool) -> Train:
     return partial(call_on_bags, learn, log_odds=log_odds)
 
 
+def _field(name: str, label: str, function: str, effort: float = 10) -> Learner:
+    return _shipped(name, label, f"baselines.field{function}", limits.tuned, effort=effort)
+
+
 def _load_supervised() -> Train:
-    from sklearn.linear_model import LogisticRegression
+    from llpverify.algorithms.baselines.supervised import learn_supervised
 
     def train(data: TrainingData, rng: Generator) -> Fitted:
-        # On separable rows a stronger penalty costs accuracy, and flatters the other learners.
-        model = LogisticRegression(
-            C=1e7, fit_intercept=data.fit_intercept, solver="newton-cg", tol=1e-9
-        ).fit(data.bags.rows, data.labels)
-        answer = Halfspace(model.coef_[0], model.intercept_[0])
-        return Fitted.from_halfspace(answer, model.n_features_in_, log_odds=True)
+        rows = data.bags.rows
+        answer = learn_supervised(rows, data.labels, rng, fit_intercept=data.fit_intercept)
+        return Fitted.from_halfspace(answer.halfspace, rows.shape[1], log_odds=True)
 
     return train
 
@@ -144,6 +145,13 @@ BUILT_IN = {
             most_bags=2000,
         ),
         _shipped("llp", "LLPClassifier", "likelihood:learn_likelihood", limits.likelihood),
+        _field("naive", "Naive", ":learn_naive"),
+        _field("mean-map", "Mean map", ":learn_mean_map"),
+        _field("invcal", "InvCal", ":learn_invcal"),
+        _field("alter-svm", "alter-SVM", ".alter_svm:learn_alter_svm", effort=30),
+        _field("proportion-matching", "Proportion matching", ":learn_proportion_matching"),
+        _field("easyllp", "EasyLLP", ":learn_easyllp"),
+        _field("square-matching", "Square matching", ":learn_square_matching"),
         Learner("supervised", "Supervised", _load_supervised),
     ]
 }

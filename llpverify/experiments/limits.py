@@ -75,6 +75,14 @@ def likelihood(work: Workload) -> str:
     return _at_most(MAX_FEATURES, "features", work.features)
 
 
+def tuned(work: Workload) -> str:
+    from llpverify.algorithms.baselines.field.tuning import LEAST_BAGS, MOST_FEATURES
+
+    if work.bags < LEAST_BAGS:
+        return f"needs at least {LEAST_BAGS} bags to tune itself, got {work.bags}"
+    return _at_most(MOST_FEATURES, "features", work.features)
+
+
 def semidefinite(work: Workload) -> str:
     from llpverify.algorithms.baselines.sdp.relaxation import MAX_FEATURES, MAX_SIZE
 

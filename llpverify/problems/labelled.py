@@ -1,7 +1,9 @@
 """Rows whose labels are known, so that a learner who saw only bags' shares can be scored."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -41,6 +43,14 @@ class LabelledRows:
 
     def __len__(self) -> int:
         return len(self.labels)
+
+    @cached_property
+    def digest(self) -> str:
+        """Text that differs whenever the features, the labels or the groups do."""
+        digest = hashlib.sha256(repr(self.rows.shape).encode())
+        for part in (self.rows, self.labels, *self.groups.values()):
+            digest.update(np.ascontiguousarray(part, dtype="<f8"))
+        return digest.hexdigest()[:16]
 
     def take(self, which: Ints | Bools) -> "LabelledRows":
         """The rows at these indices, or where this mask is true."""

@@ -10,11 +10,13 @@ COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#5
 """Mostly Okabe and Ito's palette, which colour-blind readers can tell apart."""
 
 
-def panels(rows: int, columns: int, title: str) -> tuple[Figure, list[Axes]]:
-    """A figure that needs no display, with its panels in reading order, on one vertical scale."""
+def panels(
+    rows: int, columns: int, title: str, *, shared: bool = True
+) -> tuple[Figure, list[Axes]]:
+    """A figure that needs no display, with its panels in reading order."""
     figure = Figure(figsize=(max(8, 0.6 + 2.7 * columns), 1.3 + 2.4 * rows), layout="constrained")
     figure.suptitle(title, fontsize="medium")
-    grid = list(figure.subplots(rows, columns, sharey=True, squeeze=False).flat)
+    grid = list(figure.subplots(rows, columns, sharey=shared, squeeze=False).flat)
     for panel in grid:
         panel.spines[["top", "right"]].set_visible(False)
         panel.grid(alpha=0.25)

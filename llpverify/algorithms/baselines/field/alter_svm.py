@@ -13,7 +13,7 @@ from itertools import islice
 import numpy as np
 from numpy.random import Generator
 
-from llpverify.algorithms.baselines.field.tuning import Rating, platt, tune
+from llpverify.algorithms.baselines.field.tuning import Rating, calibrate, tune
 from llpverify.algorithms.contract import Learned
 from llpverify.algorithms.likelihood.compiled import compiled
 from llpverify.problems import Bags
@@ -38,10 +38,8 @@ _TOLERANCE = 0.02
 def learn_alter_svm(bags: Bags, rng: Generator, *, fit_intercept: bool = True) -> Learned:
     """Choose C and Cp by how well the predicted labels add up in held-out bags.
 
-    Platt scaling of the margin gives the log-odds. If all bags have the same share, a constant
-    would match them, so the SVM then keeps its own boundary.
+    Platt scaling of the margin gives the log-odds.
     """
-    shift = bool(fit_intercept and np.ptp(bags.counts / bags.sizes) > 0)
 
     def candidates(bags: Bags) -> Iterator[Floats]:
         for share_cost in SHARE_COSTS:
@@ -49,7 +47,7 @@ def learn_alter_svm(bags: Bags, rng: Generator, *, fit_intercept: bool = True) -
 
     def rate(bags: Bags, margins: Floats) -> Rating:
         misses = bags.sums(margins > 0) - bags.counts
-        return platt(bags, margins, shift=shift)._replace(loss=np.sum(misses**2 / bags.sizes))
+        return calibrate(bags, margins, fit_intercept)._replace(loss=np.sum(misses**2 / bags.sizes))
 
     return tune(candidates, rate, bags, rng, fit_intercept)
 

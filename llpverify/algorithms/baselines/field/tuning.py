@@ -15,6 +15,9 @@ from llpverify.problems.arrays import Floats, Ints, finite
 
 FOLDS = 5
 
+MOST_FEATURES = 5000
+"""The features' principal components take their square in memory and their cube in time."""
+
 LEAST_BAGS = 3
 """One to hold out, and two that can differ in their share."""
 
@@ -89,6 +92,14 @@ def platt(bags: Bags, margins: Floats, *, shift: bool) -> Rating:
     found = minimize(objective, np.zeros(2), jac=True, bounds=bounds, options={"gtol": 1e-3})
     slope = 2 * np.exp(found.x[0]) / spread
     return Rating(found.fun, slope, found.x[1] - slope * centre)
+
+
+def calibrate(bags: Bags, margins: Floats, fit_intercept: bool) -> Rating:
+    """``platt`` for a classifier that has a boundary of its own, such as an SVM.
+
+    If all bags have the same share, a constant would match them best, so the boundary then stays.
+    """
+    return platt(bags, margins, shift=bool(fit_intercept and np.ptp(bags.counts / bags.sizes) > 0))
 
 
 def _components(moments: Floats, centre: Floats) -> Floats:

@@ -1,0 +1,156 @@
+"""Run every learner that applies in every cell."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from llpverify.experiments.compare.scenarios import DEFAULT_DATA, Scenario, make_scenarios
+from llpverify.experiments.compare.split import METRICS
+from llpverify.experiments.compare.summary import summarise
+from llpverify.experiments.frames import provenance, trial_frame
+from llpverify.experiments.learners import BUILT_IN, Learner, find_learners
+from llpverify.experiments.limits import Workload
+from llpverify.experiments.sweep import SERIAL, Runner
+from llpverify.experiments.trials import SweepTrial
+from llpverify.problems.arrays import whole
+from llpverify.problems.labelled import LabelledRows
+
+REPEATS = 5
+MOST_TRIALS = 10**6
+
+
+@dataclass(frozen=True, eq=False)
+class Scoreboard:
+    """The result of ``compare``.
+
+    Attributes
+    ----------
+    settings : dict
+        The arguments, the versions that ran, and under ``"skipped"`` why a learner that was asked
+        for by name is missing from a cell.
+    scores : DataFrame
+        A row for each data set, rule for bags, learner and repeat, as in ``scores.csv``.
+    summary : DataFrame
+        A row for each cell, learner and metric, as in ``summary.csv``.
+
+    Examples
+    --------
+    >>> found = compare(["naive"], data=["wine"], bags=["random:4"], repeats=2)
+    >>> found.summary.metric.tolist()
+    ['accuracy', 'auc', 'log_loss', 'seconds']
+    """
+
+    settings: dict[str, Any]
+    scores: pd.DataFrame
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        return summarise(self.scores)
+
+
+def compare(
+    learners: Sequence[Any] = ("all",),
+    *,
+    data: Sequence[str] = DEFAULT_DATA,
+    bags: Sequence[str] = (),
+    tables: Mapping[str, LabelledRows] | None = None,
+    rows: int | None = None,
+    repeats: int = REPEATS,
+    seed: int = 0,
+    runner: Runner = SERIAL,
+) -> Scoreboard:
+    """Score learners on the same data sets. Only ``supervised`` sees a training row's label.
+
+    Parameters
+    ----------
+    learners : list of str, functions or estimators
+        As for ``find_learner``. ``"all"`` stands for every built-in learner that applies.
+    data : list of str
+        Built-in data sets, collections of them, or keys of ``tables``.
+    bags : list of str, optional
+        Rules for bags, as for ``BagRule``. By default each data set has its usual ones.
+    tables : mapping of str to LabelledRows, optional
+        Your own data.
+    rows : int, optional
+        The number of training rows to draw for synthetic data, and the most to use of real data.
+    repeats : int, default=5
+        How many times to draw the split and the bags.
+    seed : int, default=0
+        The source of all randomness.
+    runner : Runner, optional
+        Where trials run and are kept.
+
+    Returns
+    -------
+    Scoreboard
+
+    Raises
+    ------
+    ValueError
+        Before any learner runs, if a name is unknown, a rule does not fit a data set, or a learner
+        applies nowhere.
+
+    Examples
+    --------
+    >>> found = compare(["mean-map", "supervised"], data=["wine"], bags=["random:4"], repeats=2)
+    >>> bool(found.scores.auc.min() > 0.8)
+    True
+    """
+    seed, rows = whole("seed", seed, 0), None if rows is None else whole("rows", rows, 1)
+    scenarios = make_scenarios(_listed(data), _listed(bags), rows, tables or {})
+    learners = _listed(learners)
+    is_all = [isinstance(given, str) and given.lower() == "all" for given in learners]
+    named = find_learners([given for given, a in zip(learners, is_all, strict=True) if not a])
+    others = [each for each in BUILT_IN.values() if any(is_all) and each not in named]
+    entries, skipped = _applicable(scenarios, named, others, seed)
+    repeats = whole("repeats", repeats, 1, MOST_TRIALS // len(entries))
+    results = runner.run(
+        SweepTrial(scenario, learner, repeat, seed)
+        for scenario, learner in entries
+        for repeat in range(repeats)
+    )
+    settings = provenance(
+        named,
+        learners=[learner.name for learner in named] + ["all"] * any(is_all),
+        data=_listed(data),
+        bags=_listed(bags),
+        rows=rows,
+        repeats=repeats,
+        seed=seed,
+        digests={s.data: s.table.digest for s in scenarios if s.table is not None},
+        skipped=skipped,
+    )
+    return Scoreboard(settings, trial_frame(results, scores=(*METRICS, "bag_size")))
+
+
+def _listed(given: Any) -> list[Any]:
+    return list(given) if isinstance(given, list | tuple) else [given]
+
+
+def _applicable(
+    scenarios: list[Scenario], named: list[Learner], others: list[Learner], seed: int
+) -> tuple[list[tuple[Scenario, Learner]], list[str]]:
+    """Who runs where, judged by each cell's first data set, and why a named learner does not."""
+    if not scenarios or not named + others:
+        raise ValueError("a comparison needs at least one learner and one data set")
+    entries, skipped = [], {learner: list[str]() for learner in named}
+    for scenario in scenarios:
+        split = scenario.draw(0, seed)
+        work = Workload.of(split.bags, offset=split.fit_intercept, standard=scenario.is_standard)
+        # Unasked, the paper's algorithms run only on drawn rows in enough bags of one type.
+        is_papers = scenario.table is None and work.one_type and work.bags > work.features
+        for learner in named + others:
+            reason = learner.refusal(work)
+            if reason and learner in named:
+                skipped[learner].append(f"{scenario.data}, {scenario.rule}: {reason}")
+            if not reason and (learner in named or learner.algorithm is None or is_papers):
+                entries.append((scenario, learner))
+    for reasons in skipped.values():
+        if len(reasons) == len(scenarios):
+            raise ValueError(reasons[0])
+    if not entries:
+        raise ValueError("no learner applies to these data")
+    return entries, [reason for reasons in skipped.values() for reason in reasons]

@@ -1,0 +1,71 @@
+"""Means and paired intervals. Learners in a cell saw the same data sets, so they are paired."""
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from llpverify.experiments.compare.split import METRICS
+
+CEILING = "supervised"
+CELL = ["data", "bags"]
+
+WIDEST_TIE = 0.05
+"""Without a limit, an erratic learner would tie with the best because of its wide interval."""
+
+_COLUMNS = ["mean", "interval", "gap", "gap_interval", "best", "repeats"]
+
+
+def summarise(scores: pd.DataFrame) -> pd.DataFrame:
+    """A row for each cell, learner and metric.
+
+    ``mean`` is over the ``repeats`` that did not fail (for seconds it is the median). ``gap`` is
+    how far the learner is behind the ``reference``: the supervised fit, or else the first learner.
+    The two intervals are half-widths at 95%. ``best`` is true unless a paired t test at that level
+    puts the learner behind the one with the best mean, or it is ``WIDEST_TIE`` behind. The
+    supervised fit does not compete.
+    """
+    learners = scores.learner.unique().tolist()
+    reference, parts = CEILING if CEILING in learners else learners[0], []
+    for (data, bags), cell in scores.groupby(CELL, sort=False):
+        for metric in (*METRICS, "seconds"):
+            table = cell.pivot(index="repeat", columns="learner", values=metric)
+            part = _metric(table[cell.learner.unique()], metric, reference).reset_index()
+            parts.append(
+                part.assign(data=data, bags=bags, bag_size=cell.bag_size.mean(), metric=metric)
+            )
+    summary = pd.concat(parts, ignore_index=True).assign(reference=reference)
+    return summary[[*CELL, "bag_size", "learner", "metric", *_COLUMNS, "reference"]]
+
+
+def standings(summary: pd.DataFrame) -> pd.DataFrame:
+    """A row a learner: in how many cells it ran and was best or tied, its mean gaps, its time."""
+    learners, tables = summary.learner.unique(), summary.groupby(["learner", "metric"])
+    best, gaps = tables.best.sum().unstack(), tables.gap.mean().unstack()
+    seconds = summary[summary.metric == "seconds"].groupby("learner")["mean"]
+    columns = {"cells": seconds.size(), "seconds": seconds.median()}
+    for metric in METRICS:
+        columns |= {f"{metric}_best": best[metric], f"{metric}_gap": gaps[metric]}
+    return pd.DataFrame(columns).loc[learners]
+
+
+def _metric(table: pd.DataFrame, metric: str, reference: str) -> pd.DataFrame:
+    """``table`` has a row a repeat and a column a learner."""
+    summary = pd.DataFrame({"mean": table.mean(), "repeats": table.count(), "best": False})
+    if metric == "seconds":  # A first fit may have to compile its code.
+        return summary.assign(mean=table.median()).reindex(columns=_COLUMNS)
+    losses = table if metric == "log_loss" else -table
+    gaps = losses.sub(losses.get(reference, np.nan), axis=0)
+    rivals = losses.drop(columns=CEILING, errors="ignore").dropna(axis=1)  # A failure forfeits.
+    if not rivals.empty:
+        behind = rivals.sub(rivals[rivals.mean().idxmin()], axis=0)
+        summary.loc[rivals.columns, "best"] = behind.mean() <= _half_width(behind).fillna(0).clip(
+            upper=WIDEST_TIE
+        )
+    return summary.assign(
+        interval=_half_width(table), gap=gaps.mean(), gap_interval=_half_width(gaps)
+    )
+
+
+def _half_width(table: pd.DataFrame) -> "pd.Series[float]":
+    width: pd.Series[float] = table.sem() * stats.t.isf(0.025, table.count() - 1)
+    return width

@@ -1,0 +1,1 @@
+"""What ``llpverify compare`` shows and writes."""

@@ -1,0 +1,74 @@
+"""The folder of a comparison: what is written to it, and what a later run reads back."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from llpverify.experiments.compare import RegressionTest, Scoreboard
+from llpverify.experiments.compare.split import METRICS
+from llpverify.files import AnyPath, write_text
+from llpverify.reports.compare.plots import metric_figure
+from llpverify.reports.compare.regressions import junit, regression_sheets
+from llpverify.reports.compare.tables import TITLES, by_cell, notes, overview
+from llpverify.reports.experiments import output, sheets
+
+SETTINGS, SCORES, JUNIT = "compare.json", "scores.csv", "junit.xml"
+FILES = [SETTINGS, SCORES, "summary.csv", "compare.md", "compare.tex"]
+FILES += [f"{metric}.png" for metric in TITLES]
+
+_WHERE = ("data", "bags")
+_KEYS = ["learners", "data", "bags", "rows", "repeats", "seed", "digests"]
+_MOST_SKIPPED = 10
+
+
+def write_comparison(found: Scoreboard, tests: Sequence[RegressionTest], folder: AnyPath) -> None:
+    """Write ``FILES``, and ``JUNIT`` if there was a baseline."""
+    folder = Path(folder)
+    output.write_csv(folder / SCORES, found.scores)
+    output.write_settings(folder / SETTINGS, found.settings)
+    if tests:
+        write_text(folder / JUNIT, junit(tests))
+    output.write_csv(folder / "summary.csv", found.summary)
+    tables = [overview(found), *(by_cell(found, metric) for metric in TITLES), *_rest(found, tests)]
+    text = f"{notes(found)}\n\n{output.stamp(found.settings)}."
+    write_text(folder / "compare.md", sheets.markdown("Learners compared", text, tables))
+    write_text(folder / "compare.tex", sheets.latex(text, tables))
+    for metric in TITLES:
+        output.write_figure(folder / f"{metric}.png", metric_figure(found, metric))
+
+
+def show_comparison(found: Scoreboard, tests: Sequence[RegressionTest], folder: AnyPath) -> None:
+    closing = f"Wrote {SCORES}, each cell's table (compare.md, compare.tex) and plots to {folder}"
+    if weak := [test.learner for test in tests if not test.findings and test.detectable > 0.1]:
+        closing += (
+            f"\n10% more error might go unnoticed in {', '.join(weak)}. "
+            "Save a baseline with more --repeats"
+        )
+    sheets.show([overview(found), *_rest(found, tests)], closing)
+
+
+def read_comparison(folder: AnyPath) -> Scoreboard:
+    """A saved comparison. It needs only ``SETTINGS`` and ``SCORES``."""
+    try:
+        settings = output.read_settings(Path(folder) / SETTINGS)
+        scores = output.read_csv(Path(folder) / SCORES)
+        lacking = {*_KEYS} - {*settings}
+        lacking |= {*_WHERE, "learner", "repeat", "failure", *METRICS} - {*scores}
+        if lacking:
+            raise KeyError(min(lacking))
+        scores = scores.astype(dict.fromkeys(METRICS, float) | dict.fromkeys(_WHERE, str))
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise ValueError(f"{folder} holds no readable comparison: {cause}") from error
+    return Scoreboard(settings, scores)
+
+
+def _rest(found: Scoreboard, tests: Sequence[RegressionTest]) -> list[sheets.Sheet]:
+    """What was skipped, what failed and what got worse, as far as there is any."""
+    skipped = found.settings["skipped"]
+    title = f"{len(skipped)} times a learner did not apply"
+    reasons = sheets.Sheet(title, ["where and why"], [[text] for text in skipped[:_MOST_SKIPPED]])
+    return [
+        *[reasons] * bool(skipped),
+        *output.failure_sheets(found.scores, _WHERE),
+        *(regression_sheets(tests) if tests else []),
+    ]
