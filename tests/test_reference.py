@@ -93,11 +93,17 @@ class TestBadInput:
                 function(bags, rng=rng, pooled=pooled)
 
     @pytest.mark.parametrize("learn", SPECTRAL)
-    @pytest.mark.parametrize("column", [lambda x: 0.1, lambda x: 0.3 * x[..., 0] - x[..., 1] + 5])
-    def test_singular_covariance(self, learn, column, pooled, rng):
-        bags = rng.standard_normal((500, 3, 3))
+    @pytest.mark.parametrize(
+        ("column", "cause"),
+        [
+            (lambda x: 0.1, "feature 2 is constant"),
+            (lambda x: 0.3 * x[..., 0] - x[..., 1] + 5, "linearly dependent"),
+        ],
+    )
+    def test_singular_covariance(self, learn, column, cause, pooled, rng):
+        bags = rng.standard_normal((500, 3, 3)) / 10
         bags[..., 2] = column(bags)
-        with pytest.raises(ValueError, match="singular"):
+        with pytest.raises(ValueError, match=f"singular.*{cause}"):
             learn(bags, 1, rng, pooled=pooled)
 
     @pytest.mark.parametrize("learn", SPECTRAL)
@@ -114,3 +120,7 @@ class TestBadInput:
     def test_rows_without_bags(self, learn, pooled, rng):
         with pytest.raises(ValueError, match=r"shape \(m, q, d\)"):
             learn(rng.standard_normal((20, 2)), 1, rng, pooled=pooled)
+
+    def test_a_mean_of_zero(self, pooled, rng):
+        with pytest.raises(ValueError, match="no direction"):
+            reference.learn_mean(np.zeros((20, 3, 2)), 1, rng, pooled=pooled)

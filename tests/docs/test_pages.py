@@ -34,7 +34,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
     for language, code in blocks(page):
         if language == "sh":
             done = subprocess.run(
-                ["bash", "-ec", code], capture_output=True, text=True, check=False
+                [shutil.which("bash"), "-ec", code], capture_output=True, text=True, check=False
             )
             assert done.returncode == 0, code + done.stdout + done.stderr
         elif file := re.match(r"# (\w+\.py)\n", code):

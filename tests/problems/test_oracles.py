@@ -90,3 +90,7 @@ def test_a_bad_argument_is_named(change, cause, rng):
 def test_a_seed_is_not_a_generator():
     with pytest.raises(TypeError, match="Generator"):
         reference.sample_bags(**GOOD, rng=0)
+
+
+def test_a_plane_passes_through_the_origin_by_default():
+    assert Problem([0.0], [[1.0]], [0.5]).ell == 0

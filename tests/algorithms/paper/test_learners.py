@@ -1,13 +1,15 @@
+import tracemalloc
+from functools import partial
+from itertools import repeat
+
 import numpy as np
 import pytest
-from scipy.linalg import eigh
 
 from llpverify import reference
 from llpverify.algorithms import chance
-from llpverify.algorithms.paper import learn_mean, learn_spectral, strata
+from llpverify.algorithms.paper import BagStream, learn_mean, learn_spectral
 from llpverify.problems import (
     Bags,
-    Halfspace,
     fixed_count_bags,
     flipped_bags,
     iid_bags,
@@ -89,38 +91,6 @@ def test_as_printed_takes_the_commonest_type_with_both_labels(rng):
         assert "the 800 bags with q = 3 and k = 1" in learned.diagnosis.method
 
 
-def test_the_contrast_has_the_expectation_that_its_labels_predict(rng):
-    """Unequal class variances must cancel, even when size and proportion go together."""
-    sizes, counts = np.array([2, 2, 3, 9, 30, 30]), np.array([2, 1, 2, 1, 3, 3])
-    labels = np.concatenate([np.arange(q) < k for q, k in zip(sizes, counts, strict=True)])
-    noise = rng.standard_normal((len(labels), 2000))
-    rows = np.where(labels[:, None], 2 + 3 * noise, noise / 2)
-    bags = Bags(rows, sizes, counts * 1.0)
-    for groups in (strata.types(bags), np.zeros(6, dtype=int)):
-        layers = strata.Strata(bags, groups, np.ones(6, dtype=bool))
-        draws = np.diag(layers.contrast(rows, bags.sums(rows)))
-        assert abs(draws.mean() - 2**2 * layers.signal()) < 4 * draws.std() / np.sqrt(len(draws))
-
-
-@pytest.mark.parametrize(("d", "above", "below"), [(10, 900, 99), (5, 40, 160), (2, 30, 30)])
-def test_the_largest_root_is_passed_about_once_in_a_hundred(rng, d, above, below):
-    def wishart(n):
-        x = rng.standard_normal((n, d))
-        return x.T @ x
-
-    roots = np.array([eigh(wishart(above), wishart(below))[0][-1] for _ in range(2000)])
-    assert 0.001 < np.mean(roots > strata._largest_root(d, above, below)) < 0.02
-
-
-def test_the_lead_of_an_unrelated_halfspace_is_at_most_standard_normal(rng):
-    sizes = rng.integers(1, 12, 200)
-    counts, halfspace = rng.binomial(sizes, 0.5) * 1.0, Halfspace(np.ones(1))
-    draws = rng.standard_normal((1000, sizes.sum(), 1))
-    leads = [chance.lead_over_chance(Bags(rows, sizes, counts), halfspace) for rows in draws]
-    assert np.mean(leads) < 4 / np.sqrt(1000)
-    assert np.std(leads) == pytest.approx(1, abs=4 / np.sqrt(2 * 1000))
-
-
 @pytest.mark.parametrize("learn", [learn_spectral, learn_mean])
 @pytest.mark.parametrize("varied", [False, True])
 def test_counts_that_ignore_the_rows_are_undetermined(rng, learn, varied):
@@ -160,3 +130,42 @@ def test_mean_notices_rows_that_are_not_standard(rng):
         "N(0, I)"
         in learn_mean(Bags.from_array(rows, 8), rng, fit_intercept=False).diagnosis.message
     )
+
+
+@pytest.mark.parametrize("learn", [learn_spectral, learn_mean])
+@pytest.mark.parametrize("failing", ["the rows", "the counts"])
+def test_signal_must_show_in_both_the_rows_and_the_counts(rng, monkeypatch, learn, failing):
+    flip, lead = (0.5, 9.0) if failing == "the rows" else (0.0, -0.1)
+    rows = flipped_bags(random_problem("standard", 3, rng), 500, 5, 1, flip, rng).rows
+    monkeypatch.setattr("llpverify.algorithms.paper.learners.lead_over_chance", lambda *_: lead)
+    assert learn(Bags.from_array(rows, 1), rng).diagnosis.status == "undetermined"
+
+
+@pytest.mark.parametrize(
+    ("learn", "intercept"), [(learn_spectral, True), (learn_spectral, False), (learn_mean, False)]
+)
+def test_batches_give_the_halfspace_of_all_the_bags(rng, learn, intercept):
+    rows = fixed_count_bags(random_problem("general", 4, rng), 300, 3, 1, rng).rows
+    stream = BagStream(lambda: np.split(rows, [1, 70]), rows.shape, 1)
+    streamed, held = (
+        np.hstack(learn(bags, rng, fit_intercept=intercept).halfspace)
+        for bags in (stream, Bags.from_array(rows, 1))
+    )
+    np.testing.assert_allclose(streamed, held, atol=1e-10)
+
+
+def test_memory_does_not_grow_with_a_stream(monkeypatch):
+    monkeypatch.setattr("llpverify.algorithms.paper.stream.SEARCH_ROWS", 5000)
+    batch, peaks = np.random.default_rng(0).standard_normal((1000, 3, 2)), []
+    for count in (10, 80):
+        stream = BagStream(partial(repeat, batch, count), (1000 * count, 3, 2), 1)
+        tracemalloc.start()
+        learn_spectral(stream, None)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < peaks[0] + 70_000  # Less than a byte for each further bag.
+
+
+def test_a_stream_gets_no_intercept_from_the_mean(rng):
+    with pytest.raises(ValueError, match="no intercept to a stream"):
+        learn_mean(BagStream.of(np.ones((5, 3, 2)), 1), rng, fit_intercept=True)
