@@ -9,6 +9,7 @@ and a small change to a byte is a small change to a parameter. So the bytes are 
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any, NamedTuple
 from unittest import SkipTest
 
@@ -22,6 +23,12 @@ from llpverify.verification.declaration import Case
 
 BYTES = 8192
 """The length of a random string. Hypothesis reads no more than this for one case."""
+
+EDGE_BYTES = 256
+"""The length of a string of equal bytes. A strategy that rejects the first rejects them all."""
+
+STEPS_TO_ZERO = 100
+"""The moves in search of the numbers nearest to 0. They run no check, and so cost little."""
 
 
 class Position(NamedTuple):
@@ -39,7 +46,21 @@ class CaseSpace:
     def __init__(self, strategy: st.SearchStrategy[Case]) -> None:
         self._strategy = strategy
         self._decoded: list[Case] = []
-        self._fuzz = self._test(self._decoded.append).hypothesis.fuzz_one_input
+        self._decoder = self._test(self._decoded.append)
+
+    def edges(self, fixed: Case) -> Iterator[Position | None]:
+        """Cases where formulas tend to fail: the numbers nearest to 0, and the ends of the ranges.
+
+        Bytes of 0 give the low end of each range, and bytes of 255 the high end of one of floats.
+        """
+
+        def smallness(case: Case) -> float:
+            return -sum(abs(v) for v in case.values() if isinstance(v, int | float))
+
+        if lowest := self._decode(bytes(EDGE_BYTES), fixed):
+            yield [lowest, *islice(self.climb(lowest, smallness), STEPS_TO_ZERO)][-1]
+        yield lowest
+        yield self._decode(bytes([255]) * EDGE_BYTES, fixed)
 
     def draw(self, rng: Generator, fixed: Case) -> Position | None:
         """A random case with the ``fixed`` parameters added, or None if a filter rejects it.
@@ -115,9 +136,11 @@ class CaseSpace:
 
     def _decode(self, code: bytes, fixed: Case) -> Position | None:
         self._decoded.clear()
-        read = self._fuzz(code)
+        read = self._decoder.hypothesis.fuzz_one_input(code)
         if read is None:
             return None
+        if not isinstance(self._decoded[0], dict):
+            raise TypeError(f"a case must be a dict of parameters, got {self._decoded[0]!r}")
         return Position(self._decoded[0] | fixed, fixed, read + code[len(read) :], len(read))
 
     def _test(self, check: Callable[[Case], None]) -> Any:

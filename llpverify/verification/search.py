@@ -23,6 +23,9 @@ SHRINKS = {True: 40, False: 400}
 DRAWS_PER_CASE = 10
 """How often a strategy may repeat itself, or filter a case out, for each case that is wanted."""
 
+ENOUGH_FOR_EDGES = 5
+"""Of this many cases or more, up to three are edge cases. Fewer are all random."""
+
 
 class _Seen(NamedTuple):
     """Whether a case failed, and how close it came on each inequality, by name."""
@@ -44,10 +47,13 @@ class Search:
     def run(self) -> None:
         """Drawn cases come first, since only they can be shrunk, and then the corners."""
         drawn: list[Position] = []
-        for position in chain(self._draw(drawn), self._climb(drawn)):
-            if self.failed:
-                self._shrink(position)
-                return
+        try:
+            for position in chain(self._draw(drawn), self._climb(drawn)):
+                if self.failed:
+                    self._shrink(position)
+                    return
+        except Exception as error:
+            self.error = f"drawing a case raised {type(error).__name__}: {error}"
         for corner in self.judge.claim.corners:
             if not self.failed:
                 self.try_case(corner)
@@ -78,15 +84,19 @@ class Search:
 
     def _draw(self, drawn: list[Position]) -> Iterator[Position]:
         """Try distinct random cases, each with the seed of its data, and list them in ``drawn``."""
-        rng = np.random.default_rng(self.judge.seed)
-        for _ in range(DRAWS_PER_CASE * self.judge.examples):
-            seed = {"data_seed": int(rng.integers(10_000))} if self.judge.claim.is_random else {}
-            position = self._space.draw(rng, fixed=seed)
+        rng, wanted = np.random.default_rng(self.judge.seed), self.judge.examples
+
+        def seed() -> Case:
+            return {"data_seed": int(rng.integers(10_000))} if self.judge.claim.is_random else {}
+
+        edges = self._space.edges(seed()) if wanted >= ENOUGH_FOR_EDGES else ()
+        draws = (self._space.draw(rng, seed()) for _ in range(DRAWS_PER_CASE * wanted))
+        for position in chain(edges, draws):
             if position and key(position.case) not in self._seen:
                 self.try_case(position.case)
                 drawn.append(position)
                 yield position
-            if len(drawn) == self.judge.examples:
+            if len(drawn) == wanted:
                 return
 
     def _climb(self, drawn: list[Position]) -> Iterator[Position]:

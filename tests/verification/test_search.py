@@ -55,6 +55,25 @@ def test_the_false_alarm_budget_covers_the_steps():
     assert toy.examples < run_claim(toy, Settings()).cases <= Judge(toy, Settings()).looks
 
 
+@pytest.mark.parametrize(
+    ("values", "edge"),
+    [(grid(-9, 9), 0), (grid(1, 99), 1), (st.floats(-1, 1), 0), (st.floats(0, 1), 1)],
+)
+def test_a_claim_that_fails_only_at_an_edge_is_refuted(values, edge):
+    result = run(lambda x: [equal("elsewhere", x != edge, True)], over=parameters(x=values))
+    assert result.counterexample.parameters == {"x": edge}
+
+
+@pytest.mark.parametrize(
+    ("over", "cause"),
+    [(st.nothing(), "nothing"), (st.integers(), "dict"), (st.integers(5, 1), "max_value")],
+)
+def test_a_strategy_that_gives_no_case_is_inconclusive(over, cause):
+    result = run(lambda: [equal("one", 1, 1)], over=over)
+    assert result.verdict == "inconclusive"
+    assert cause in result.reason
+
+
 def test_cases_keep_to_a_filter():
     odd = parameters(n=st.integers(0, 999).filter(lambda n: n % 2))
     result = run(lambda n: [equal("odd", n % 2, 1), at_most("n", n, 999)], over=odd)
