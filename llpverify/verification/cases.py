@@ -9,7 +9,6 @@ and a small change to a byte is a small change to a parameter. So the bytes are 
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice
 from typing import Any, NamedTuple
 from unittest import SkipTest
 
@@ -26,9 +25,6 @@ BYTES = 8192
 
 EDGE_BYTES = 256
 """The length of a string of equal bytes. A strategy that rejects the first rejects them all."""
-
-STEPS_TO_ZERO = 100
-"""The moves in search of the numbers nearest to 0. They run no check, and so cost little."""
 
 
 class Position(NamedTuple):
@@ -53,12 +49,8 @@ class CaseSpace:
 
         Bytes of 0 give the low end of each range, and bytes of 255 the high end of one of floats.
         """
-
-        def smallness(case: Case) -> float:
-            return -sum(abs(v) for v in case.values() if isinstance(v, int | float))
-
         if lowest := self._decode(bytes(EDGE_BYTES), fixed):
-            yield [lowest, *islice(self.climb(lowest, smallness), STEPS_TO_ZERO)][-1]
+            yield self._up_to_zero(lowest)
         yield lowest
         yield self._decode(bytes([255]) * EDGE_BYTES, fixed)
 
@@ -115,6 +107,19 @@ class CaseSpace:
         with suppress(_Failed, SkipTest):
             test()
 
+    def _up_to_zero(self, lowest: Position) -> Position:
+        """Raise each negative parameter as far as 0, by bisection on the bits."""
+        negative = [n for n, v in lowest.case.items() if isinstance(v, int | float) and v < 0]
+        best = lowest
+        for bit in range(8 * lowest.length if negative else 0):
+            code = bytearray(best.code)
+            code[bit // 8] |= 128 >> bit % 8
+            if (raised := self._decode(bytes(code), best.fixed)) and raised.length == best.length:
+                changed = _changed(best.case, raised.case)
+                if changed and all(n in negative and raised.case[n] <= 0 for n in changed):
+                    best = raised
+        return best
+
     def _moves(self, start: Position, place: int, step: int) -> list[Position]:
         """The other cases that lie one step up and down in one byte.
 
@@ -128,7 +133,9 @@ class CaseSpace:
                 continue
             code = head.to_bytes(place + 1) + start.code[place + 1 :]
             if moved := self._decode(code, start.fixed):
-                changed = sum(repr(v) != repr(start.case.get(n)) for n, v in moved.case.items())
+                if moved.code == start.code:  # The strategy ignores this bit.
+                    break
+                changed = len(_changed(start.case, moved.case))
                 is_inside = moved.length == start.length and 0 <= start.code[place] + signed < 256
                 if changed == 1 or (changed and is_inside):
                     moves.append(moved)
@@ -161,6 +168,10 @@ class CaseSpace:
             check(case)
 
         return test
+
+
+def _changed(before: Case, after: Case) -> list[str]:
+    return [name for name, value in after.items() if repr(value) != repr(before.get(name))]
 
 
 class _Failed(Exception):
