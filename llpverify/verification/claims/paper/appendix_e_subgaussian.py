@@ -13,6 +13,7 @@ from scipy.special import ndtr
 
 import theory
 from llpverify import reference
+from llpverify.problems import Problem
 from llpverify.problems.arrays import Floats
 from llpverify.verification import Checks, Trial, at_least, at_most, claim, equal
 from llpverify.verification.quadrature import bag_law, class_law, gauss_legendre
@@ -298,7 +299,8 @@ def difference_tail(ell: float) -> Checks:
 def normal_form(trial: Trial, **shape: Any) -> Checks:
     """After whitening and a rotation, the label is pos(Z1 + ℓ).
 
-    This ℓ is minus that of Theorem 1.5.
+    This ℓ is minus that of Theorem 1.5. The package's oracles draw their rows by such a map, and
+    it must not depend on the length of the normal.
     """
     problem = draw_problem(trial, shape)
     values, vectors = np.linalg.eigh(problem.cov)
@@ -311,6 +313,15 @@ def normal_form(trial: Trial, **shape: Any) -> Checks:
     stated = z[:, 0] - theory.ell(problem.mean, problem.cov, *problem.target)
     rounding = 1e-12 * shape["condition"]  # The root loses the digits of λmax/λmin.
     yield equal("margin", margins / np.linalg.norm(image), stated, scale=1, rtol=rounding)
+    for length in (1e-3, 1e3):
+        ours = Problem(problem.mean, problem.cov, length * problem.normal, length * problem.offset)
+        margins = (z @ ours.factor.T + problem.mean) @ problem.normal + problem.offset
+        found = [margins / np.linalg.norm(image), z[:, 0] - ours.ell]
+        yield equal("margin, in the oracles", found, stated, scale=1, rtol=rounding)
+        covariance = ours.factor @ ours.factor.T
+        yield equal("Σ, in the oracles", covariance, problem.cov, scale=values[-1])
+    centred = Problem(0 * problem.mean, problem.cov, problem.normal)
+    yield equal("ℓ with no mean and no offset", centred.ell, 0, scale=1)
 
 
 def _row_mean(share: Floats | float, ell: float) -> Floats:
