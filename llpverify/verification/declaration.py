@@ -14,6 +14,7 @@ from llpverify.verification.comparisons import Comparison
 from llpverify.verification.implementation import FUNCTIONS
 from llpverify.verification.measurements import Estimate
 from llpverify.verification.ranges import Tried
+from llpverify.verification.settings import LEVELS
 
 Case: TypeAlias = dict[str, Any]
 Checks: TypeAlias = Iterator[Comparison]
@@ -31,14 +32,18 @@ class Trial:
 
     instance: Generator
     rng: Generator
-    effort: float = 1.0
+    growth: float = 1.0
     level: str = "quick"
     tried: Tried = field(default_factory=Tried)
     figures: dict[str, Estimate] = field(default_factory=dict)
 
-    def size(self, quick: float) -> int:
-        """A sample size: ``quick`` at the quick level, and more where more power is asked for."""
-        return ceil(quick * self.effort)
+    def size(self, quick: float, full: float | None = None) -> int:
+        """A sample size that grows while a case is undecided.
+
+        It starts from ``quick``, or at the full level from ``full``: by default 10 times as much.
+        """
+        usual = quick * LEVELS[self.level].effort
+        return ceil(self.growth * (full if full and self.level == "full" else usual))
 
     def note(self, **values: float) -> None:
         """Add values that the check chose itself, such as ``m``, to the range that was tried."""

@@ -55,12 +55,15 @@ class Implementation:
     def _sample_bags(self, *arguments: Any) -> Floats:
         *gaussian, m, q, k, rng = arguments
         sizes = [min(BAGS_PER_CALL, m - start) for start in range(0, m, BAGS_PER_CALL)]
-        return np.concatenate([self._call("sample_bags", *gaussian, n, q, k, rng) for n in sizes])
+        parts = [self._call("sample_bags", *gaussian, n, q, k, rng) for n in sizes]
+        return np.concatenate(parts) if len(parts) > 1 else np.asarray(parts[0])
 
     def _call(self, name: str, *arguments: Any) -> Any:
         function = self.theirs.get(name) or getattr(theory if name in FORMULAS else reference, name)
         self.tried.add(_sizes(name, arguments))
-        copies = [a.copy() if isinstance(a, np.ndarray) else a for a in arguments]
+        # Ours are spared the cost of a copy: they get views that cannot be written to.
+        guard = np.copy if name in self.theirs else _read_only
+        copies = [guard(a) if isinstance(a, np.ndarray) else a for a in arguments]
         try:
             with activity.calling(name) if name in self.theirs else nullcontext():
                 returned = function(*copies)
@@ -69,9 +72,15 @@ class Implementation:
         except BaseException as error:
             raise Fault(name, _raised(error, function)) from error
         for position, (given, copy) in enumerate(zip(arguments, copies, strict=True), 1):
-            if copy is not given and not np.array_equal(given, copy):
+            if name in self.theirs and copy is not given and not np.array_equal(given, copy):
                 raise Fault(name, f"mutated its input: it modified argument {position} in place")
         return _checked(name, returned, _promised(name, arguments))
+
+
+def _read_only(array: Floats) -> Floats:
+    view = array.view()
+    view.flags.writeable = False
+    return view
 
 
 def _sizes(name: str, arguments: tuple[Any, ...]) -> dict[str, int]:

@@ -8,6 +8,7 @@ the case is run again on more data.
 
 import json
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
@@ -95,6 +96,12 @@ class Judge:
             return Outcome([], failure=fault)
         return outcome
 
+    def measure(self, case: Case) -> None:
+        """Run a case only for its figures. Whether the function works is for other claims."""
+        with suppress(Fault):
+            self._run(case, 0)
+            self.tried.add(case)
+
     def _attempt(self, case: Case, attempt: int) -> Outcome:
         first = self._compared(case, 2 * attempt)
         entries = sum(c.predicted.size for c in first if c.is_statistical)
@@ -144,8 +151,8 @@ class Judge:
         if self.claim.is_random:
             instance = np.random.default_rng([*self.seed, case.get("data_seed", 0)])
             rng = np.random.default_rng([*self.seed, data_set, *key(case).encode()])
-            effort = self.level.effort * GROWTH[data_set // 2]
-            arguments["trial"] = Trial(instance, rng, effort, self.settings.level, self.tried)
+            growth = GROWTH[data_set // 2]
+            arguments["trial"] = Trial(instance, rng, growth, self.settings.level, self.tried)
         yielded = self.claim.check(**arguments)
         if yielded is None:
             raise TypeError("a check must yield its comparisons")

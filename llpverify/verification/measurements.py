@@ -16,6 +16,9 @@ from llpverify.problems.arrays import Floats
 MISS = 0.0025
 """The chance that one data set hides a "detectable" discrepancy. A case gets four, so 1% in all."""
 
+SKEW_FROM = 30
+"""The samples from which their skewness is used. Below that its own noise would spoil the test."""
+
 
 @dataclass(frozen=True)
 class Exact:
@@ -97,7 +100,7 @@ def mean_of(samples: ArrayLike) -> Estimate:
     scatter = squares.sum(axis=-1)
     with np.errstate(all="ignore"):
         skewness = np.nan_to_num(np.vecdot(squares, centred) / scatter**1.5, posinf=0, neginf=0)
-    return Estimate(mean, np.sqrt(scatter / (n * (n - 1))), n - 1, skewness)
+    return Estimate(mean, np.sqrt(scatter / (n * (n - 1))), n - 1, skewness * (n >= SKEW_FROM))
 
 
 def function_of_means(function: Callable[..., ArrayLike], *samples: ArrayLike) -> Estimate:
@@ -112,6 +115,13 @@ def function_of_means(function: Callable[..., ArrayLike], *samples: ArrayLike) -
     whole = np.asarray(function(*(part.mean(axis=0, keepdims=True) for part in parts)))
     others = np.asarray(function(*((part.sum(axis=0) - part) / (groups - 1) for part in parts)))
     return mean_of(groups * whole - (groups - 1) * others)
+
+
+def ratio_of_means(above: ArrayLike, below: ArrayLike) -> Estimate:
+    """The ratio of the means of paired samples, with its standard error to first order."""
+    above, below = np.asarray(above, dtype=np.float64), np.asarray(below, dtype=np.float64)
+    ratio = above.mean() / below.mean()
+    return mean_of(ratio + (above - ratio * below) / below.mean())
 
 
 def rate_of(events: ArrayLike, out_of: ArrayLike | None = None) -> Rate:

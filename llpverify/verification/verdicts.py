@@ -2,6 +2,7 @@
 
 import time
 from copy import deepcopy
+from dataclasses import replace
 from math import floor, log10
 from typing import Any
 
@@ -10,7 +11,7 @@ from llpverify.verification.evidence import counterexample
 from llpverify.verification.implementation import Fault
 from llpverify.verification.judge import Judge, Violation
 from llpverify.verification.ranges import extremes
-from llpverify.verification.results import Result
+from llpverify.verification.results import Figure, Result
 from llpverify.verification.search import Search
 from llpverify.verification.settings import Settings
 
@@ -42,6 +43,8 @@ def _search(judge: Judge, only: Case | None = None, after: Result | None = None)
     started, claim = time.perf_counter(), judge.claim
     if reason := _why_not_run(judge):
         return result_of(claim, "skipped", "skipped", reason=reason)
+    if _is_only_measured(judge):
+        return after or _measure(judge)
     search = Search(judge)
     if after:
         started -= after.seconds
@@ -60,7 +63,7 @@ def _search(judge: Judge, only: Case | None = None, after: Result | None = None)
         "seconds": time.perf_counter() - started,
         "tried": dict(judge.tried),
         "imprecise_at": judge.imprecise_at,
-        "figures": (*(after.figures if after else ()), *judge.figures.values()),
+        "figures": after.figures if after else _figures(judge),
     }
     if search.failed:
         case, outcome = search.failed
@@ -81,16 +84,41 @@ def _search(judge: Judge, only: Case | None = None, after: Result | None = None)
 
 def _why_not_run(judge: Judge) -> str:
     claim, settings = judge.claim, judge.settings
-    is_theirs = bool(judge.implementation.theirs.keys() & claim.uses)
     if claim.check is None:
         return claim.title
-    if settings.implementation and not is_theirs:
+    if settings.implementation and not judge.implementation.theirs.keys() & claim.uses:
         return "It exercises no function of the implementation."
     if claim.level == "full" and settings.level != "full":
         return "Not run: it needs the data of --level full."
-    if is_theirs and claim.as_good_as == "pooled" and settings.as_good_as != "pooled":
-        return "Not run: only --as-good-as pooled asks this of your code."
     return ""
+
+
+def _is_only_measured(judge: Judge) -> bool:
+    """Our own code is always held to the pooled algorithms, and a user's only on request."""
+    is_stricter = judge.claim.as_good_as == "pooled" and judge.settings.as_good_as != "pooled"
+    return is_stricter and judge.settings.implementation is not None
+
+
+def _measure(judge: Judge) -> Result:
+    """Run each corner once for the figures that it reports, and pass no verdict."""
+    started = time.perf_counter()
+    for case in judge.claim.corners:
+        judge.measure(case)
+    reason = "Not judged: only --as-good-as pooled asks this of your code."
+    found = {"tried": dict(judge.tried), "seconds": time.perf_counter() - started}
+    return _result(
+        judge.claim, "skipped", "skipped", reason=reason, figures=_figures(judge), **found
+    )
+
+
+def _figures(judge: Judge) -> tuple[Figure, ...]:
+    """For each name, the median of its figures as a figure without parameters, and then each."""
+    figures = list(judge.figures.values())
+    medians = []
+    for name in dict.fromkeys(figure.name for figure in figures if figure.parameters):
+        ranked = sorted((f for f in figures if f.name == name), key=lambda figure: figure.value)
+        medians.append(replace(ranked[len(ranked) // 2], parameters={}))
+    return (*medians, *figures)
 
 
 def _first_wrong_digit(failure: Violation | Fault) -> str:

@@ -21,7 +21,7 @@ from llpverify.verification.strategies import (
     bag_types,
     conditions,
     dimensions,
-    gaussians,
+    ordinary_gaussians,
     parameters,
 )
 
@@ -37,7 +37,7 @@ CORNERS = [
     "algorithm-2-bias",
     "Algorithm 2",
     formula=FORMULA,
-    over=parameters(bag_types(5), d=dimensions(3), condition=conditions()),
+    over=parameters(bag_types(5), d=dimensions(3), condition=conditions(100)),
     corners=CORNERS,
     examples=2,
 )
@@ -63,7 +63,7 @@ def standard(trial: Trial, learn_mean: Function, q: int, k: int, **shape: Any) -
     "algorithm-4-bias",
     "Algorithm 4",
     formula=FORMULA,
-    over=parameters(bag_types(5), gaussians(3)),
+    over=parameters(bag_types(5), ordinary_gaussians(3)),
     corners=[
         *(corner | {"ell": 1, "shift": 3} for corner in CORNERS),
         {"q": 3, "k": 2, "d": 2, "ell": -12, "condition": 4},
@@ -79,10 +79,13 @@ def general(trial: Trial, learn_general: Function, q: int, k: int, **shape: Any)
 def _no_bias(
     trial: Trial, learn: Callable[[Floats], Floats], m: int, q: int, k: int, shape: dict[str, Any]
 ) -> Checks:
-    """A regulariser breaks the symmetry, so allow 0.5/√m: about the pooled algorithm's noise."""
+    """A regulariser breaks the symmetry, so allow 0.5/√m: about the pooled algorithm's noise.
+
+    The discrepancy is an angle in radians. A quiet learner shows one far below the resolution.
+    """
     problem = draw_problem(trial, shape)
     normals = [learn(our_bags(trial, problem, m, q, k)) for _ in range(trial.size(32))]
     whitened = np.array(normals) @ problem.factor
     across = whitened[:, :1] * whitened[:, 1:] / np.vecdot(whitened, whitened)[:, None]
     allowed = 0.5 / np.sqrt(m)
-    yield equal("mean angle across r*", mean_of(across), 0, scale=1, rtol=allowed, resolution=0.6)
+    yield equal("mean angle across r*", mean_of(across), 0, scale=1, rtol=allowed, resolution=0.1)

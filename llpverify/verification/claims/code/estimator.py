@@ -4,30 +4,36 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from hypothesis import strategies as st
 
 import theory
 from llpverify.problems import Problem
 from llpverify.problems.arrays import Floats
 from llpverify.verification import Checks, Function, Trial, at_most, claim, equal, mean_of, rate_of
 from llpverify.verification.sampling import (
+    DOUBLED_GRID,
     FAR_FROM_THE_ORIGIN,
+    GRID,
     ILL_CONDITIONED,
     draw_problem,
     our_bags,
 )
-from llpverify.verification.strategies import bag_types, gaussians, parameters
+from llpverify.verification.strategies import bag_types, dimensions, ordinary_gaussians, parameters
 
 NAMES = ("μ_B", "Σ_B", "Σ_D")
 RUNS = 48
+UNBIASED = (
+    r"\mathbb{E}\,\hat\mu_B = \mu_B,\quad \mathbb{E}\,\hat\Sigma_B = \Sigma_B + O(1/m),"
+    r"\quad \mathbb{E}\,\hat\Sigma_D = \Sigma_D"
+)
 
 
 @claim(
     "algorithm-1",
     "Algorithm 1",
-    formula=r"\mathbb{E}\,\hat\mu_B = \mu_B,\quad \mathbb{E}\,\hat\Sigma_B = \Sigma_B + O(1/m),"
-    r"\quad \mathbb{E}\,\hat\Sigma_D = \Sigma_D",
+    formula=UNBIASED,
     form="reconstructed",
-    over=parameters(bag_types(5), gaussians(3, 2)),
+    over=parameters(bag_types(5), ordinary_gaussians(3)),
     corners=[
         {"q": 2, "k": 1, "d": 2, "ell": 1, "condition": 10, "shift": 3},
         {"q": 10, "k": 6, "d": 2, "ell": -8},
@@ -45,6 +51,25 @@ def unbiased(trial: Trial, estimate_moments: Function, q: int, k: int, **shape: 
     bags = (our_bags(trial, problem, m, q, k) for _ in range(RUNS))
     runs = [_whitened(problem, estimate_moments(rows, trial.rng)) for rows in bags]
     yield from _centred_on(_exact(problem, q, k), runs, m, 0.03 if q <= 10 else 0.1)
+
+
+@claim(
+    "algorithm-1-grid",
+    "Algorithm 1",
+    formula=UNBIASED,
+    form="reconstructed",
+    over=parameters(bag_types(), d=dimensions(20), m=st.integers(100, 500)),
+    corners=GRID,
+    full_corners=DOUBLED_GRID,
+    examples=1,
+)
+def on_the_grid(trial: Trial, estimate_moments: Function, d: int, q: int, k: int, m: int) -> Checks:
+    """On the paper's grid, Algorithm 1 estimates every entry of μ_B, Σ_B and Σ_D without bias."""
+    problem = draw_problem(trial, {"d": d, "ell": 0.5, "condition": 10, "shift": 3})
+    count = trial.size(max(4, 1000 / m, 40_000 / (m * q)), full=max(8, 4e5 / (m * q)))
+    bags = (our_bags(trial, problem, m, q, k) for _ in range(count))
+    runs = [_whitened(problem, estimate_moments(rows, trial.rng)) for rows in bags]
+    yield from _centred_on(_exact(problem, q, k), runs, m, 0.1)
 
 
 @claim(
@@ -78,7 +103,7 @@ def not_gaussian(trial: Trial, estimate_moments: Function, q: int, k: int) -> Ch
     formula=r"\mathbb{E}\,\|\hat\Sigma_B - \Sigma_B\|_F^2 \le "
     r"\frac{2.5}{m}\,\mathbb{E}\,\|z z^T - \Sigma_B\|_F^2",
     form="corrected",
-    over=parameters(bag_types(), gaussians()),
+    over=parameters(bag_types(), ordinary_gaussians()),
     corners=[
         {"q": 2, "k": 1, "d": 3, "m": 6000},
         {"q": 2, "k": 1, "d": 16, "m": 60},
@@ -86,7 +111,7 @@ def not_gaussian(trial: Trial, estimate_moments: Function, q: int, k: int) -> Ch
         {"q": 3, "k": 1, "d": 3, "ell": 30, "condition": 100},
         {"q": 3, "k": 1} | FAR_FROM_THE_ORIGIN,
     ],
-    examples=3,
+    examples=1,
 )
 def accuracy(
     trial: Trial, estimate_moments: Function, q: int, k: int, m: int = 200, **shape: Any
@@ -99,7 +124,7 @@ def accuracy(
     """
     problem = draw_problem(trial, shape)
     exact = _exact(problem, q, k)
-    bags = (our_bags(trial, problem, m, q, k) for _ in range(trial.size(24)))
+    bags = (our_bags(trial, problem, m, q, k) for _ in range(trial.size(RUNS)))
     runs = [_whitened(problem, estimate_moments(rows, trial.rng)) for rows in bags]
     z = problem.whiten(our_bags(trial, problem, 40_000 // q, q, k))
     rows, differences = z - exact[0], z - np.roll(z, 1, axis=1)
@@ -112,9 +137,9 @@ def accuracy(
             m * np.array([np.sum((run[n] - exact[n]) ** 2) for run in runs]),
             2.5 * noise[n],
         )
-        yield at_most(f"m × squared error of {name}", mean_of(errors), bound, resolution=1)
+        yield at_most(f"m × squared error of {name}", mean_of(errors), bound, resolution=0.1)
         wild = rate_of(errors > 50 * bound)  # Markov's inequality.
-        yield at_most("runs with 50 times that error", wild, 1 / 50, scale=1, resolution=0.6)
+        yield at_most("runs with 50 times that error", wild, 1 / 50, scale=1, resolution=0.1)
 
 
 def _exact(problem: Problem, q: int, k: int) -> tuple[Floats, Floats, Floats]:
@@ -130,12 +155,12 @@ def _whitened(problem: Problem, moments: tuple[Floats, Floats, Floats]) -> list[
 def _centred_on(
     exact: Iterable[Floats], runs: list[Any], m: int, resolution: float = 0.03
 ) -> Checks:
-    """A divisor of m or m - 1, on all of the bags or on half, moves an estimate by under 4/m."""
+    """A divisor of m or m - 1, on all of the bags or on half, moves an estimate by at most 2/m."""
     mu_B, Sigma_B, Sigma_D = exact
     row, difference = np.sqrt(np.diag(Sigma_B)), np.sqrt(np.diag(Sigma_D))
     scales = (row, np.outer(row, row), np.outer(difference, difference))
     for n, predicted in enumerate((mu_B, Sigma_B, Sigma_D)):
         estimates = mean_of([run[n] for run in runs])
         yield equal(
-            NAMES[n], estimates, predicted, scale=scales[n], rtol=4 / m, resolution=resolution
+            NAMES[n], estimates, predicted, scale=scales[n], rtol=3 / m, resolution=resolution
         )

@@ -4,11 +4,14 @@ from hypothesis import strategies as st
 
 from llpverify.verification import Checks, Function, claim, equal
 from llpverify.verification.quadrature import RTOL, bag_law
+from llpverify.verification.sampling import PAPERS_BAGS
 from llpverify.verification.strategies import bag_types, conditions, ells, grid, parameters
 
-BAGS = [(2, 1), (3, 1), (3, 2), (4, 2), (10, 8), (50, 1), (50, 49), (1000, 500), (1000, 999)]
-CORNERS = [{"q": q, "k": k, "ell": ell} for q, k in BAGS for ell in (0, -1.0, 1.0, -7, 7, -30, 30)]
-ORACLES = parameters(bag_types(100), ell=st.one_of(ells(3), ells(30)))
+LOPSIDED = [(q, k) for q in (3, 10, 50, 100, 1000) for k in (1, q - 1)]
+BAGS = sorted({*PAPERS_BAGS, *LOPSIDED, (4, 2), (100, 50), (1000, 500)})
+ELLS = (0, -0.5, 1, -2, 2, -7, 7, -30, 30)
+CORNERS = [{"q": q, "k": k, "ell": ell} for q, k in BAGS for ell in ELLS]
+ORACLES = parameters(bag_types(100), ell=st.one_of(ells(2), ells(30)))
 
 
 @claim(
@@ -80,8 +83,8 @@ def gap_of_the_ratio(kappa3: Function, q: int, k: int, ell: float) -> Checks:
     formula=r"\theta = \frac{2\lambda_{\max}}{\lambda_{\min}} \left(\frac{1}{2 - \max(0, "
     r"2\kappa_1 - \kappa_2)} + \frac{1}{1 - \max(0, \kappa_1)}\right)",
     form="reconstructed",
-    over=parameters(ORACLES, condition=conditions(1e8)),
-    corners=[corner | {"condition": 10.0 ** (n % 8)} for n, corner in enumerate(CORNERS)],
+    over=parameters(ORACLES, condition=st.one_of(conditions(100), conditions(1e8))),
+    corners=[corner | {"condition": condition} for corner in CORNERS for condition in (10, 1e7)],
     examples=30,
 )
 def sensitivity(theta: Function, q: int, k: int, ell: float, condition: float) -> Checks:

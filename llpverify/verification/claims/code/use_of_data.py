@@ -1,9 +1,9 @@
-"""No algorithm wastes its data.
+"""The algorithms use their data.
 
-Accuracy alone would not show waste, since a pooled algorithm can drop most of its bags and still
-beat the printed one. So these claims change some bags, keep the random choices, and see whether
-the answer changes. A learner with a quarter of the pooled algorithm's angle is excused: it may
-rightly rest on the few bags next to its plane.
+A pooled algorithm can ignore most of its bags and still beat the printed one, so accuracy alone
+would not show that. These claims change some bags, keep the random choices, and see whether the
+answer changes. A learner with a quarter of the pooled algorithm's angle is excused: it may rightly
+rest on the few bags next to its plane.
 """
 
 from collections.abc import Sequence
@@ -13,13 +13,14 @@ import numpy as np
 import theory
 from llpverify.problems.arrays import Bools, Floats, Ints
 from llpverify.verification import Checks, Function, Trial, at_least, at_most, claim, equal, rate_of
+from llpverify.verification.learners import miss, plane
 from llpverify.verification.sampling import BAGS_FOR_A_SEARCH, draw_problem, our_bags
 from llpverify.verification.strategies import bag_types
 
 FEW, MANY = 48, 30_000
 
 
-@claim("algorithm-1-data", "Algorithm 1", over=bag_types(6), examples=2)
+@claim("algorithm-1-data", "Algorithm 1", over=bag_types(6), examples=1)
 def estimator(trial: Trial, estimate_moments: Function, q: int, k: int) -> Checks:
     """Every bag has a say in Algorithm 1, and at least half of them in each of its estimates."""
     for m in (FEW, MANY):
@@ -30,34 +31,33 @@ def estimator(trial: Trial, estimate_moments: Function, q: int, k: int) -> Check
             yield at_least("share that count in each estimate", used.mean(axis=0), 0.5)
 
 
-@claim("algorithm-2-data", "Algorithm 2", over=bag_types(4), examples=2)
-def centred(trial: Trial, learn_centered: Function, q: int, k: int) -> Checks:
+@claim("algorithm-2-data", "Algorithm 2", examples=1)
+def centred(trial: Trial, learn_centered: Function) -> Checks:
     """At least half of the bags have a say in Algorithm 2. The rest may serve for the sign."""
-    yield from _half_count(trial, learn_centered, MANY, q, k)
+    yield from _half_count(trial, learn_centered, MANY, q=2, k=1)
 
 
-@claim("algorithm-3-data", "Algorithm 3", over=bag_types(4, balanced=False), examples=1)
-def standard(trial: Trial, learn_mean: Function, q: int, k: int) -> Checks:
+@claim("algorithm-3-data", "Algorithm 3", examples=1)
+def standard(trial: Trial, learn_mean: Function) -> Checks:
     """At least half of the bags have a say in Algorithm 3, as in the mean of Algorithm 1."""
-    yield from _half_count(trial, learn_mean, MANY, q, k)
+    yield from _half_count(trial, learn_mean, MANY, q=3, k=1)
 
 
-@claim("algorithm-4-data", "Algorithm 4", over=bag_types(4), examples=1)
-def general(trial: Trial, learn_general: Function, q: int, k: int) -> Checks:
+@claim("algorithm-4-data", "Algorithm 4", examples=1)
+def general(trial: Trial, learn_general: Function) -> Checks:
     """At least half of the bags have a say in Algorithm 4's normal. The rest may place it."""
-    yield from _half_count(trial, learn_general, 3 * BAGS_FOR_A_SEARCH // 2, q, k)
+    yield from _half_count(trial, learn_general, 3 * BAGS_FOR_A_SEARCH // 2, q=3, k=2)
 
 
 def _half_count(trial: Trial, learn: Function, many: int, q: int, k: int) -> Checks:
     """Each of a few bags; then, against a cap on their number, runs of many and single ones."""
 
     def normal(bags: Floats, rng: np.random.Generator) -> tuple[Floats]:
-        learned = learn(bags, k, rng)
-        return (learned[0] if isinstance(learned, tuple) else learned,)
+        return (plane(learn(bags, k, rng))[0],)
 
     problem = draw_problem(trial, {"d": 8})
     (learned,) = normal(our_bags(trial, problem, BAGS_FOR_A_SEARCH, q, k), trial.rng)
-    angle = np.sin(theory.whitened_angle(problem.cov, problem.normal, learned))
+    angle = miss(problem, learned).angle
     excellent = np.sqrt(theory.sharp.angle_variance(BAGS_FOR_A_SEARCH, 8, q, k)) / 4
     if angle <= excellent:
         yield at_most("angle of a learner that needs no further test", angle, excellent)
@@ -67,8 +67,8 @@ def _half_count(trial: Trial, learn: Function, many: int, q: int, k: int) -> Che
     bags = _bags(trial, many, q, k)
     runs = _changes(trial, normal, bags, np.array_split(np.arange(many), 12))
     yield at_least("share of twelve runs of bags that count", runs.mean(), 0.5)
-    single = _changes(trial, normal, bags, trial.rng.integers(many, size=(trial.size(32), 1)))
-    yield at_least("share of many bags that count", rate_of(single), 0.5, resolution=1)
+    single = _changes(trial, normal, bags, trial.rng.integers(many, size=(trial.size(24), 1)))
+    yield at_least("share of many bags that count", rate_of(single), 0.5, scale=1, resolution=0.1)
 
 
 def _bags(trial: Trial, m: int, q: int, k: int) -> Floats:

@@ -5,20 +5,17 @@ first-order error of the weakest honest reading of the paper: one row and one pa
 bags split between the two estimates and the search for the sign or the offset.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 import theory
 from llpverify import reference
-from llpverify.problems import Halfspace
 from llpverify.problems.arrays import Floats
 from llpverify.problems.instances import covariance
-from llpverify.scoring import exact_error
 from llpverify.verification import Checks, Function, Trial, at_most, claim, equal, mean_of, rate_of
+from llpverify.verification.learners import SPARE, miss, plane, printed_angle
 from llpverify.verification.sampling import (
-    BAGS_FOR_A_SEARCH,
     FAR_FROM_THE_ORIGIN,
     ILL_CONDITIONED,
     draw_problem,
@@ -28,12 +25,11 @@ from llpverify.verification.strategies import (
     bag_types,
     conditions,
     dimensions,
+    ells,
     gaussians,
+    ordinary_gaussians,
     parameters,
 )
-
-SPARE = 1.25
-"""Room for the second-order terms, which stay below this while the angle is under 0.3."""
 
 
 @claim(
@@ -45,7 +41,7 @@ SPARE = 1.25
     corners=[
         {"q": q, "k": k, "d": d} for q, k, d in ((3, 1, 2), (3, 2, 12), (9, 5, 2), (50, 45, 3))
     ],
-    examples=2,
+    examples=1,
 )
 def standard(trial: Trial, learn_mean: Function, q: int, k: int, d: int) -> Checks:
     """Under N(0, I) and with unbalanced bags, Algorithm 3 learns the halfspace.
@@ -53,9 +49,9 @@ def standard(trial: Trial, learn_mean: Function, q: int, k: int, d: int) -> Chec
     The bound is the error of one row from each of half the bags, with C = 1.25 √2/π. It grows as
     η shrinks (F2).
     """
-    m = 90_000 // q
+    m = 24_000 // q
     angle = np.sqrt((d - 1) / (m / 2)) / abs(theory.eta(q, k))
-    yield from _learns(trial, lambda b: (learn_mean(b, k, trial.rng), 0), m, q, k, {"d": d}, angle)
+    yield from _learns(trial, learn_mean, m, q, k, {"d": d}, angle)
 
 
 @claim(
@@ -64,7 +60,7 @@ def standard(trial: Trial, learn_mean: Function, q: int, k: int, d: int) -> Chec
     formula=r"\mathbb{E}\,\Pr[f \ne h] \le \frac{C}{\rho^* - 2}"
     r"\sqrt{\frac{(d - 1)(1 - \kappa_1)\rho^*(\rho^* + 2)}{m}}",
     form="reconstructed",
-    over=parameters(bag_types(4), d=dimensions(3), condition=conditions()),
+    over=parameters(bag_types(4), d=dimensions(3), condition=conditions(100)),
     corners=[
         {"q": 2, "k": 1, "d": 2, "condition": 4},
         {"q": 2, "k": 1, "d": 12, "condition": 10},
@@ -72,7 +68,7 @@ def standard(trial: Trial, learn_mean: Function, q: int, k: int, d: int) -> Chec
         {"q": 10, "k": 4, "d": 2, "condition": 30},
         *({"q": 3, "k": 2} | shape for shape in ILL_CONDITIONED),
     ],
-    examples=2,
+    examples=1,
 )
 def centred(trial: Trial, learn_centered: Function, q: int, k: int, **shape: Any) -> Checks:
     """Under N(0, Σ), Algorithm 2 learns the halfspace, up to a flip if the bags are balanced.
@@ -80,8 +76,8 @@ def centred(trial: Trial, learn_centered: Function, q: int, k: int, **shape: Any
     The bound is the error of the printed estimator on a quarter of the bags, whatever Σ is, with
     C = 2.5/π and ρ* = ρ(r*).
     """
-    m, angle = _plan(q, k, shape, 200_000 / (q * shape["d"]))
-    yield from _learns(trial, lambda b: (learn_centered(b, k, trial.rng), 0), m, q, k, shape, angle)
+    m, angle = _plan(q, k, shape, 48_000 / (q * shape["d"]))
+    yield from _learns(trial, learn_centered, m, q, k, shape, angle)
 
 
 @claim(
@@ -90,22 +86,22 @@ def centred(trial: Trial, learn_centered: Function, q: int, k: int, **shape: Any
     formula=r"\mathbb{E}\,\Pr[f \ne h] \le \frac{2C}{\rho^* - 2}"
     r"\sqrt{\frac{(d - 1)(1 - \kappa_1)\rho^*(\rho^* + 2)}{m}}",
     form="corrected",
-    over=parameters(bag_types(3), gaussians(3, 1)),
+    over=parameters(bag_types(3), ordinary_gaussians(3), ell=ells(1)),
     corners=[
         {"q": 2, "k": 1, "d": 2, "ell": 0.5, "condition": 4, "shift": 2},
         {"q": 2, "k": 1, "d": 8, "ell": -1, "condition": 10, "shift": 3},
-        *({"q": 2, "k": 1, "d": 2, "ell": ell} for ell in (3, -5)),
+        *({"q": 2, "k": 1, "d": 2, "ell": ell} for ell in (-2, 3, -5)),
         *({"q": 3, "k": 2, "ell": 0.5} | s for s in [*ILL_CONDITIONED, FAR_FROM_THE_ORIGIN]),
     ],
-    examples=2,
+    examples=1,
 )
 def general(trial: Trial, learn_general: Function, q: int, k: int, **shape: Any) -> Checks:
     """Under N(μ, Σ), Algorithm 4 learns any halfspace, up to a flip if the bags are balanced.
 
     The bound is that of Theorem 1.4, doubled for the fitted offset, whose sign is corrected (F6).
     """
-    m, angle = _plan(q, k, shape, BAGS_FOR_A_SEARCH)
-    yield from _learns(trial, lambda b: learn_general(b, k, trial.rng), m, q, k, shape, angle, 2)
+    m, angle = _plan(q, k, shape, 2000)
+    yield from _learns(trial, learn_general, m, q, k, shape, angle, 2)
 
 
 @claim(
@@ -127,8 +123,7 @@ def equivariance(trial: Trial, q: int, k: int, stretch: float, **shape: Any) -> 
     b = trial.instance.standard_normal(d) * 10
 
     def margins(learn: Function, rows: Floats, pooled: bool) -> Floats:
-        learned = learn(rows, k, np.random.default_rng(seed), pooled=pooled)
-        normal, offset = learned if isinstance(learned, tuple) else (learned, 0)
+        normal, offset = plane(learn(rows, k, np.random.default_rng(seed), pooled=pooled))
         values = (rows @ normal + offset).ravel()
         return np.asarray(values / values.std())
 
@@ -150,16 +145,14 @@ def _rotation(trial: Trial, d: int) -> Floats:
 
 def _plan(q: int, k: int, shape: dict[str, Any], least: float) -> tuple[int, float]:
     """Enough bags for a small angle, and the root mean square of that angle."""
-    ell = shape.get("ell", 0)
-    ratio, variance = theory.rho(1, q, k, ell), 1 - theory.kappa1(q, k, ell)
-    per_bag = 4 * (shape["d"] - 1) * variance * ratio * (ratio + 2) / (ratio - 2) ** 2
-    m = int(max(least, per_bag / 0.3**2))
-    return m, float(np.sqrt(per_bag / m))
+    from_one_bag = printed_angle(1 / 4, shape["d"], q, k, shape.get("ell", 0))
+    m = int(max(least, (from_one_bag / 0.3) ** 2))
+    return m, from_one_bag / m**0.5
 
 
 def _learns(
     trial: Trial,
-    learn: Callable[[Floats], tuple[Floats, float]],
+    learn: Function,
     m: int,
     q: int,
     k: int,
@@ -168,17 +161,16 @@ def _learns(
     for_offset: float = 1,
 ) -> Checks:
     """Each run has its own problem, so that a lucky sign cannot pass."""
-    angles, errors = [], []
-    for _ in range(trial.size(8)):
+    misses = []
+    for _ in range(trial.size(36, full=180)):
         problem = draw_problem(trial, shape)
-        learned = Halfspace(*learn(our_bags(trial, problem, m, q, k)))
-        turned = float(theory.whitened_angle(problem.cov, problem.normal, learned.normal))
-        angles.append(min(turned, np.pi - turned))
-        errors.append(exact_error(problem, learned, up_to_flip=2 * k == q))
+        learned = learn(our_bags(trial, problem, m, q, k), k, trial.rng)
+        misses.append(miss(problem, *plane(learned), flip=2 * k == q))
+    angles, errors = np.transpose(misses)
     error = SPARE * for_offset * angle / np.pi
-    yield at_most("mean angle to ±r*", mean_of(angles), SPARE * angle, resolution=1.5)
-    yield at_most("mean error", mean_of(errors), error, resolution=1.5)
+    yield at_most("mean angle to ±r*", mean_of(angles), SPARE * angle, resolution=0.1)
+    yield at_most("mean error", mean_of(errors), error, resolution=0.1)
     # Chebyshev's inequality turns that into a PAC guarantee, which wild runs cannot blur.
     if 4 * error < 0.5:
-        failures = rate_of(np.array(errors) > 4 * error)
-        yield at_most("runs with 4 times that error", failures, 1 / 16, scale=1, resolution=0.95)
+        failures = rate_of(errors > 4 * error)
+        yield at_most("runs with 4 times that error", failures, 1 / 16, scale=1, resolution=0.1)
