@@ -106,7 +106,7 @@ def _measure(judge: Judge) -> Result:
         judge.measure(case)
     reason = "Not judged: only --as-good-as pooled asks this of your code."
     found = {"tried": dict(judge.tried), "seconds": time.perf_counter() - started}
-    return _result(
+    return result_of(
         judge.claim, "skipped", "skipped", reason=reason, figures=_figures(judge), **found
     )
 

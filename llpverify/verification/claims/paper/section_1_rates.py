@@ -1,5 +1,10 @@
-"""The exponents of the learners' sample sizes."""
+"""Section 1: the exponents in the theorems' sample sizes.
 
+No constant can refute an O(), so these claims test its exponents, on the algorithms as printed.
+Each comparison has two entries: for the distance |r̂ - r*|, and for the error Pr[f ≠ h].
+"""
+
+from collections.abc import Callable
 from dataclasses import replace
 from math import ceil
 from typing import Any
@@ -9,30 +14,35 @@ from hypothesis import strategies as st
 from numpy.typing import ArrayLike
 
 import theory
+from llpverify.problems.arrays import Floats
 from llpverify.verification import Checks, Trial, claim, equal
-from llpverify.verification.claims._repeats import (
-    DELTA,
-    WHOLE_POWERS,
-    Bound,
-    Measured,
-    Setting,
-    accuracy_within,
-    learn_often,
-    power_of_accuracy,
-    power_within,
-)
+from llpverify.verification.claims._repeats import learn_often
+from llpverify.verification.claims.paper._exponents import DELTA, EXPONENT, Exponents, Setting
+from llpverify.verification.learners import printed_angle
 from llpverify.verification.strategies import parameters
-from theory import sample_sizes, sharp
+from theory import sample_sizes
 
 
-def _measure(trial: Trial, algorithm: int, runs: int, more: float = 1, **shape: Any) -> Measured:
-    """|r̂ - r*| and Pr[f ≠ h] as printed, from ``more`` times the bags that bring r̂ to 0.3."""
-    at = Setting(0, **shape)
-    variance = 1e6 * sharp.angle_variance(1e6, at.d, at.q, at.k, at.ell, algorithm, pooled=False)
-    at = replace(at, m=ceil(more * at.condition * variance / 0.3**2))
-    size = at.m, at.q, at.k, trial.size(runs)
-    found = learn_often(at.problem(), *size, trial.rng, algorithm, pooled=False)
-    return Measured(at, np.column_stack([found.distance, found.error]))
+def _errors_of(algorithm: int) -> Callable[[Trial, Setting, int], Floats]:
+    def errors(trial: Trial, at: Setting, runs: int) -> Floats:
+        size = (at.m, at.q, at.k, runs)
+        found = learn_often(at.problem(), *size, trial.rng, algorithm, pooled=False)
+        return np.column_stack([found.distance, found.error])
+
+    return errors
+
+
+def _for_mean(**shape: Any) -> Setting:
+    """With the bags that bring Algorithm 3 within about 0.2 of r*."""
+    at = Setting(m=0, **shape)
+    return replace(at, m=ceil((at.d - 1) / (0.2 * theory.eta(at.q, at.k)) ** 2))
+
+
+def _for_spectral(**shape: Any) -> Setting:
+    """With the bags that bring Algorithm 2 or 4 within about 0.2 of r*."""
+    at = Setting(m=0, **shape)
+    from_one_bag = np.sqrt(at.condition) * printed_angle(1, at.d, at.q, at.k, at.ell)
+    return replace(at, m=ceil((from_one_bag / 0.2) ** 2))
 
 
 @claim(
@@ -45,18 +55,19 @@ def _measure(trial: Trial, algorithm: int, runs: int, more: float = 1, **shape: 
     examples=2,
     expected="refuted",
 )
-def mean_rate_as_printed(trial: Trial, q: int) -> Checks:
-    """The bags that Algorithm 3 needs do not grow with the bag size.
+def mean_as_printed(trial: Trial, q: int) -> Checks:
+    """O((d/ε²) log(d/δ)) bags suffice for Algorithm 3.
 
-    They grow as q² when k = (q - 1)/2, since the mean of a row is then √(2/π)/q. A constant cannot
-    refute an O(); this exponent does, unless the O() may hide q and k.
+    Let x ~ N(0, I), and let bags be unbalanced. The bound does not grow with q. The bags needed
+    grow as q² when k = (q - 1)/2, since the mean of a row then has the length √(2/π)/q. So this
+    refutes the bound, unless its O() may hide q and k.
     """
 
     def bound(epsilon: float, at: Setting) -> ArrayLike:
         return theory.as_printed.sample_sizes.lemma_a_1(epsilon, DELTA, at.d)
 
-    small, large = _measure(trial, 3, 64), _measure(trial, 3, 64, q=q, k=q // 2)
-    yield power_within(bound, "q", q / 3, small, large)
+    exponents = Exponents(trial, _errors_of(algorithm=3), bound)
+    yield exponents.in_parameter("q", _for_mean(q=3, k=1), _for_mean(q=q, k=q // 2), runs=64)
 
 
 @claim(
@@ -67,22 +78,22 @@ def mean_rate_as_printed(trial: Trial, q: int) -> Checks:
     erratum="F2",
     examples=1,
 )
-def mean_rate(trial: Trial) -> Checks:
-    """The bags that Algorithm 3 needs grow no faster than d/(η ε)².
+def mean_corrected(trial: Trial) -> Checks:
+    """The bags that Algorithm 3 needs grow no faster than (d/(η ε)²) log(d/δ) in d, 1/η and 1/ε.
 
-    A constant cannot refute an O(), so this tests the exponents, and all three are tight. In each
-    comparison the first entry is for |r̂ - r*| and the second for the error.
+    Let x ~ N(0, I), let f pass through the origin, and let bags be unbalanced. Then so many bags
+    put r̂ within ε of r* (Lemma A.1), and give an error of at most ε (Theorem 1.3).
     """
 
     def bound(epsilon: float, at: Setting) -> ArrayLike:
         sizes = sample_sizes.lemma_a_1, sample_sizes.theorem_1_3
         return [size(epsilon, DELTA, at.d, at.q, at.k) for size in sizes]
 
-    easy = {"runs": 64, "q": 6, "k": 1}
-    base = _measure(trial, 3, d=4, **easy)
-    yield accuracy_within(bound, base, _measure(trial, 3, d=4, more=32, **easy))
-    yield power_within(bound, "d", 5, base, _measure(trial, 3, d=20, **easy))
-    yield power_within(bound, "1/|η|", 10 / 3, base, _measure(trial, 3, 64, d=4, q=5, k=2))
+    exponents = Exponents(trial, _errors_of(algorithm=3), bound)
+    start = _for_mean(d=4, q=6, k=1)
+    yield exponents.in_accuracy(start, times=16, runs=200)
+    yield exponents.in_parameter("d", start, _for_mean(d=20, q=6, k=1), runs=100)
+    yield exponents.in_parameter("1/|η|", start, _for_mean(d=4, q=5, k=2), runs=350)
 
 
 @claim(
@@ -93,18 +104,19 @@ def mean_rate(trial: Trial) -> Checks:
     form="printed",
     examples=1,
 )
-def centred_rates(trial: Trial) -> Checks:
+def centred(trial: Trial) -> Checks:
     """The bags that Algorithm 2 needs grow no faster than the bounds in 1/ε, d, q and λmax/λmin.
 
-    A constant cannot refute an O(), so this tests the exponents; only that of d is tight. In each
-    comparison the first entry is for Lemma 4.1 and the second for Theorem 1.4.
+    Let x ~ N(0, Σ) with C = λmax/λmin, and let f pass through the origin. Then
+    O((d/ε⁴) log(d/δ) C⁴ q⁴) bags put ±r̂ within ε of r* (Lemma 4.1), and with C⁶ q⁸ in the place of
+    C⁴ q⁴ they give an error of at most ε (Theorem 1.4).
     """
 
     def bound(epsilon: float, at: Setting) -> ArrayLike:
         sizes = sample_sizes.lemma_4_1, sample_sizes.theorem_1_4
         return [size(epsilon, DELTA, at.d, at.q, at.condition) for size in sizes]
 
-    yield from _spectral_rates(trial, 2, bound)
+    yield from _shared_exponents(Exponents(trial, _errors_of(algorithm=2), bound), ell=0)
 
 
 @claim(
@@ -115,36 +127,36 @@ def centred_rates(trial: Trial) -> Checks:
     form="corrected",
     examples=1,
 )
-def general_rates(trial: Trial) -> Checks:
+def general(trial: Trial) -> Checks:
     """The bags that Algorithm 4 needs grow no faster than the bounds, also in ℓ and |μ|.
 
-    A constant cannot refute an O(), so this tests the exponents; those of d, and of ℓ in
-    Lemma C.1, are tight. The first entry of each comparison is for the lemma, the second for the
-    theorem.
+    Let x ~ N(μ, Σ), and let f be any halfspace, ℓ spreads from the mean. Then max(1, ℓ²) times the
+    bags of Lemma 4.1 put ±r̂ within ε of r* (Lemma C.1). For an error of at most ε, Theorem 1.5
+    asks for further powers of q, λmax/λmin, |μ| and the mass of the rarer class.
     """
 
     def bound(epsilon: float, at: Setting) -> ArrayLike:
         shared = (epsilon, DELTA, at.d, at.q, at.condition, at.ell)
         return [sample_sizes.lemma_c_1(*shared), sample_sizes.theorem_1_5(*shared, at.shift)]
 
-    yield from _spectral_rates(trial, 4, bound, ell=1)
-    near, far = (_measure(trial, 4, 32, d=4, q=2, ell=1, shift=shift) for shift in (1, 1000))
-    yield power_within(bound, "|μ|", 1000, near, far)
-    near, far = (_measure(trial, 4, 64, d=4, q=2, ell=ell) for ell in (2, 16))
-    yield power_within(bound, "ℓ", 8, near, far)
+    exponents = Exponents(trial, _errors_of(algorithm=4), bound)
+    yield from _shared_exponents(exponents, ell=1)
+    near, far = (_for_spectral(d=4, q=2, ell=1, shift=shift) for shift in (1, 1000))
+    yield exponents.in_parameter("|μ|", near, far, runs=32)
+    near, far = (_for_spectral(d=4, q=2, ell=ell) for ell in (2, 16))
+    yield exponents.in_parameter("ℓ", near, far, runs=32)
 
 
-def _spectral_rates(trial: Trial, algorithm: int, bound: Bound, ell: float = 0.0) -> Checks:
+def _shared_exponents(exponents: Exponents, ell: float) -> Checks:
     """Bags of two are cheapest, and the algorithms work on them as on any others."""
 
-    def measure(runs: int, **shape: Any) -> Measured:
-        return _measure(trial, algorithm, runs, **{"d": 4, "q": 2, "ell": ell} | shape)
+    def at(d: int = 4, q: int = 2, **shape: Any) -> Setting:
+        return _for_spectral(d=d, q=q, ell=ell, **shape)
 
-    base = measure(96)
-    yield accuracy_within(bound, base, measure(32, more=12))
-    yield power_within(bound, "d", 4, base, measure(32, d=16))
-    yield power_within(bound, "λmax/λmin", 6, base, measure(32, condition=6))
-    yield power_within(bound, "q", 3, measure(128, d=3, q=3), measure(56, d=3, q=9, k=3))
+    yield exponents.in_accuracy(at(), times=8, runs=32)
+    yield exponents.in_parameter("d", at(d=4), at(d=16), runs=100)
+    yield exponents.in_parameter("λmax/λmin", at(condition=1), at(condition=4), runs=32)
+    yield exponents.in_parameter("q", at(d=3, q=3, k=1), at(d=3, q=6, k=2), runs=64)
 
 
 @claim(
@@ -160,6 +172,7 @@ def true_power_of_epsilon(trial: Trial) -> Checks:
     only in proportion to the noise.
     """
     for algorithm, ell in ((2, 0), (4, 1)):
-        few = _measure(trial, algorithm, 160, d=6, q=2, ell=ell)
-        many = _measure(trial, algorithm, 48, 32, d=6, q=2, ell=ell)
-        yield equal("power of 1/ε", power_of_accuracy(few, many), 2, **WHOLE_POWERS)
+        exponents = Exponents(trial, _errors_of(algorithm), lambda epsilon, _: epsilon**-2)
+        start = _for_spectral(d=4, q=2, ell=ell)
+        measured, stated = exponents.powers_of_accuracy(start, times=16, runs=200)
+        yield equal("power of 1/ε", measured, stated, **EXPONENT)

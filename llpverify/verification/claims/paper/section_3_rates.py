@@ -1,4 +1,12 @@
-"""The exponents of the estimator's sample sizes (Lemmas E.8 to E.12)."""
+"""Section 3: the exponents in the estimator's sample sizes.
+
+These are Lemma 3.1 and, behind it, Lemmas E.8 to E.12. No constant can refute an O(), so the
+claims test its exponents, on Algorithm 1 as printed. A comparison of covariances has three entries:
+for rows about their true mean (Lemma E.9), for rows about their own mean (Lemmas E.10 and E.11),
+and for differences of rows (Lemma E.12).
+"""
+
+from dataclasses import replace
 
 import numpy as np
 from hypothesis import strategies as st
@@ -6,58 +14,47 @@ from numpy.typing import ArrayLike
 
 import theory
 from llpverify import reference
+from llpverify.problems.arrays import Floats
 from llpverify.verification import Checks, Trial, at_least, claim, equal
-from llpverify.verification.claims._repeats import (
-    DELTA,
-    WHOLE_POWERS,
-    Measured,
-    Setting,
-    accuracy_within,
-    data_sets,
-    power_of_accuracy,
-    power_within,
-)
+from llpverify.verification.claims._repeats import data_sets
+from llpverify.verification.claims.paper._exponents import DELTA, EXPONENT, Exponents, Setting
 from llpverify.verification.strategies import log_grid, parameters
 from theory import sample_sizes
 
 COVARIANCE_LEMMAS = "Lemma 3.1, Lemma E.9, Lemma E.10, Lemma E.11, Lemma E.12"
 
 
-def _errors(trial: Trial, at: Setting, runs: int) -> tuple[Measured, Measured]:
-    """How far the printed Algorithm 1 is off, in units of √λmax and λmax.
-
-    First the mean. Then three covariances: of rows about their true mean (Lemma E.9), of rows
-    about their own mean (Lemmas E.10 and E.11), and of differences (Lemma E.12).
-    """
+def _deviations(trial: Trial, at: Setting, runs: int) -> list[Floats]:
+    """The estimates of μ_B, Σ_B and Σ_D less their true values, with a row for each run."""
     problem = at.problem()
     truth = theory.bag_moments(problem.mean, problem.cov, *problem.target, at.q, at.k)
-    samples = data_sets(problem, at.m, at.q, at.k, trial.size(runs), trial.rng)
+    samples = data_sets(problem, at.m, at.q, at.k, runs, trial.rng)
     found = [reference.estimate_moments(bags, trial.rng, pooled=False) for bags in samples]
-    mean, rows, pairs = (np.array(part) - true for *part, true in zip(*found, truth, strict=True))
+    return [np.array(part) - true for *part, true in zip(*found, truth, strict=True)]
+
+
+def _error_of_the_mean(trial: Trial, at: Setting, runs: int) -> Floats:
+    """In the Euclidean norm, and in units of √λmax."""
+    mean, _, _ = _deviations(trial, at, runs)
+    return np.asarray(np.linalg.norm(mean, axis=1) / np.sqrt(at.condition))
+
+
+def _errors_of_the_covariances(trial: Trial, at: Setting, runs: int) -> Floats:
+    """In the operator norm, and in units of λmax."""
+    mean, rows, pairs = _deviations(trial, at, runs)
     matrices = np.stack([rows + mean[:, :, None] * mean[:, None, :], rows, pairs], axis=1)
-    return (
-        Measured(at, np.linalg.norm(mean, axis=1) / np.sqrt(at.condition)),
-        Measured(at, np.abs(np.linalg.eigvalsh(matrices)).max(axis=-1) / at.condition),
-    )
-
-
-def _mean(trial: Trial, at: Setting, runs: int = 64) -> Measured:
-    return _errors(trial, at, runs)[0]
-
-
-def _covariances(trial: Trial, at: Setting, runs: int = 64) -> Measured:
-    return _errors(trial, at, runs)[1]
+    return np.asarray(np.abs(np.linalg.eigvalsh(matrices)).max(axis=-1) / at.condition)
 
 
 def _as_printed(epsilon: float, at: Setting) -> ArrayLike:
     return theory.as_printed.sample_sizes.lemma_3_1(epsilon, DELTA, at.d, at.ell)
 
 
-def _for_mean(epsilon: float, at: Setting) -> ArrayLike:
+def _corrected_for_the_mean(epsilon: float, at: Setting) -> ArrayLike:
     return sample_sizes.lemma_e_8(epsilon, DELTA, at.d, at.ell)
 
 
-def _for_covariances(epsilon: float, at: Setting) -> ArrayLike:
+def _corrected_for_the_covariances(epsilon: float, at: Setting) -> ArrayLike:
     sizes = sample_sizes.lemma_e_9, sample_sizes.lemma_e_11, sample_sizes.lemma_e_12
     return [size(epsilon, DELTA, at.d, at.ell) for size in sizes]
 
@@ -73,12 +70,13 @@ def _for_covariances(epsilon: float, at: Setting) -> ArrayLike:
     expected="refuted",
 )
 def small_ell_as_printed(trial: Trial, ell: float) -> Checks:
-    """The rows needed for the mean fall as ℓ² when ℓ tends to 0, so at ℓ = 0 none are needed.
+    """O((d/ε²) O(ℓ²) log(d/δ)) rows give their mean within ε.
 
-    They stay level, and no constant makes up for that. It is a slip of notation.
+    Read to the letter, that asks for no rows at all as ℓ tends to 0, where the rows needed in fact
+    stay level. It is a slip of notation: O(ℓ²) is meant for large ℓ.
     """
-    one, small = (_mean(trial, Setting(20, ell=at), 32) for at in (1, ell))
-    yield power_within(_as_printed, "1/ℓ", 1 / ell, one, small)
+    exponents = Exponents(trial, _error_of_the_mean, _as_printed)
+    yield exponents.in_parameter("1/ℓ", Setting(m=20, ell=1), Setting(m=20, ell=ell), runs=32)
 
 
 @claim(
@@ -89,16 +87,18 @@ def small_ell_as_printed(trial: Trial, ell: float) -> Checks:
     erratum="F3",
     examples=1,
 )
-def mean_rate(trial: Trial) -> Checks:
-    """The rows needed for the mean grow no faster than d max(1, ℓ²)/ε².
+def mean_corrected(trial: Trial) -> Checks:
+    """The rows needed for the mean grow no faster than (d/ε²) max(1, ℓ²) log(d/δ) in d, ℓ and 1/ε.
 
-    A constant cannot refute an O(), so this tests the exponents.
+    Let x ~ N(μ, Σ), let f lie ℓ spreads from the mean, and take one row from each bag. Then so many
+    rows give μ_B within ε √λmax.
     """
-    base = _mean(trial, Setting(10, d=4, ell=1))
-    yield power_within(_for_mean, "1/ℓ", 1000, base, _mean(trial, Setting(10, d=4, ell=0.001)))
-    yield power_within(_for_mean, "ℓ", 30, base, _mean(trial, Setting(10, d=4, ell=30)))
-    yield power_within(_for_mean, "d", 4, base, _mean(trial, Setting(10, d=16, ell=1)))
-    yield accuracy_within(_for_mean, base, _mean(trial, Setting(1000, d=4, ell=1)))
+    exponents = Exponents(trial, _error_of_the_mean, _corrected_for_the_mean)
+    start = Setting(m=10, d=4, ell=1)
+    yield exponents.in_parameter("1/ℓ", start, replace(start, ell=0.001), runs=32)
+    yield exponents.in_parameter("ℓ", start, replace(start, ell=30), runs=32)
+    yield exponents.in_parameter("d", start, replace(start, d=32), runs=64)
+    yield exponents.in_accuracy(start, times=200, runs=100)
 
 
 @claim(
@@ -112,13 +112,14 @@ def mean_rate(trial: Trial) -> Checks:
     expected="refuted",
 )
 def large_ell_as_printed(trial: Trial, ell: int) -> Checks:
-    """The rows needed for a covariance grow no faster than ℓ².
+    """O((d/ε²) O(ℓ²) log(d/δ)) rows give their covariance within ε λmax.
 
-    The classes lie about ℓ apart, so a squared coordinate varies by about ℓ², and its mean needs
-    ℓ⁴ rows. A constant cannot refute an O(); this exponent does.
+    The classes lie about ℓ apart, so a squared coordinate varies by about ℓ². Its mean therefore
+    needs ℓ⁴ rows.
     """
-    near, far = (_covariances(trial, Setting(50, d=2, q=4, ell=at), 96) for at in (4, ell))
-    yield power_within(_as_printed, "ℓ", ell / 4, near, far)
+    exponents = Exponents(trial, _errors_of_the_covariances, _as_printed)
+    start = Setting(m=50, d=2, q=4, ell=4)
+    yield exponents.in_parameter("ℓ", start, replace(start, ell=ell), runs=96)
 
 
 @claim(
@@ -129,18 +130,19 @@ def large_ell_as_printed(trial: Trial, ell: int) -> Checks:
     erratum="F3",
     examples=1,
 )
-def covariance_rates(trial: Trial) -> Checks:
+def covariances_corrected(trial: Trial) -> Checks:
     """The rows needed for a covariance grow no faster than d max(1, ℓ⁴), whatever Σ is.
 
-    A constant cannot refute an O(), so this tests the exponents. The entries of each comparison
-    are for Lemma E.9, Lemmas E.10 and E.11, and Lemma E.12.
+    Let x ~ N(μ, Σ), let f lie ℓ spreads from the mean, and take one row and one pair from each bag.
+    Then O((d/ε²) max(1, ℓ⁴) log(d/δ)) bags give Σ_B and Σ_D within ε λmax, in the operator norm.
     """
-    near, far = (_covariances(trial, Setting(50, d=2, q=4, ell=at), 96) for at in (3, 30))
-    yield power_within(_for_covariances, "ℓ", 10, near, far)
-    stretched = _covariances(trial, Setting(50, d=2, q=4, ell=3, condition=1e4), 96)
-    yield power_within(_for_covariances, "λmax/λmin", 1e4, near, stretched)
-    small, large = (_covariances(trial, Setting(20 * d, d=d, q=2), 32) for d in (8, 32))
-    yield power_within(_for_covariances, "d", 4, small, large)
+    exponents = Exponents(trial, _errors_of_the_covariances, _corrected_for_the_covariances)
+    start = Setting(m=50, d=2, q=4, ell=3)
+    yield exponents.in_parameter("ℓ", start, replace(start, ell=30), runs=200)
+    yield exponents.in_parameter("λmax/λmin", start, replace(start, condition=1e4), runs=64)
+    # The norm of a random matrix nears its limit only as d^(-2/3), so d must be large.
+    small, large = (Setting(m=5 * d, d=d, q=2) for d in (80, 320))
+    yield exponents.in_parameter("d", small, large, runs=8)
 
 
 @claim(
@@ -154,15 +156,15 @@ def covariance_rates(trial: Trial) -> Checks:
     expected="refuted",
 )
 def any_epsilon_as_printed(trial: Trial, d: int) -> Checks:
-    """The rows needed for a covariance keep falling as 1/ε² when ε grows past 1.
+    """For any ε > 0, O(d/ε²) rows give their covariance within ε λmax.
 
-    With m rows for d > m features the error is about d/m, so they fall only as 1/ε. A constant
-    cannot refute an O(); this exponent does.
+    With m rows for d > m features the error is about d/m. So above ε = 1, the rows needed fall only
+    as 1/ε.
     """
-    few, many = (_covariances(trial, Setting(m, d=d, ell=1), 24) for m in (3, 12))
-    falls = power_of_accuracy(few, many)
-    stated = np.log2(np.divide(_as_printed(8, few.at), _as_printed(16, few.at)))
-    yield at_least("power of 1/ε, above ε = 1", falls, stated, **WHOLE_POWERS)
+    exponents = Exponents(trial, _errors_of_the_covariances, _as_printed)
+    start = Setting(m=3, d=d, ell=1)
+    measured, stated = exponents.powers_of_accuracy(start, times=4, runs=16, epsilon=16)
+    yield at_least("power of 1/ε, above ε = 1", measured, stated, **EXPONENT)
 
 
 @claim(
@@ -174,10 +176,10 @@ def any_epsilon_as_printed(trial: Trial, d: int) -> Checks:
     examples=1,
 )
 def small_epsilon(trial: Trial) -> Checks:
-    """Below ε = 1 the rows needed for a covariance are in proportion to 1/ε².
+    """Below ε = 1, the rows needed for a covariance are in proportion to 1/ε².
 
-    A constant cannot refute an O(), so this tests the exponent, from both sides.
+    This tests the exponent from both sides.
     """
-    few, many = (_covariances(trial, Setting(m, d=4, q=2), 48) for m in (100, 4000))
-    stated = np.log2(np.divide(_for_covariances(0.5, few.at), _for_covariances(1, few.at)))
-    yield equal("power of 1/ε", power_of_accuracy(few, many), stated, **WHOLE_POWERS)
+    exponents = Exponents(trial, _errors_of_the_covariances, _corrected_for_the_covariances)
+    measured, stated = exponents.powers_of_accuracy(Setting(m=100, d=4, q=2), times=40, runs=100)
+    yield equal("power of 1/ε", measured, stated, **EXPONENT)
