@@ -20,7 +20,7 @@ DELTA = 0.1
 """The δ at which bounds are read. It enters them only through a logarithm."""
 
 EXPONENT = Options(unit="exponent", rtol=0.05)
-"""The 0.05 is for terms of second order: at ε = 0.2 they are ε², or 4%, of the mean square."""
+"""The 0.05 is for terms of lower order. At ε = 0.2, for one, they are 4% of the mean square."""
 
 
 @dataclass(frozen=True)
