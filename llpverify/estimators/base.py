@@ -10,17 +10,17 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import assert_all_finite, column_or_1d
+from sklearn.utils import assert_all_finite, check_array, column_or_1d
 from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from llpverify.algorithms.contract import Learned
-from llpverify.estimators.grouping import group_rows
+from llpverify.estimators.grouping import bag_codes, group_rows
 from llpverify.problems import Bags
 from llpverify.problems.arrays import Floats
 
 MOST_SPARSE_VALUES = 5 * 10**8
-"""Sparse rows are made dense for a fit, and this many values take 4 GB."""
+"""The paper's learners make sparse rows dense, and this many values take 4 GB."""
 
 
 class UndeterminedWarning(UserWarning):
@@ -39,7 +39,9 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
 
     # Under scikit-learn's metadata routing, ``bags`` arrives without being asked for.
     __metadata_request__fit: ClassVar = {"bags": True}
-    __metadata_request__score: ClassVar = {"bags": True}
+    __metadata_request__score: ClassVar = {"bags": True, "sample_weight": True, "y_upper": True}
+
+    _keeps_rows_sparse: ClassVar = False
 
     @abstractmethod
     def _learn(self, bags: Bags, rng: Generator) -> Learned:
@@ -50,24 +52,41 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
 
         Without ``bags`` each row is its own bag, and ``y`` holds any two class labels.
         """
+        return self._fit(X, y, bags)
+
+    def _fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        bags: ArrayLike | None,
+        sample_weight: ArrayLike | None = None,
+        **reports: Any,
+    ) -> Self:
         if y is None:
             raise ValueError(
                 f"{type(self).__name__} requires y to be passed, but the target y is None"
             )
         require_boolean("fit_intercept", self.fit_intercept)
         self.__dict__.pop("coef_", None)  # A fit that fails must not leave the last model in use.
-        rows = _dense(validate_data(self, X, accept_sparse="csr", dtype=np.float64, order="C"))
+        rows = validate_data(self, X, accept_sparse="csr", dtype=np.float64, order="C")
+        rows = rows if self._keeps_rows_sparse else _dense(rows)
+        heads = head_counts(sample_weight, rows.shape[0])
         if bags is None:
-            classes, labels = np.unique(_class_labels(y, len(rows)), return_inverse=True)
+            if any(reports.get(name) is not None for name in ("bag_size", "y_upper")):
+                raise ValueError("bag_size and y_upper describe bags, so pass bags= too")
+            classes, labels = np.unique(_class_labels(y, rows.shape[0]), return_inverse=True)
             if len(classes) > 2:
                 raise ValueError(
                     f"Only binary classification is supported. y holds {len(classes)} classes"
                 )
-            grouped, seen = Bags(rows, np.ones_like(labels), labels.astype(np.float64)), None
+            counts = labels * (1.0 if heads is None else heads)
+            grouped, seen = Bags(rows, np.ones_like(labels), counts, heads), None
         else:
-            grouped, ids = group_rows(rows, y, bags)
+            grouped, ids, _ = group_rows(rows, _not_recoded(y, bags), bags, heads, **reports)
             classes, seen = np.arange(2), _summary(grouped, ids)
-        if grouped.counts.sum() in (0, len(rows)):
+        if (grouped.counts == grouped.people).all() or not (
+            grouped.counts.any() or (grouped.upper is not None and grouped.upper.any())
+        ):
             raise ValueError("every row has the same label, and one class places no boundary")
         learned = self._learn(grouped, np.random.default_rng(self.random_state))
         (normal, offset), self.diagnosis_ = learned
@@ -75,7 +94,7 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
         self.intercept_ = np.array([offset], dtype=np.float64)
         self.classes_, self._seen = classes, seen
         if self.diagnosis_.status in ("undetermined", "up_to_flip"):
-            warnings.warn(self.diagnosis_.message, UndeterminedWarning, stacklevel=2)
+            warnings.warn(self.diagnosis_.message, UndeterminedWarning, stacklevel=3)
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
@@ -96,26 +115,28 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
         y: ArrayLike,
         bags: ArrayLike | None = None,
         sample_weight: ArrayLike | None = None,
+        y_upper: ArrayLike | None = None,
     ) -> float:
         """1 - |predicted proportion - proportion| of a row's bag, averaged over the rows.
 
         This is the accuracy if each row is a bag. Otherwise it is an upper bound on the accuracy,
-        since mistakes within a bag can cancel. If ``y`` holds several proportions and there are
-        no ``bags``, as in a search without metadata routing, the bags of one proportion are pooled.
+        since mistakes within a bag can cancel. ``sample_weight`` holds head counts, and with
+        ``y_upper`` any proportion from ``y`` up to it is right.
         """
         predicted = self.predict(X)
-        weights = np.ones(len(predicted)) if sample_weight is None else np.asarray(sample_weight)
-        seen = getattr(self, "_seen", None)
-        if bags is None and seen is not None and type_of_target(y) == "continuous":
-            bags, seen = (y if len(np.unique(y)) > 1 else None), None
+        heads = head_counts(sample_weight, len(predicted))
         if bags is None:
             right = predicted == _class_labels(y, len(predicted))
-            return float(np.average(right, weights=weights))
-        columns = np.column_stack([predicted == self.classes_[1], weights]).astype(np.float64)
-        grouped, ids = group_rows(columns, y, bags)
-        _refuse_split_bags(seen, grouped, ids)
-        counts, weights = grouped.sums(grouped.rows).T
-        return float(1 - np.average(abs(counts - grouped.counts) / grouped.sizes, weights=weights))
+            return float(np.average(right, weights=heads))
+        positive = (predicted == self.classes_[1]) * (1.0 if heads is None else heads)
+        noisy = getattr(self, "noisy_totals", False)
+        grouped, ids, _ = group_rows(positive, y, bags, heads, y_upper=y_upper, noisy=noisy)
+        _refuse_split_bags(getattr(self, "_seen", None), grouped, ids)
+        counts = grouped.sums(grouped.rows)
+        upper = grouped.counts if grouped.upper is None else grouped.upper
+        return float(
+            1 - abs(counts - counts.clip(grouped.counts, upper)).sum() / grouped.people.sum()
+        )
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "coef_")
@@ -131,6 +152,33 @@ def require_boolean(name: str, value: Any) -> None:
     """The text "False" is true, so take nothing but a boolean."""
     if not isinstance(value, bool | np.bool_):
         raise ValueError(f"{name} must be True or False, got {value!r}")
+
+
+def head_counts(sample_weight: ArrayLike | None, n_rows: int) -> Floats | None:
+    if sample_weight is None:
+        return None
+    given = np.full(n_rows, sample_weight) if np.isscalar(sample_weight) else sample_weight
+    heads: Floats = check_array(
+        given, ensure_2d=False, dtype=np.float64, input_name="sample_weight"
+    )
+    if heads.shape != (n_rows,):
+        raise ValueError(f"sample_weight must hold one number a row, got the shape {heads.shape}")
+    if (heads < 0).any() or not heads.any():
+        raise ValueError("sample_weight holds head counts: none may be negative, and not all zero")
+    return heads
+
+
+def _not_recoded(y: ArrayLike, bags: ArrayLike) -> ArrayLike:
+    """Before it predicts probabilities, ``cross_val_predict`` turns y into class numbers."""
+    is_coded = isinstance(y, np.ndarray) and y.dtype == np.intp and y.size
+    if is_coded and np.ptp(y) and len(bag_codes(bags, len(np.asarray(y)))[1]) < np.size(y):
+        raise ValueError(
+            "y holds integers, but must hold each bag's proportion, as floats in [0, 1]. Divide a "
+            "count by the size of its bag, or a percentage by 100. Note that cross_val_predict("
+            'method="predict_proba" or "decision_function") replaces proportions by class numbers: '
+            "loop over BagKFold().split(X, bags=bags) instead"
+        )
+    return y
 
 
 def _dense(rows: Any) -> Floats:
@@ -150,13 +198,15 @@ def _class_labels(y: ArrayLike, n_rows: int) -> NDArray[Any]:
     if type_of_target(labels, "y", raise_unknown=True) == "continuous":
         raise ValueError(
             "Unknown label type: y is continuous. If it holds the proportions of bags, pass each "
-            "row's bag id as bags=; in a search, use llpverify.estimators.selection.BagSearchCV"
+            "row's bag id as bags=. In a search, use llpverify.estimators.selection.BagSearchCV, "
+            "or call sklearn.set_config(enable_metadata_routing=True) so that score gets them too"
         )
     return labels
 
 
 def _summary(bags: Bags, ids: "pd.Index[Any]") -> pd.DataFrame:
-    return pd.DataFrame({"rows": bags.sizes, "proportion": bags.counts / bags.sizes}, index=ids)
+    proportions = bags.counts / (bags.people + (bags.people == 0))
+    return pd.DataFrame({"rows": bags.people, "proportion": proportions}, index=ids)
 
 
 def _refuse_split_bags(seen: pd.DataFrame | None, bags: Bags, ids: "pd.Index[Any]") -> None:

@@ -70,7 +70,7 @@ def informative_mean(work: Workload) -> str:
 
 
 def likelihood(work: Workload) -> str:
-    from llpverify.algorithms.likelihood.data import MAX_FEATURES
+    from llpverify.algorithms.likelihood.thresholds import MAX_FEATURES
 
     return _at_most(MAX_FEATURES, "features", work.features)
 

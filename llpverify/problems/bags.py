@@ -1,7 +1,8 @@
-"""Bags of any mix of sizes, as the learners for users' own data take them."""
+"""Bags of any mix of sizes, with their totals as they were reported."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,14 +13,42 @@ from llpverify.problems.halfspace import Halfspace
 
 @dataclass(frozen=True, eq=False)
 class Bags:
-    """``rows`` (n, d) holds one bag after another; bag j has ``sizes[j]`` >= 1 of them.
+    """Rows in bags, and each bag's number of positives.
 
-    ``counts[j]`` is its label sum, which is fractional if it came from a rounded proportion.
+    Only the likelihood learner takes sparse rows and the fields after ``counts``.
+
+    Parameters
+    ----------
+    rows : ndarray or CSR matrix of shape (n, d)
+        One bag after another.
+    sizes : ndarray of shape (m,)
+        How many rows each bag has, at least 1.
+    counts : ndarray of shape (m,)
+        The bag's share of positives times the people in its rows. It may be fractional.
+    heads : ndarray of shape (n,), optional
+        How many people each row stands for. The default is one.
+    populations : ndarray of shape (m,), optional
+        The people in the whole bag, if its rows are only a sample of them.
+    upper : ndarray of shape (m,), optional
+        The count is only known to lie between ``counts`` and this.
+    noisy : bool, default False
+        Whether noise was added to the counts, which may then be negative or too large.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> bags = Bags.from_array(np.arange(6.0).reshape(2, 3, 1), [1, 2])
+    >>> bags.sums(bags.rows[:, 0])
+    array([ 3., 12.])
     """
 
     rows: Floats
     sizes: Ints
     counts: Floats
+    heads: Floats | None = None
+    populations: Floats | None = None
+    upper: Floats | None = None
+    noisy: bool = False
 
     @classmethod
     def from_array(cls, bags: Floats, counts: ArrayLike) -> "Bags":
@@ -35,13 +64,24 @@ class Bags:
         """The index of each bag's first row."""
         return np.cumsum(self.sizes) - self.sizes
 
+    @cached_property
+    def people(self) -> Floats:
+        """How many people the rows of each bag stand for."""
+        return self.sizes.astype(np.float64) if self.heads is None else self.sums(self.heads)
+
     def sums(self, values: Floats | Bools) -> Floats:
         """Add up one value (or one vector) a row over each bag."""
         return np.add.reduceat(values, self.starts, axis=0, dtype=np.float64)
 
     def select(self, keep: Bools) -> "Bags":
         """The bags where ``keep`` is true."""
-        return Bags(self.rows[np.repeat(keep, self.sizes)], self.sizes[keep], self.counts[keep])
+        rows = np.repeat(keep, self.sizes)
+
+        def part(values: Any, chosen: Bools = keep) -> Any:
+            return None if values is None else values[chosen]
+
+        reports = part(self.heads, rows), part(self.populations), part(self.upper)
+        return Bags(self.rows[rows], self.sizes[keep], self.counts[keep], *reports, self.noisy)
 
     def satisfied(self, halfspace: Halfspace) -> Bools:
         """Whether the halfspace gives each bag its label sum, to the nearest whole number."""

@@ -24,7 +24,7 @@ ROWS = np.arange(4.0)[:, None]
     ],
 )
 def test_any_ids_group_the_rows_in_order_of_appearance(ids):
-    bags, names = group_rows(ROWS, [0.5, 1, 0.5, 1], ids)
+    bags, names, _ = group_rows(ROWS, [0.5, 1, 0.5, 1], ids)
     assert bags.rows.ravel().tolist() == [0, 2, 1, 3]
     assert (bags.sizes.tolist(), bags.counts.tolist(), len(names)) == ([2, 2], [1, 2], 2)
 

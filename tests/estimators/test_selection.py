@@ -3,9 +3,15 @@ import pytest
 from scipy import sparse
 from sklearn import config_context
 from sklearn.base import clone
-from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_score
+from sklearn.model_selection import (
+    GridSearchCV,
+    GroupKFold,
+    KFold,
+    cross_val_predict,
+    cross_val_score,
+)
 
-from llpverify import MeanClassifier, SpectralClassifier
+from llpverify import LLPClassifier, MeanClassifier, SpectralClassifier
 from llpverify.estimators.selection import BagKFold, BagSearchCV
 
 
@@ -53,12 +59,27 @@ def test_a_search_finds_that_shifted_rows_need_an_intercept(data, n_jobs):
     assert (search.best_params_, search.cv) == ({"fit_intercept": True}, 3)
 
 
-@pytest.mark.filterwarnings("ignore::llpverify.estimators.base.UndeterminedWarning")
-def test_a_plain_search_without_routing_finds_that_too(data):
-    grid = {"fit_intercept": [False, True]}
-    search = GridSearchCV(SpectralClassifier(), grid, cv=GroupKFold(3), error_score="raise")
-    search.fit(data.X + 5, data.y, bags=data.ids, groups=data.ids)
-    assert search.best_params_ == {"fit_intercept": True}
+def test_a_search_that_gives_score_no_bags_is_refused(data):
+    """Pooling the bags of one proportion would let more mistakes cancel, and inflate the score."""
+    search = GridSearchCV(MeanClassifier(), {}, cv=GroupKFold(3), error_score="raise")
+    with pytest.raises(ValueError, match="enable_metadata_routing"):
+        search.fit(data.X, data.y, bags=data.ids, groups=data.ids)
+
+
+@pytest.mark.parametrize("method", ["predict_proba", "decision_function"])
+def test_proportions_that_were_recoded_as_classes_are_refused(data, method):
+    kept = (data.y > 0) & (data.y < 1)
+    X, y, ids = data.X[kept], data.y[kept], data.ids[kept]
+    options = {"groups": ids, "cv": GroupKFold(2), "params": {"bags": ids}, "method": method}
+    with pytest.raises(ValueError, match="cross_val_predict"):
+        cross_val_predict(LLPClassifier(), X, y, **options)
+
+
+def test_the_score_counts_heads_and_accepts_any_proportion_in_a_range(data):
+    model = MeanClassifier().fit(data.X, data.y, bags=data.ids)
+    X, ids, heads = np.outer([1, -1], model.coef_[0]), [0, 0], [30, 10]
+    assert model.score(X, [0.5, 0.5], ids, heads) == pytest.approx(0.75)
+    assert model.score(X, [0.5, 0.5], ids, heads, y_upper=[0.8, 0.8]) == 1
 
 
 def test_one_proportion_cannot_be_scored_without_bags(data):

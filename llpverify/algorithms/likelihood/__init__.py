@@ -1,6 +1,10 @@
-"""The learner for users' own data: a logistic model, fitted to the counts' exact likelihood."""
+"""The learner for users' own data: a logistic model, fitted to the counts' exact likelihood.
 
-from llpverify.algorithms.likelihood.diagnosis import Diagnosis
-from llpverify.algorithms.likelihood.learn import Learned, learn_likelihood
+Read ``model`` first. ``counts`` and ``effects`` give its likelihood and ``prior`` its prior.
+``solver`` improves one fit, and ``selection`` races several from the ``starts``. ``plane`` turns
+the winner into a classifier, which ``diagnosis`` judges. ``thresholds`` holds every chosen number.
+"""
 
-__all__ = ["Diagnosis", "Learned", "learn_likelihood"]
+from llpverify.algorithms.likelihood.learn import learn_likelihood
+
+__all__ = ["learn_likelihood"]

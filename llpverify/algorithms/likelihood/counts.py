@@ -1,11 +1,13 @@
-"""The probability of a bag's count, in time linear in the size of the bag.
+"""The probability of a bag's reported total, in time linear in the bag's rows.
 
-Row i is positive with odds exp(z_i), and the reported count is the number of positive rows plus
-Skellam noise (the difference of two Poisson variables). Its probability is the inverse Fourier
-transform of a product over the rows, and the trapezoid rule on N nodes errs only by the mass N
-counts away. An exponential tilt first moves the bulk of the distribution onto the reported count,
-so that N is a few standard deviations and the error is small in relative terms, in the far tail
-too. The transform dies so fast that at most ``NODES`` of the nodes matter, whatever the size.
+Row i stands for ``heads[i]`` people, each positive with odds exp(z_i). The total is the number of
+positive people plus Skellam noise (the difference of two Poisson variables), and the report says
+that it lies from ``low`` to ``high``. A fractional end takes in that part of the next whole number.
+
+The total's law is the inverse Fourier transform of a product over the rows, and the trapezoid rule
+on N nodes errs only by the mass N counts away. An exponential tilt first moves the bulk of the law
+onto the report, so that N is a few standard deviations and the error is small in relative terms,
+in the far tail too. The transform dies so fast that at most ``NODES`` of the nodes matter.
 """
 
 import cmath
@@ -15,7 +17,6 @@ from typing import NamedTuple
 import numpy as np
 
 from llpverify.algorithms.likelihood.compiled import compiled
-from llpverify.problems import Bags
 from llpverify.problems.arrays import Floats, Ints
 
 LEAST_NOISE = 1e-7
@@ -24,75 +25,89 @@ LEAST_NOISE = 1e-7
 CERTAIN = 26.0
 """Past these log-odds a row only shifts the count: noise is 10⁴ times likelier than its flip."""
 
-NODES = 24
+NODES = 40
 
 
-class CountLikelihood(NamedTuple):
-    """For each bag or, in ``residual`` and ``spread``, each row."""
+class Totals(NamedTuple):
+    """The bags as the likelihood sees them: ``heads`` is by row, and the rest by bag."""
+
+    sizes: Ints
+    heads: Ints
+    low: Floats
+    high: Floats
+
+
+class Terms(NamedTuple):
+    """A log-likelihood and its derivatives: by bag or, in ``residual`` and ``spread``, by row."""
 
     log: Floats
+    precision: Floats  # What the report tells of the expected count: 1 / variance, if it is exact.
     by_noise: Floats  # The derivative of ``log`` by the noise variance.
-    variance: Floats  # Of the reported count, before it is seen.
-    residual: Floats  # The derivative of ``log`` by the row's log-odds: Pr[1 | count] - Pr[1].
-    spread: Floats  # Of the row's label: the variance p(1 - p).
+    residual: Floats  # The derivative by the row's log-odds: E[positives | report] - E[positives].
+    spread: Floats  # The variance of the row's positives, heads · p(1 - p).
 
 
-def count_likelihood(bags: Bags, log_odds: Floats, noise: Floats) -> CountLikelihood:
-    """The likelihood of ``bags.counts``, which are whole, given each bag's noise variance."""
-    result = CountLikelihood(*np.empty((3, len(bags))), *np.zeros((2, len(log_odds))))
-    room = max(int(bags.sizes.max()), NODES)
-    place, scratch = np.empty(room, np.int64), np.empty((7, room))
-    _invert(log_odds, bags.sizes, bags.counts, noise + LEAST_NOISE, *result, place, scratch)
-    return result
+def count_likelihood(totals: Totals, log_odds: Floats, noise: float = 0.0) -> Terms:
+    """The likelihood of the reports, given each row's log-odds and the variance of the noise."""
+    terms = Terms(*np.empty((3, len(totals.sizes))), *np.zeros((2, len(log_odds))))
+    _invert(log_odds, *totals, (noise + LEAST_NOISE) / 2, *terms)
+    return terms
 
 
 @compiled
 def _invert(
     z: Floats,
     sizes: Ints,
-    counts: Floats,
-    noise: Floats,
+    heads: Ints,
+    lows: Floats,
+    highs: Floats,
+    half: float,
     log: Floats,
+    precision: Floats,
     by_noise: Floats,
-    variance: Floats,
     residual: Floats,
     spread: Floats,
-    place: Ints,
-    scratch: Floats,
 ) -> None:
-    odds, p, share = scratch[0], scratch[1], scratch[2]
-    cos, sin, real, imag = scratch[3], scratch[4], scratch[5], scratch[6]
+    room = sizes.max()
+    place, many = np.empty(room, np.int64), np.empty(room, np.int64)
+    odds, p, share = np.empty(room), np.empty(room), np.empty(room)
+    cos, sin = np.empty(NODES), np.empty(NODES)
+    real, imag = np.empty(NODES), np.empty(NODES)
     stop = 0
     for j in range(len(sizes)):
         start, stop = stop, stop + sizes[j]
-        k, n, half = counts[j], 0, noise[j] / 2
+        n = certain = 0
         for i in range(start, stop):
-            k -= z[i] >= CERTAIN
+            certain += heads[i] * (z[i] >= CERTAIN)
             place[n] = i
             n += abs(z[i]) < CERTAIN
+        low, high, mean, variance = lows[j] - certain, highs[j] - certain, 0.0, 2 * half
         for i in range(n):
-            odds[i] = math.exp(z[place[i]])
+            odds[i], many[i] = math.exp(z[place[i]]), heads[place[i]]
+            rest = 1 / (1 + odds[i])
+            expected = many[i] * odds[i] * rest
+            residual[place[i]], spread[place[i]] = -expected, expected * rest
+            mean, variance = mean + expected, variance + expected * rest
+        k = min(max(math.floor(mean + 0.5), math.floor(low)), math.ceil(high))
+        is_exact = low == high == k
 
-        # Late in a fit, most bags have an exact count and at most one row that is in doubt.
-        if n <= 1 and 0 <= k <= n and noise[j] <= LEAST_NOISE:
-            rest = 1 / (1 + odds[0]) if n else 1.0
-            one = odds[0] * rest if n else 0.0
-            right, wrong = (one, rest) if k else (rest, one)
-            mass = right * (1 - 2 * half) + half * wrong
-            log[j], by_noise[j] = math.log(mass), wrong / (2 * mass) - 1
-            variance[j] = one * rest + 2 * half
+        # Late in a fit, most bags have an exact count and at most one person who is in doubt.
+        if is_exact and half < LEAST_NOISE and 0 <= k <= n <= 1 and (n == 0 or many[0] == 1):
+            right = (mean if k else 1 / (1 + odds[0])) if n else 1.0
+            mass = right * (1 - 2 * half) + half * (1 - right)
+            log[j], by_noise[j] = math.log(mass), (1 - right) / (2 * mass) - 1
+            precision[j] = 1 / variance
             if n:
-                spread[place[0]] = one * rest
-                residual[place[0]] = (2 * k - 1) * (1 - 3 * half) * one * rest / mass
+                residual[place[0]] = (2 * k - 1) * (1 - 3 * half) * spread[place[0]] / mass
             continue
 
-        tilt, log_scale, miss, var, variance[j] = _tilt(odds, p, n, k, half)
-
-        # The transform of (count - k) at the angles 2πl/N. An odd N keeps each factor from zero.
-        pairs = int(2.4 + 3.2 * math.sqrt(var) + abs(miss) / 2 + (var > 0.05))
+        # The transform of the total at the angles 2πl/N. An odd N keeps each factor from zero.
+        tilt, log_scale, miss, var = _tilt(odds, many, p, n, k, half)
+        reach = int(2.4 + 3.2 * math.sqrt(var) + abs(miss) / 2 + (var > 0.05))
+        pairs = reach if is_exact else 2 * reach
         period = 2 * pairs + 1
         angle = 2 * math.pi / period
-        turn, back = cmath.rect(1.0, angle), cmath.rect(1.0, -angle * (int(k) % period))
+        turn, back = cmath.rect(1.0, angle), cmath.rect(1.0, -angle * (k % period))
         up, down, node, shift, nodes = half * tilt, half / tilt, turn, back, 0
         while nodes < min(pairs, NODES) and var * (1 - node.real) <= 19:
             exponent = complex((up + down) * (node.real - 1), (up - down) * node.imag)
@@ -101,51 +116,94 @@ def _invert(
             cos[nodes], sin[nodes] = node.real, node.imag
             real[nodes], imag[nodes] = value.real, value.imag
             node, shift, nodes = node * turn, shift * back, nodes + 1
-        share[:n] = 0.5
-        for i in range(0, n, 2):  # A row's factor is 1 + p(node - 1), and they go in two at a time.
-            other = p[i + 1] if i + 1 < n else 0.0
-            total, both = p[i] + other, 2 * p[i] * other
-            for a in range(nodes):
-                c = 1 + (total + both * cos[a]) * (cos[a] - 1)
-                s = (total + both * (cos[a] - 1)) * sin[a]
-                real[a], imag[a] = real[a] * c - imag[a] * s, real[a] * s + imag[a] * c
+        for i in range(n):
+            if many[i] == 1:
+                for a in range(nodes):
+                    c, s = 1 + p[i] * (cos[a] - 1), p[i] * sin[a]
+                    real[a], imag[a] = real[a] * c - imag[a] * s, real[a] * s + imag[a] * c
+            else:
+                _multiply_by_power(real, imag, cos, sin, nodes, p[i], many[i])
+        centre, kept = 0.5, 1.0
+        if not is_exact:
+            first, last = max(low - k, -pairs), min(high - k, pairs)
+            centre, left = _sum_over_range(real, imag, nodes, angle, tilt, first, last)
+            kept = min(max(1 - left / var, 0.0), 1.0)
 
-        # Up to one factor, these sums are Pr[k], Pr[k ∓ 1] and Pr[the other rows give k - 1].
-        mass = below = above = 0.5
+        # Up to one factor, these sums are Pr[k], Pr[k ∓ 1] and Pr[the other people give k - 1].
+        mass = below = above = centre
+        share[:n] = centre
         for a in range(nodes):
             c, re = cos[a], real[a]
             turned = re * c - imag[a] * sin[a]
             mass, below, above = mass + re, below + turned, above + 2 * re * c - turned
             for i in range(n):
                 share[i] += (turned + p[i] * (re - turned)) / (1 - 2 * p[i] * (1 - p[i]) * (1 - c))
-        log[j] = log_scale + math.log(2 * mass / period)
+        log[j], precision[j] = log_scale + math.log(2 * mass / period), kept / variance
         by_noise[j] = (below * tilt + above / tilt) / (2 * mass) - 1
         for i in range(n):
-            rest = 1 / (1 + odds[i])
-            residual[place[i]] = p[i] * share[i] / mass - odds[i] * rest
-            spread[place[i]] = odds[i] * rest * rest
+            residual[place[i]] += many[i] * p[i] * share[i] / mass
+
+
+@compiled
+def _multiply_by_power(
+    real: Floats, imag: Floats, cos: Floats, sin: Floats, nodes: int, p: float, power: int
+) -> None:
+    """One person's factor, raised to the row's head count by repeated squaring."""
+    for a in range(nodes):
+        value, factor = complex(real[a], imag[a]), complex(1 + p * (cos[a] - 1), p * sin[a])
+        left = power
+        while left:
+            value *= factor if left & 1 else 1.0
+            factor, left = factor * factor, left >> 1
+        real[a], imag[a] = value.real, value.imag
+
+
+@compiled
+def _sum_over_range(
+    real: Floats, imag: Floats, nodes: int, angle: float, tilt: float, low: float, high: float
+) -> tuple[float, float]:
+    """Turn the transform for a total of 0 into that for a range about 0, in place.
+
+    It returns the term of the angle 0, and the variance of the total given the range.
+    """
+    first, last = math.floor(low), math.ceil(high)
+    weights, masses = np.empty(last - first + 1), np.empty(last - first + 1)
+    for t in range(len(weights)):
+        inside = min(first + t - low + 1, 1.0) * min(high - first - t + 1, 1.0)
+        weights[t] = inside * math.exp(-(first + t) * math.log(tilt))
+        masses[t] = weights[t] / 2
+    for a in range(nodes):
+        term = complex(real[a], imag[a]) * cmath.rect(1.0, -angle * (a + 1) * first)
+        turn, total = cmath.rect(1.0, -angle * (a + 1)), 0j
+        for t in range(len(weights)):
+            total, masses[t] = total + weights[t] * term, masses[t] + weights[t] * term.real
+            term *= turn
+        real[a], imag[a] = total.real, total.imag
+    centre = mass = mean = square = 0.0
+    for t in range(len(weights)):
+        centre, mass = centre + weights[t] / 2, mass + masses[t]
+        mean, square = mean + t * masses[t], square + t * t * masses[t]
+    return centre, square / mass - (mean / mass) ** 2
 
 
 @compiled
 def _tilt(
-    odds: Floats, p: Floats, n: int, k: float, half: float
-) -> tuple[float, float, float, float, float]:
-    """The factor on all odds that brings k within two standard deviations of the mean count.
+    odds: Floats, many: Ints, p: Floats, n: int, k: int, half: float
+) -> tuple[float, float, float, float]:
+    """The factor on all odds that brings k within two standard deviations of the mean total.
 
     It writes the tilted probabilities to ``p``. With the factor come log(Pr[k] / tilted Pr[k]),
-    k less the tilted mean, and the variance with and without the tilt.
+    k less the tilted mean, and the tilted variance.
     """
     t, tilt, low, high = 0.0, 1.0, -60.0, 60.0
-    miss = var = untilted = 0.0
-    for attempt in range(100):
+    miss = var = 0.0
+    for _ in range(100):
         miss, var = k - half * (tilt - 1 / tilt), half * (tilt + 1 / tilt)
         for i in range(n):
             rest = 1 / (1 + odds[i] * tilt)
             p[i] = odds[i] * tilt * rest
-            miss -= p[i]
-            var += p[i] * rest
-        if attempt == 0:
-            untilted = var
+            miss -= many[i] * p[i]
+            var += many[i] * p[i] * rest
         if miss * miss <= 4 * var:
             break
         low, high = (t, high) if miss > 0 else (low, t)
@@ -157,27 +215,10 @@ def _tilt(
     if t != 0:
         log_scale, product = half * (tilt + 1 / tilt - 2) - t * k, 1.0
         for i in range(n):
-            product *= (1 + odds[i] * tilt) / (1 + odds[i])
-            if not 1e-200 < product < 1e200:
-                log_scale, product = log_scale + math.log(product), 1.0
+            ratio = (1 + odds[i] * tilt) / (1 + odds[i])
+            if many[i] == 1 and 1e-200 < product < 1e200:  # A product saves a logarithm a row.
+                product *= ratio
+            else:
+                log_scale += many[i] * math.log(ratio)
         log_scale += math.log(product)
-    return tilt, log_scale, miss, var, untilted
-
-
-def weighted_sums(rows: Floats, sizes: Ints, weights: Floats) -> Floats:
-    """Σ weight · row over each bag. It reads no row of weight zero, and most are, late in a fit."""
-    sums = np.zeros((len(sizes), rows.shape[1]))
-    _add_rows(rows, sizes, weights, sums)
-    return sums
-
-
-@compiled
-def _add_rows(rows: Floats, sizes: Ints, weights: Floats, sums: Floats) -> None:
-    stop = 0
-    for j in range(len(sizes)):
-        start, stop = stop, stop + sizes[j]
-        for i in range(start, stop):
-            weight = weights[i]
-            if weight != 0:
-                for a in range(rows.shape[1]):
-                    sums[j, a] += weight * rows[i, a]
+    return tilt, log_scale, miss, var

@@ -1,60 +1,181 @@
-"""What the learner asks of a set of bags."""
+"""What a fit is measured against: the bags' reported totals, or a label for each row."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import eigh
 
+from llpverify.algorithms.likelihood import thresholds as T
+from llpverify.algorithms.likelihood.counts import Totals
+from llpverify.algorithms.likelihood.features import Features
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Floats
-
-MAX_FEATURES = 2000
-"""Each step factorises a d × d matrix, and a fit takes hundreds of steps."""
+from llpverify.problems.arrays import Bools, Floats
 
 
-def refuse_malformed(bags: Bags) -> None:
-    """The compiled loops trust these sizes, and would read past the rows if they were wrong."""
-    rows, sizes, counts = bags.rows, bags.sizes, bags.counts
-    if rows.ndim != 2 or 0 in rows.shape:
-        raise ValueError(f"rows must have shape (n, d) with n, d >= 1, got {rows.shape}")
-    if rows.shape[1] > MAX_FEATURES:
-        raise ValueError(
-            f"{rows.shape[1]:,} features are past the limit of {MAX_FEATURES:,}; "
-            "drop some, or merge rare categories"
+class Reading(NamedTuple):
+    """The reports in whole people, as the count likelihood needs them."""
+
+    totals: Totals
+    people: Floats  # In each bag.
+    sampling: Floats  # 1/n - 1/N for n rows sampled from N: the variance of their mean.
+    jacobian: float = 0.0  # What makes the likelihoods of two readings comparable.
+
+
+def read(bags: Bags) -> Reading:
+    """The bags as they were described. A sampled row stands for its part of the whole bag."""
+    given = bags.people + (bags.people == 0)
+    whole = given if bags.populations is None else np.maximum(bags.populations, given)
+    heads = heads_of(bags) * np.repeat(whole / given, bags.sizes)
+    # Fractional head counts are counted in units small enough for their rounding not to matter.
+    is_coarse = bags.sums(np.abs(heads - np.rint(heads))) > 0.01 * whole
+    units = np.where(is_coarse, np.maximum(100 * bags.sizes / whole, 1), 1)
+    heads = np.rint(heads * np.repeat(units, bags.sizes)).astype(np.int64)
+    people = bags.sums(heads)
+    upper = bags.counts if bags.upper is None else bags.upper
+    low, high = (_snapped(counts * (people / given)) for counts in (bags.counts, upper))
+    sampling = 1 / given - 1 / (whole * units)
+    return Reading(Totals(bags.sizes.astype(np.int64), heads, low, high), people, sampling)
+
+
+def readings(bags: Bags) -> Iterator[Reading]:
+    """That one and, if shares do not fit the rows, the rows as samples of much larger bags."""
+    yield (first := read(bags))
+    low, high = first.totals.low, first.totals.high
+    unfit = (low == high) & (low % 1 > 0) & (first.people < T.LARGE_BAG)
+    if unfit.any() and bags.populations is None and not bags.noisy:
+        factor = np.ceil(T.LARGE_BAG / first.people.clip(1))
+        second = read(replace(bags, populations=factor * bags.people))
+        finer = second.people[unfit] / first.people[unfit]
+        yield second._replace(jacobian=float(np.log(finer).sum()))
+
+
+def heads_of(bags: Bags) -> Floats:
+    return np.ones(bags.rows.shape[0]) if bags.heads is None else bags.heads
+
+
+def _snapped(counts: Floats) -> Floats:
+    nearest = np.rint(counts)
+    return np.where(np.abs(counts - nearest) <= 1e-12 * np.abs(nearest), nearest, counts)
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """Each row's share of positives, which need not be 0 or 1. Every row is its own bag."""
+
+    features: Features
+    heads: Floats
+    shares: Floats
+
+    @cached_property
+    def rate(self) -> float:
+        return float((self.heads @ self.shares + 0.5) / (self.heads.sum() + 1))
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """The bags' totals, and the summaries of their rows that the model and the starts need."""
+
+    features: Features
+    reading: Reading
+
+    def select(self, keep: Bools) -> "Counts":
+        (sizes, heads, low, high), people, sampling, _ = self.reading
+        rows = np.repeat(keep, sizes)
+        totals = Totals(sizes[keep], heads[rows], low[keep], high[keep])
+        features = Features(self.features.rows[rows], sizes[keep], self.features.basis)
+        return Counts(features, Reading(totals, people[keep], sampling[keep]))
+
+    @cached_property
+    def rate(self) -> float:
+        """About the share of positives, kept away from 0 and 1."""
+        totals, people = self.reading.totals, self.reading.people
+        weight = 1 / (1 + 100 * ((totals.high - totals.low) / people.clip(1)) ** 2)
+        positives = np.clip(weight @ (totals.low + totals.high) / 2, 0, weight @ people)
+        return float((positives + 0.5) / (weight @ people + 1))
+
+    @cached_property
+    def shares(self) -> Floats:
+        """Each bag's share of positives, or the middle of its range."""
+        return (
+            (self.reading.totals.low + self.reading.totals.high) / 2 / self.reading.people.clip(1)
         )
-    if sizes.ndim != 1 or sizes.sum() != len(rows) or (sizes < 1).any() or (sizes % 1).any():
-        raise ValueError(f"sizes must be positive whole numbers that add up to {len(rows):,} rows")
-    if counts.shape != sizes.shape:
-        raise ValueError(f"counts must hold one number a bag, got the shape {counts.shape}")
-    possible = (counts > -0.5) & (counts < sizes + 0.5)
-    if not possible.all():
-        j = int(possible.argmin())
-        raise ValueError(f"bag {j} has the count {counts[j]:g}, outside 0..{sizes[j]}")
 
+    @property
+    def is_balanced(self) -> bool:
+        """Whether reversing all labels would change no count."""
+        return bool((self.shares == 0.5).all())
 
-def positive_share(bags: Bags) -> float:
-    """The share of positive rows, kept away from 0 and 1."""
-    return float((bags.counts.sum() + 0.5) / (bags.sizes.sum() + 1))
+    @property
+    def has_one_share(self) -> bool:
+        return bool(np.ptp(self.shares) < 1e-12)
 
+    @cached_property
+    def scatter(self) -> Floats:
+        """The second moments over the bags of √n · (the mean row, 1, the share less the rate).
 
-def is_symmetric(bags: Bags) -> bool:
-    """Whether every bag is balanced, so that flipping all labels changes no count."""
-    return bool((2 * bags.counts == bags.sizes).all())
+        For bags of n independent rows, the part of the rows is the identity.
+        """
+        basis, (totals, people, sampling, _) = self.features.basis, self.reading
+        root = (people / (1 + sampling * people)) ** 0.5
+        excess = root * (self.shares - (self.rate if basis.intercept else 0.5))
+        values = totals.heads * np.repeat(root / people.clip(1), totals.sizes)
+        extra = np.column_stack([excess] if basis.intercept else [root, excess])
+        return self.features.gram(values, extra) / len(people)
 
+    @cached_property
+    def unexplained(self) -> Floats:
+        """The covariance of √n · the mean row, given the bag's share."""
+        rank = self.features.basis.rank
+        cross, given = self.scatter[:rank, rank:], self.scatter[rank:, rank:]
+        left = self.scatter[:rank, :rank] - cross @ np.linalg.pinv(given, rcond=1e-12) @ cross.T
+        if not self.features.basis.intercept:  # The part of the unit variance that is mean.
+            left += np.outer(self.features.basis.mean, self.features.basis.mean)
+        return np.asarray(left)
 
-def has_one_proportion(bags: Bags) -> bool:
-    return bool(np.ptp(bags.counts / bags.sizes) == 0)
+    @cached_property
+    def unevenness(self) -> float:
+        """That variance over what independent rows give. It is 1 if only labels chose the rows."""
+        m, rank = len(self.shares), self.features.basis.rank
+        return float(self.unexplained.trace() * m / max((m - 2) * rank, 1))
 
+    @property
+    def is_exchangeable(self) -> bool:
+        """Whether rows look independent given their labels, as the paper assumes."""
+        freedom = max((len(self.shares) - 2) * self.features.basis.rank, 1)
+        return bool(self.unevenness < 1 + T.UNEVEN * (2 / freedom) ** 0.5)
 
-def is_labelled(bags: Bags) -> bool:
-    """Whether every bag has one label, so that each row's is known and no count shows noise."""
-    return bool(((bags.counts == 0) | (bags.counts == bags.sizes)).all())
+    @cached_property
+    def make_up(self) -> Floats:
+        """A few numbers a bag that describe its mean row, with a total variance of at most 1.
 
-
-def one_row_bags(rows: Floats, labels: Floats) -> Bags:
-    return Bags(rows, np.ones(len(rows), np.int64), labels)
-
-
-def sample_rows(bags: Bags, most: int = 4096) -> Floats:
-    """Rows spread by the golden ratio, which keeps clear of any pattern in their order."""
-    n = len(bags.rows)
-    return (
-        bags.rows if n <= most else bags.rows[(np.arange(most) * 0.6180339887 % 1 * n).astype(int)]
-    )
+        They are the leading principal components of the bags' means, and the square of the first.
+        The square lets the effect bend, so that a bend is not taken for evidence about the rows.
+        """
+        basis, (totals, people, _, _) = self.features.basis, self.reading
+        rank, count = basis.rank, min(basis.rank, len(people) - 1, T.CONTEXT_AXES)
+        if not count:
+            return np.zeros((len(people), 0))
+        root, moments = np.sqrt(basis.variances), self.scatter[: rank + 1, : rank + 1]
+        between = moments[:-1, :-1] - np.outer(moments[-1, :-1], moments[-1, :-1]) / moments[-1, -1]
+        values, vectors = eigh(
+            between * root * root[:, None], subset_by_index=[rank - count, rank - 1]
+        )
+        weights = (
+            root[:, None]
+            * vectors
+            * (values.clip(0) + 1e-3 * values[-1] + 1e-12) ** (-T.CONTEXT_POWER / 2)
+        )
+        means = self.features.bag_sums(
+            totals.heads / np.repeat(people.clip(1), totals.sizes), along=weights
+        )
+        means -= people @ means / people.sum()
+        share = people / people.sum()
+        means /= np.sqrt(share @ (means**2).sum(axis=1)) + 1e-6
+        first = means[:, -1]
+        bend = first**2 - share @ first**2
+        bend *= T.BEND * np.sqrt(share @ first**2 / (share @ bend**2 + 1e-12))
+        # Means that differ only by the luck of the draw say nothing about the bag.
+        return np.column_stack([means, bend]) * np.sqrt(1 - 1 / max(self.unevenness, 1))

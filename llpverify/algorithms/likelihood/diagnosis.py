@@ -1,98 +1,153 @@
 """Whether the counts determine the classifier. Users have no row labels to check it with."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
 
 import numpy as np
+from scipy.linalg import eigvalsh
+from scipy.special import entr, expit, ndtr
 
-from llpverify.algorithms.likelihood.data import has_one_proportion, sample_rows
-from llpverify.algorithms.likelihood.design import is_designed
-from llpverify.algorithms.likelihood.fit import Fit
-from llpverify.algorithms.likelihood.heldout import Check
-from llpverify.algorithms.likelihood.search import lead
-
-Status: TypeAlias = Literal["determined", "up_to_flip", "undetermined"]
-
-SURE = 3.0
-"""The standard errors by which a fit must beat chance, and any rival."""
-
-MOST_DOUBT = 0.15
-"""The share of rows on which two classifiers may differ and still count as one."""
+from llpverify.algorithms.contract import Diagnosis, Status
+from llpverify.algorithms.likelihood import thresholds as T
+from llpverify.algorithms.likelihood.data import Counts
+from llpverify.algorithms.likelihood.model import Fit, squares
+from llpverify.algorithms.likelihood.plane import Plane
+from llpverify.algorithms.likelihood.selection import Choice
+from llpverify.problems.arrays import Floats
 
 
 @dataclass(frozen=True)
-class Diagnosis:
-    """What the counts say of the classifier.
+class LikelihoodDiagnosis(Diagnosis):
+    """A ``Diagnosis`` with the figures behind it.
 
-    ``gain`` is the log-probability of ``held_out_bags`` counts above that under chance, in nats a
-    bag, and ``gain_error`` its standard error. ``doubt`` estimates the share of rows whose
-    predicted label would change with endless bags, if the fit is near the right classifier at all.
+    Attributes
+    ----------
+    gain, gain_error : float
+        How much better than chance each bag's total is predicted when the bag is left out, in nats
+        a bag, and the standard error of that.
+    held_out_bags : int
+        The number of bags behind ``gain``.
+    doubt : float
+        The share of rows whose predicted label a draw from the posterior would change.
     """
 
-    status: Status
-    message: str
     gain: float = 0.0
     gain_error: float = 0.0
     held_out_bags: int = 0
     doubt: float = 0.5
 
 
-def diagnose(fits: list[Fit], check: Check) -> Diagnosis:
-    """Judge the first of ``fits`` by the held-out check, its posterior and its rivals."""
-    best, bags, gain = fits[0], fits[0].bags, check.gain
-    rows, doubt = sample_rows(bags), min(best.unsettled_share(), check.mistakes)
-    apart = [
-        float(np.mean((rows @ fit.model.weights > 0) != (rows @ best.model.weights > 0)))
-        for fit in fits[1:]
-        if _is_rival(fit, best, check)
-    ]
-    different = [share for share in apart if MOST_DOUBT < share < 1 - MOST_DOUBT]
+def diagnose(choice: Choice, plane: Plane) -> LikelihoodDiagnosis:
+    """Judge the plane that is returned, by its own posterior and by the fits that rival it."""
+    best, data = choice.best, choice.best.data
+    _, rows = best.features.some_rows(4096)
+    margins, deviations = rows @ plane.weights, _deviations(plane, rows)
+    doubt = float(ndtr(-np.abs(margins) / deviations).mean())
+    labels = rows @ best.weights > 0
+    apart = [float(np.mean((rows @ rival.weights > 0) != labels)) for rival in choice.rivals]
+    different = [share for share in apart if T.MOST_DOUBT < share < 1 - T.MOST_DOUBT]
+    has_one_share = isinstance(data, Counts) and data.has_one_share
+    is_reversible = _lead(best, _reversed(best)) < T.SURE or max(apart, default=0) > 0.5
     status: Status = "undetermined"
-    if not gain.exceeds(SURE):
-        message = (
-            "The counts do not determine a classifier: on held-out bags the model is not clearly "
-            f"better than chance. Either the bags are too few ({len(bags):,} for "
-            f"{rows.shape[1]:,} weights), or the features say little about the counts."
+    if choice.signal < T.SIGNAL:
+        reason = (
+            "the model is not clearly better than chance. Either the bags are too few "
+            f"({len(best.terms.log):,} for {rows.shape[1]:,} weights), or the features say little "
+            "about the counts."
         )
     elif different:
-        message = (
-            "The counts do not determine a classifier: another one, which labels "
-            f"{max(different):.0%} of the rows differently, explains them about as well."
+        reason = (
+            f"another one, which labels {max(different):.0%} of the rows differently, explains "
+            "them about as well."
         )
-    elif doubt > MOST_DOUBT:
-        message = (
-            "The counts do not determine a classifier: the model is better than chance, but more "
-            f"bags would change about {doubt:.0%} of its labels."
+    elif doubt > T.MOST_DOUBT or not (best.scales.flips or _beats_constant(plane, margins)):
+        reason = (
+            "the features go with the counts, but leave it open "
+            + ("how much of that belongs to the rows and not their bags" if best.scales.effect
+               else "how much each of them matters")
+            + f". About {doubt:.0%} of the predicted labels are in doubt; see the intervals."
+        )  # fmt: skip
+    elif has_one_share and _is_designed(best):
+        reason = (
+            "all bags have one proportion, and something besides the label chose their rows, so "
+            "the model may have learned that instead. Add bags with other proportions."
         )
-    elif has_one_proportion(bags) and is_designed(best):
-        message = (
-            "The counts do not determine a classifier: all bags have one proportion, and something "
-            "besides the label chose their rows, so the model may have learned that instead. "
-            "Add bags with other proportions."
-        )
-    elif lead(best.log, _flipped(best).log) < SURE or any(share > 0.5 for share in apart):
-        status = "up_to_flip"
-        message = (
+    elif is_reversible and not (isinstance(data, Counts) and np.mean(data.shares == 0.5) > 0.5):
+        reason = "the opposite labels explain them about as well."
+    elif is_reversible:
+        status, reason = "up_to_flip", (
             "The counts determine the boundary but not which side is positive, so every label may "
             "be reversed. Add bags whose proportion is far from one half, or check a few rows."
-        )
+        )  # fmt: skip
     else:
         status = "determined"
-        message = "The model explains held-out counts clearly better than chance or any rival."
-        if has_one_proportion(bags):
-            message += (
+        reason = "The model explains the counts clearly better than chance or any rival."
+        if has_one_share:
+            reason += (
                 " All bags have one proportion, so make sure that nothing but the label holds for "
                 "just that share of each bag."
             )
-    return Diagnosis(status, message, gain.mean, gain.error, gain.bags, doubt)
+    if status == "undetermined":
+        reason = f"The counts do not determine a classifier: {reason}"
+    # One bag costs at most 3.9 nats, as if 2% of each forecast were left to chance.
+    gains = np.logaddexp(np.log(0.98) + best.left_out - choice.chance.terms.log, np.log(0.02))
+    error = float(gains.std() / np.sqrt(max(len(gains) - 1, 1)))
+    return LikelihoodDiagnosis(status, reason, float(gains.mean()), error, len(gains), doubt)
 
 
-def _flipped(fit: Fit) -> Fit:
-    """Every label reversed. Only unbalanced bags can tell, and it takes ten, as counts may err."""
-    return Fit(fit.bags, fit.model._replace(weights=-fit.model.weights), -fit.log_odds)
+def _deviations(plane: Plane, rows: Floats) -> Floats:
+    """The posterior's standard deviation of each margin, less what only rescales the weights."""
+    rescaling = np.linalg.solve(plane.root @ plane.root.T, plane.weights) @ plane.root
+    spread = rows @ plane.root
+    along = (spread @ rescaling) ** 2 / (rescaling @ rescaling + 1e-300)
+    return np.asarray(np.sqrt((squares(spread) - along).clip(1e-300)))
 
 
-def _is_rival(fit: Fit, best: Fit, check: Check) -> bool:
-    """Not if it trails clearly, nor if it keeps up only by overfitting, which costs evidence."""
-    halfway = (best.evidence + check.chance) / 2
-    return lead(best.log, fit.log) < SURE and fit.evidence > min(halfway, best.evidence - 5)
+def _beats_constant(plane: Plane, margins: Floats) -> bool:
+    """Whether the probabilities would beat a constant even if the true slopes were much flatter."""
+    normal = plane.weights[: plane.basis.rank]
+    error = np.linalg.norm(normal @ plane.root[: len(normal)]) / (normal @ normal + 1e-300)
+    middle = np.quantile(margins, 1 - expit(margins).mean() if normal @ normal > 9 else 0.5)
+    truth = expit(middle + (margins - middle) * np.exp(-T.SURE * error))
+    loss = np.mean(np.logaddexp(0, margins) - truth * margins)
+    return bool(loss < entr(truth.mean()) + entr(1 - truth.mean()))
+
+
+def _lead(first: Fit, second: Fit) -> float:
+    """By how many standard errors the first fit explains the reports better, bag for bag.
+
+    No bag counts for more than 3 nats, so a few wrong counts cannot decide the contest.
+    """
+    difference = (first.terms.log - second.terms.log).clip(-3, 3)
+    return float(difference.sum() / np.sqrt(difference @ difference + 1))
+
+
+def _reversed(fit: Fit) -> Fit:
+    """The fit that counts each row under the other label."""
+    sign = 1 if fit.scales.flips else -1  # Reversed limits already reverse the curve.
+    parameters = np.append(sign * fit.weights, -fit.parameters[len(fit.weights) :])
+    return Fit(fit.data, parameters, fit.scales, sign * fit.margins)
+
+
+def _is_designed(fit: Fit) -> bool:
+    """Whether bag sums vary less, or more, than those of independent rows with the fit's labels.
+
+    Equal proportions cannot tell the label from anything else that each bag holds a fixed share
+    of. The paper assumes that there is nothing else, and the Marchenko–Pastur law tests that.
+    """
+    assert isinstance(fit.data, Counts)
+    basis, heads = fit.basis, fit.data.reading.totals.heads
+    positive, m = heads * expit(fit.log_odds(fit.margins)) / heads.sum(), len(fit.terms.log)
+    rate, mean = positive.sum(), basis.mean * (not basis.intercept)
+    gap = fit.features.weighted_sum(positive)[: basis.rank] - rate * mean
+    # A feature may have no variance once the label is known, so both sides get a ridge.
+    common = 0.02 * np.eye(basis.rank) - np.outer(mean, mean)
+    within = np.eye(basis.rank) + common - np.outer(gap, gap) / (rate * (1 - rate) + 1e-12)
+    between = fit.data.unexplained + common
+    # Wrong counts make the sums uneven along the normal, and that is no design.
+    across = np.eye(basis.rank) - np.outer(gap, gap) / (gap @ gap + 1e-300)
+    least = abs(eigvalsh(between, within)[0]) ** 0.5
+    most = abs(eigvalsh(across @ between @ across, within)[-1]) ** 0.5
+    edge = basis.rank**0.5
+    return bool(
+        (1 - least) * m**0.5 > edge + T.TOO_EVEN or (most - 1) * m**0.5 > edge + T.TOO_UNEVEN
+    )

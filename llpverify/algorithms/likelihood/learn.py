@@ -1,39 +1,36 @@
-"""The whole learner: whiten, check on held-out bags, fit on all of them, and judge the result."""
+"""The whole learner: read the totals, choose a fit, make it a classifier, and judge that."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
+from scipy import sparse
 from scipy.special import logit
 
-from llpverify.algorithms.likelihood.data import (
-    is_labelled,
-    is_symmetric,
-    one_row_bags,
-    positive_share,
-    refuse_malformed,
-)
-from llpverify.algorithms.likelihood.diagnosis import Diagnosis, diagnose
-from llpverify.algorithms.likelihood.finish import final_weights
-from llpverify.algorithms.likelihood.flips import despite_flips
-from llpverify.algorithms.likelihood.heldout import DECISIVE, FOLDS, check_held_out
-from llpverify.algorithms.likelihood.search import FEW_BAGS, allow_noise, race, search, survivors
-from llpverify.algorithms.likelihood.teacher import taught
-from llpverify.algorithms.likelihood.whitening import Basis, moments, whiten
+from llpverify.algorithms.contract import Learned
+from llpverify.algorithms.likelihood import thresholds as T
+from llpverify.algorithms.likelihood.data import Counts, Labels, heads_of, readings
+from llpverify.algorithms.likelihood.diagnosis import LikelihoodDiagnosis, diagnose
+from llpverify.algorithms.likelihood.features import Features, bases
+from llpverify.algorithms.likelihood.plane import classifier, sharpened
+from llpverify.algorithms.likelihood.posterior import Gaussian, RowModel
+from llpverify.algorithms.likelihood.selection import choose
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import generator
 from llpverify.threads import one_blas_thread
 
-STAGES = FOLDS + 4
 
+class Inference(NamedTuple):
+    """All that the learner finds."""
 
-class Learned(NamedTuple):
-    """``halfspace.normal @ x + halfspace.offset`` is the log-odds that row x is positive."""
+    plane: Gaussian  # The log-odds of a row whose bag is unknown.
+    rows: RowModel
+    diagnosis: LikelihoodDiagnosis
 
-    halfspace: Halfspace
-    diagnosis: Diagnosis
+    @property
+    def learned(self) -> Learned:
+        return Learned(Halfspace(self.plane.mean[:-1], float(self.plane.mean[-1])), self.diagnosis)
 
 
 def learn_likelihood(
@@ -43,46 +40,109 @@ def learn_likelihood(
     fit_intercept: bool = True,
     progress: Callable[[float, float], None] | None = None,
 ) -> Learned:
-    """Learn from any mix of bag sizes and counts. ``progress(done, total)`` hears of the work."""
+    """Learn a halfspace from any mix of bag sizes and totals.
+
+    Parameters
+    ----------
+    bags : Bags
+        The rows and their bags' totals.
+    rng : numpy.random.Generator
+        Every learner takes one. This learner draws nothing, so its result does not depend on it.
+    fit_intercept : bool, default True
+        If false, the plane passes through the origin.
+    progress : callable, optional
+        ``progress(done, total)`` is called as the work goes on.
+
+    Returns
+    -------
+    Learned
+        The ``halfspace``, whose margin is in log-odds, and the ``diagnosis``.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from llpverify.problems import Bags
+    >>> rng = np.random.default_rng(0)
+    >>> rows = rng.standard_normal((200, 5, 2))
+    >>> bags = Bags.from_array(rows, (rows[..., 0] > 0.5).sum(axis=1))
+    >>> halfspace, diagnosis = learn_likelihood(bags, rng)
+    >>> diagnosis.status, round(-halfspace.offset / float(halfspace.normal[0]), 1)
+    ('determined', 0.5)
+    """
     generator(rng)
+    return infer(bags, fit_intercept, progress).learned
+
+
+# NumPy and SciPy each bring a BLAS, and on many small products their threads fight.
+@one_blas_thread()
+def infer(
+    bags: Bags, intercept: bool, progress: Callable[[float, float], None] | None = None
+) -> Inference:
     refuse_malformed(bags)
+    rows = bags.rows if sparse.issparse(bags.rows) else np.ascontiguousarray(bags.rows, np.float64)
+    heads, sizes = heads_of(bags), bags.sizes.astype(np.int64)
+    units = [Features(rows, sizes, basis) for basis in bases(rows, heads, intercept)]
+    if not units[0].basis.rank:
+        return _constant(bags, intercept)
+    candidates: list[Counts | Labels]
+    if _is_labelled(bags):
+        candidates = [Labels(features, heads, 1.0 * (bags.counts > 0)) for features in units]
+    else:
+        candidates = [Counts(features, each) for each in readings(bags) for features in units]
+    report, choices = progress or (lambda done, total: None), []
+    for done, data in enumerate(candidates):
+        report(done, len(candidates) + 1)
+        choices.append(choose(data, bags.noisy))
+    report(len(candidates), len(candidates) + 1)
+    choice = max(choices, key=lambda each: each.score)
+    choice = choice._replace(best=sharpened(choice.best))
+    plane, row_model = classifier(choice.best, bags.noisy)
+    diagnosis = diagnose(choice, plane)
+    report(len(candidates) + 1, len(candidates) + 1)
+    return Inference(plane.in_features(), row_model, diagnosis)
 
-    def report(done_before: int, done: int) -> None:
-        if progress is not None:
-            progress(done_before + done, len(units) * STAGES)
 
-    # NumPy and SciPy each bring a BLAS, and on many small products their threads fight.
-    with one_blas_thread():
-        units = moments(bags)
-        results = [
-            _learn(*whiten(bags, each, fit_intercept), rng, partial(report, number * STAGES))
-            for number, each in enumerate(units)
-        ]
-    return max(results, key=lambda result: result[0])[1]
+def _constant(bags: Bags, intercept: bool) -> Inference:
+    d, rate = bags.rows.shape[1], (bags.counts.sum().clip(0) + 0.5) / (bags.people.sum() + 1)
+    offset = logit(min(rate, 1 - 1e-9)) * intercept
+    plane = Gaussian(np.append(np.zeros(d), offset), np.zeros((d + 1, 0)))
+    message = "No feature varies, so nothing tells the rows apart."
+    rows = RowModel(plane, 1.0, np.array([0.0, 1.0]), 0.0, 0.0)
+    return Inference(plane, rows, LikelihoodDiagnosis("undetermined", message))
 
 
-def _learn(
-    bags: Bags, basis: Basis, rng: Generator, report: Callable[[int], None]
-) -> tuple[float, Learned]:
-    """The evidence for what is learned from whitened bags, and the result."""
-    report(0)
-    if not len(basis.variances):
-        report(STAGES)
-        diagnosis = Diagnosis("undetermined", "No feature varies, so nothing tells the rows apart.")
-        return -np.inf, Learned(basis.halfspace(logit([positive_share(bags)])), diagnosis)
-    check = check_held_out(bags, basis, rng, report)
-    if is_labelled(bags):  # The same likelihood, whose curvature is then exact.
-        bags = one_row_bags(bags.rows, np.repeat(bags.counts / bags.sizes, bags.sizes))
-    fits = race(bags, check.models) if check.models else []
-    report(FOLDS + 1)
-    if not fits or (len(bags) < FEW_BAGS * bags.rows.shape[1] and not check.gain.exceeds(DECISIVE)):
-        fits = survivors(fits + search(bags, basis, is_symmetric(bags), rng))
-    report(FOLDS + 2)
-    fits = allow_noise(fits)
-    report(FOLDS + 3)
-    diagnosis = diagnose(fits, check)
-    if (weights := despite_flips(fits[0])) is None:
-        best = fits[0] if diagnosis.status == "undetermined" else taught(fits[0], rng)
-        weights = final_weights(best) if best is fits[0] else best.model.weights
-    report(STAGES)
-    return fits[0].evidence, Learned(basis.halfspace(weights), diagnosis)
+def refuse_malformed(bags: Bags) -> None:
+    """The compiled loops trust these sizes, and would read past the rows if they were wrong."""
+    shape, sizes, counts = bags.rows.shape, bags.sizes, bags.counts
+    if len(shape) != 2 or 0 in shape:
+        raise ValueError(f"rows must have shape (n, d) with n, d >= 1, got {shape}")
+    if shape[1] > T.MAX_FEATURES:
+        raise ValueError(
+            f"{shape[1]:,} features are past the limit of {T.MAX_FEATURES:,}; "
+            "drop some, or merge rare categories"
+        )
+    if sizes.ndim != 1 or sizes.sum() != shape[0] or (sizes < 1).any() or (sizes % 1).any():
+        raise ValueError(f"sizes must be positive whole numbers that add up to {shape[0]:,} rows")
+    for name in ("counts", "upper", "populations"):
+        if (values := getattr(bags, name)) is not None and values.shape != sizes.shape:
+            raise ValueError(f"{name} must hold one number a bag, got the shape {values.shape}")
+    heads = heads_of(bags)
+    if heads.shape != shape[:1] or not (heads >= 0).all() or not heads.any():
+        raise ValueError("heads must hold one number a row, none negative and not all zero")
+    most = bags.people if bags.populations is None else np.maximum(bags.people, bags.populations)
+    if not most.max() <= T.MAX_PEOPLE:
+        raise ValueError(f"a bag of {most.max():g} people is past the limit of {T.MAX_PEOPLE:,}")
+    upper = counts if bags.upper is None else bags.upper
+    reach = T.MAX_PEOPLE if bags.noisy else 1e-9 * bags.people
+    possible = (-reach <= counts) & (counts <= upper) & (upper <= bags.people + reach)
+    if not possible.all():
+        j = int(possible.argmin())
+        told = f"{counts[j]:g}" + (f" to {upper[j]:g}" if bags.upper is not None else "")
+        raise ValueError(f"bag {j} has the count {told}, outside 0..{bags.people[j]:g}")
+
+
+def _is_labelled(bags: Bags) -> bool:
+    """Whether each bag is one row with a known label, so that nothing is left to infer."""
+    is_plain = bags.upper is None and bags.populations is None and not bags.noisy
+    has_one_label = (bags.counts == 0) | (bags.counts == bags.people)
+    return bool(is_plain and (bags.sizes == 1).all() and has_one_label.all())

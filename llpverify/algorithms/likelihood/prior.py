@@ -1,56 +1,90 @@
-"""The Gaussian prior on the weights, whose strength and shape maximise the evidence."""
+"""The scales of the model's parts, and what is believed about them before the data."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from llpverify.algorithms.likelihood.whitening import Basis
+from llpverify.algorithms.likelihood import thresholds as T
 from llpverify.problems.arrays import Floats
 
-FLAT = 1e-8
-"""The precision of the intercept: as good as none, yet the curvature stays invertible."""
+STEPS = np.exp(np.arange(-30, 61) / 20)
+"""The factors by which a variance may change in one step."""
 
-LEAST_SPREAD = 1.5
-"""The prior always allows log-odds this standard deviation. With equal counts, zero weights are a
-local maximum of the evidence, and a weak signal would be lost in it."""
-
-EXPONENTS = np.linspace(0, 1, 9)
+EXPONENTS = np.linspace(0, 1.5, 7)[:, None]
 
 
-@dataclass(frozen=True, eq=False)
-class Prior:
-    """The weight on an axis of variance e has the precision ``strength`` / e^``exponent``.
+class Scales(NamedTuple):
+    """Variances, unless said otherwise. A part of the model whose scale is 0 is switched off."""
 
-    Exponent 0 is a ridge on whitened features, which no linear map of the features changes, and
-    1 is a ridge on standardised features, which distrusts the directions that hardly vary.
+    weights: float  # Of a row's log-odds.
+    exponent: float = T.USUAL_EXPONENT  # See ``weight_variances``.
+    effect: float = 0.0  # Of a bag's own effect.
+    context: float = 0.0  # Of the part of that effect which goes with the bag's make-up.
+    noise: float = 0.0  # Of the noise in a total.
+    wild: float = 0.0  # The share of totals that have nothing to do with their bags.
+    flips: float = 0.0  # Of the log-odds of the lowest and the highest chance of a positive count.
+    within: float = 0.0  # Of the log-odds in a bag, whose mean a sample of the rows misses.
+
+    @property
+    def of_likelihood(self) -> tuple[float, ...]:
+        """Those that the likelihood depends on. The others set the parameters' prior."""
+        return self.effect, self.noise, self.wild, self.within
+
+
+def weight_variances(scales: Scales, axes: Floats) -> Floats:
+    """The weight on an axis of variance e has a variance in proportion to e^exponent.
+
+    Exponent 0 is a ridge on whitened features, which no linear map of the features changes, and 1
+    is a ridge on standardised features, which distrusts the directions that hardly vary.
     """
+    shape = axes**scales.exponent
+    return np.asarray(scales.weights * shape / shape.sum())
 
-    basis: Basis
-    strength: float
-    exponent: float = 0.0
 
-    @cached_property
-    def precision(self) -> Floats:
-        on_axes = self.strength / self.basis.variances**self.exponent
-        return np.concatenate([on_axes, [FLAT] * self.basis.intercept])
+def log_prior(scales: Scales) -> float:
+    """The log-density of the scales, up to a constant."""
+    log = float(_of_weights(scales.weights, scales.exponent))
+    if scales.effect:
+        log += float(_of_effects(scales.effect, scales.context))
+    return log
 
-    def widened(self, factor: float) -> "Prior":
-        """The prior that allows weights ``factor`` times as large."""
-        return replace(self, strength=self.strength / factor**2)
 
-    def improved(self, weights: Floats, posterior_variances: Floats, boldness: float) -> "Prior":
-        """MacKay's update: Σ precision · weight² is the number of weights that the data measure.
+def better_weight_scale(scales: Scales, axes: Floats, weights: Floats, measured: Floats) -> Scales:
+    """MacKay's update. ``measured`` is how far the data, and not the prior, fix each weight."""
+    if not len(axes):
+        return scales
+    shapes = axes**EXPONENTS
+    shapes /= shapes.sum(axis=1, keepdims=True)
+    tried = np.maximum(scales.weights * STEPS, T.USUAL_SCALE**2)
+    squares, occam = (weights**2 / shapes).sum(axis=1), np.log(shapes) @ measured
+    cost = squares[:, None] / tried + occam[:, None] + measured.sum() * np.log(tried)
+    row, column = np.unravel_index(np.argmax(_of_weights(tried, EXPONENTS) - cost / 2), cost.shape)
+    return scales._replace(weights=float(tried[column]), exponent=float(EXPONENTS[row, 0]))
 
-        The strength is then divided by ``boldness``.
-        """
-        variances = self.basis.variances
-        if not len(variances):
-            return self
-        axes = slice(len(variances))
-        measured = (1 - self.precision * posterior_variances)[axes].clip(1e-12)
-        strengths = measured.sum() / (variances ** -EXPONENTS[:, None] @ weights[axes] ** 2 + 1e-12)
-        scores = measured.sum() * np.log(strengths) - EXPONENTS * (measured @ np.log(variances))
-        best = np.argmax(scores)
-        most = (variances ** EXPONENTS[best]).sum() / LEAST_SPREAD**2
-        return Prior(self.basis, float(min(strengths[best], most) / boldness), EXPONENTS[best])
+
+def better_effect_scales(
+    scales: Scales, effect: tuple[float, float], context: tuple[float, float]
+) -> Scales:
+    """The same update, from each part's sum of squares in prior units, and its measured number."""
+    own, shared = (squares / STEPS + count * np.log(STEPS) for squares, count in (effect, context))
+    effects, contexts = scales.effect * STEPS[:, None], scales.context * STEPS
+    gain = _of_effects(effects, contexts) - (own[:, None] + shared) / 2
+    row, column = np.unravel_index(np.argmax(gain), gain.shape)
+    return scales._replace(effect=float(effects[row, 0]), context=float(contexts[column]))
+
+
+def _of_weights(variance: ArrayLike, exponent: ArrayLike) -> Floats:
+    """Student's law for the logarithm: real labels have a scale near 1, and separable ones 1000."""
+    log = np.log(np.divide(variance, T.USUAL_SCALE**2)) / 2 / T.SCALE_WIDTH
+    shape = np.subtract(exponent, T.USUAL_EXPONENT) / T.EXPONENT_WIDTH
+    return np.asarray(-T.SCALE_TAIL * np.log1p(log**2) - shape**2 / 2)
+
+
+def _of_effects(effect: ArrayLike, context: ArrayLike) -> Floats:
+    """The effect's scale keeps away from 0, and its two parts are of like size."""
+    size = np.log(np.divide(effect, T.USUAL_EFFECT**2)) / 2
+    ratio = np.log(np.divide(context, effect) / T.CONTEXT_RATIO**2) / 2 / T.CONTEXT_WIDTH
+    return np.asarray(
+        -T.EFFECT_SHAPE * np.logaddexp(size, -size) + T.EFFECT_SHAPE * np.log(2) - ratio**2 / 2
+    )

@@ -9,7 +9,7 @@ import pytest
 from statsmodels.datasets import modechoice
 
 from llpverify import LLPClassifier
-from llpverify.algorithms.likelihood import compiled, forecasts, learn_likelihood
+from llpverify.algorithms.likelihood import compiled, learn_likelihood
 from llpverify.estimators.base import UndeterminedWarning
 from llpverify.problems import Bags
 
@@ -101,14 +101,3 @@ def test_the_estimator_reports_progress_repeats_itself_and_leaves_its_input_alon
 def test_a_loop_compiles_where_no_cache_can_be_kept():
     double = eval("lambda x: 2 * x")  # With no source file, Numba finds no folder for it either.
     assert compiled.compiled(double)(21) == 42
-
-
-def test_chance_is_no_weaker_for_starting_on_a_sample_of_the_bags(monkeypatch):
-    """The check asks for a lead of 6.5 nats, so a weaker chance would pass noise for signal."""
-    rng = np.random.default_rng(0)
-    sizes = rng.integers(2, 20, 8000)
-    counts = (rng.binomial(sizes, 0.4) + rng.poisson(0.5, 8000) - rng.poisson(0.5, 8000)) * 1.0
-    bags = Bags(np.ones((sizes.sum(), 1)), sizes, counts.clip(0, sizes))
-    sampled = forecasts.by_chance(bags).sum()
-    monkeypatch.setattr(forecasts, "GRID_BAGS", 10**6)
-    assert sampled > forecasts.by_chance(bags).sum() - 1

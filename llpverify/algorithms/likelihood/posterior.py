@@ -1,0 +1,87 @@
+"""Each row's chance of being positive, given its bag's reported total."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+from scipy.special import expit, ndtri
+
+from llpverify.algorithms.likelihood.counts import Totals, count_likelihood
+from llpverify.algorithms.likelihood.data import heads_of, read
+from llpverify.algorithms.likelihood.effects import likeliest_effects
+from llpverify.problems import Bags
+from llpverify.problems.arrays import Floats
+
+
+class Gaussian(NamedTuple):
+    """A law for a plane: its normal and then its offset are ``mean + root @ N(0, I)``."""
+
+    mean: Floats
+    root: Floats
+
+    def draws(self, count: int, rng: Generator) -> Floats:
+        """A Latin hypercube, whose quantiles are steadier than those of independent draws."""
+        points = np.tile(ndtri((np.arange(count) + 0.5) / count), (self.root.shape[1], 1))
+        return np.asarray(self.mean + (self.root @ rng.permuted(points, axis=1)).T)
+
+
+class RowModel(NamedTuple):
+    """What shares out a bag's total among its rows. It holds none of the training data."""
+
+    plane: Gaussian  # The log-odds within a bag.
+    moderation: float  # The factor on them that stands in for an average over ``plane``.
+    limits: Floats
+    effect: float
+    noise: float
+
+    def chances(self, bags: Bags) -> Floats:
+        return self._given(bags, read(bags).totals, self.moderation * self.plane.mean)
+
+    def draws(self, bags: Bags, count: int, rng: Generator) -> Floats:
+        """The share of each row's people who are positive, under each of some draws of the plane.
+
+        The people's own luck is drawn too, as binomials that are then moved to keep the bag's sum.
+        """
+        totals, heads = read(bags).totals, heads_of(bags)
+        people, result = np.maximum(np.rint(heads), 1), np.empty((count, len(heads)))
+        is_exact = (totals.low == totals.high) & (not self.noise)
+        for row, plane in zip(result, self.plane.draws(count, rng), strict=True):
+            chances = self._given(bags, totals, plane)
+            luck = rng.binomial(people.astype(np.int64), chances) / people - chances
+            spread = chances * (1 - chances)
+            surplus = is_exact * bags.sums(heads * luck) / (bags.sums(heads * spread) + 1e-300)
+            row[:] = chances + luck - spread * np.repeat(surplus, bags.sizes)
+        return result
+
+    def _given(self, bags: Bags, totals: Totals, plane: Floats) -> Floats:
+        log_odds = bags.rows @ plane[:-1] + plane[-1]
+        if self.limits[0] > 0:
+            chances = self.limits[0] + (self.limits[1] - self.limits[0]) * expit(log_odds)
+            log_odds = np.log(chances / (1 - chances))
+        return given_totals(totals, log_odds, self.effect, self.noise)
+
+
+def given_totals(totals: Totals, log_odds: Floats, effect: float, noise: float) -> Floats:
+    """Without noise, the chances of a bag add up to its count, even a fractional one."""
+    sizes, heads, low, high = totals
+    is_exact = (low == high) & (not noise)
+    # An exact count makes a shift of the whole bag irrelevant, so the bag is moved onto it. A range
+    # gets about the likeliest effect, and log-odds at which a flip is still likelier than noise.
+    variances = np.where(is_exact, 1e12, effect + 1e-12)
+    if not (noise or is_exact.all()):
+        log_odds = np.where(np.repeat(is_exact, sizes), log_odds, log_odds.clip(-10, 10))
+    effects, _ = likeliest_effects(totals, log_odds, noise, variances)
+    log_odds = log_odds + np.repeat(effects, sizes)
+    part, below = np.where(is_exact, low % 1, 0), np.where(is_exact, np.floor(low), low)
+
+    def residuals(counts: Floats) -> Floats:
+        reports = Totals(sizes, heads, counts, np.where(is_exact, counts, high))
+        return count_likelihood(reports, log_odds, noise).residual
+
+    residual = residuals(below)
+    if part.any():
+        residual += np.repeat(part, sizes) * (residuals(below + (part > 0)) - residual)
+    chances = (expit(log_odds) + residual / heads.clip(1)).clip(0, 1)
+    people = np.add.reduceat(heads, np.cumsum(sizes) - sizes)
+    is_fixed = np.repeat(is_exact & ((low == 0) | (low == people)), sizes)
+    return np.where(is_fixed, np.repeat(low > 0, sizes), chances)

@@ -1,0 +1,108 @@
+"""The one solver: Fisher scoring of the parameters, in turn with an update of the scales."""
+
+import numpy as np
+from scipy.linalg import lapack
+
+from llpverify.algorithms.likelihood import thresholds as T
+from llpverify.algorithms.likelihood.data import Counts
+from llpverify.algorithms.likelihood.model import Fit, squares
+from llpverify.algorithms.likelihood.prior import Scales, better_effect_scales, better_weight_scale
+
+
+def settle(fit: Fit, scales: Scales | None = None) -> Fit:
+    """Step until the evidence stops changing."""
+    for _ in range(T.MOST_STEPS):
+        fit = step(fit, scales)
+        if is_settled(fit):
+            break
+    return fit
+
+
+def is_settled(fit: Fit) -> bool:
+    return bool(fit.pace < T.SETTLED * len(fit.parameters))
+
+
+def step(fit: Fit, scales: Scales | None = None) -> Fit:
+    """Update the scales, unless they are given, and then the parameters.
+
+    As the fit improves its prior weakens, so the plane sharpens no faster than it is located.
+    """
+    data, scales = fit.data, scales or _better_scales(fit)
+    is_same = scales.of_likelihood == fit.scales.of_likelihood
+    start = fit if is_same else Fit(data, fit.parameters, scales, fit.margins)
+    precision = fit.precision(scales)
+    gradient = start.gradient() - precision * fit.parameters
+    direction = lapack.dpotrs(fit.cholesky(precision), gradient)[0]
+    slope, before = float(gradient @ direction), start.objective(precision)
+    change, length = fit.features.times(direction[: fit.basis.width]), 1.0
+    for _ in range(40):
+        new = Fit(data, fit.parameters + length * direction, scales, fit.margins + length * change)
+        new = levelled(new, lack=before + 0.2 * length * slope - new.objective(precision))
+        gain = new.objective(precision) - before
+        if gain >= 0.2 * length * slope or length * slope < T.SETTLED:
+            break
+        length *= min(max(0.5 / (1 - gain / (length * slope)), 0.1), 0.6)
+    new.pace = gain if is_same else max(gain, abs(new.evidence - fit.evidence))
+    return new
+
+
+def levelled(fit: Fit, lack: float) -> Fit:
+    """Raise or lower all log-odds, if that makes up a good part of ``lack`` nats.
+
+    Large bags fix the mean count so tightly that the good weights lie in a narrow, curved valley.
+    This brings a step that has left the valley back into it.
+    """
+    if lack <= 0 or fit.scales.flips:
+        return fit
+    level = np.zeros(len(fit.parameters))
+    level[: fit.basis.width] = fit.basis.level
+    lift = 1.0 if fit.basis.intercept else fit.features.times(fit.basis.level)
+    slope = (fit.terms.residual * lift).sum()
+    curvature = fit.features.totals(fit.terms.spread * lift) ** 2 @ fit.terms.precision
+    if not lack * curvature < slope**2 < 4 * curvature**2:
+        return fit
+    move, precision = slope / curvature, fit.precision(fit.scales)
+    moved = Fit(fit.data, fit.parameters + move * level, fit.scales, fit.margins + move * lift)
+    return max(fit, moved, key=lambda each: each.objective(precision))
+
+
+def sampling_error(fit: Fit) -> tuple[float, float]:
+    """For sampled rows: the variance of the margins within a bag, and the reliability of its mean.
+
+    Reliability is the share of the variance of the bags' mean margins that is not sampling error.
+    The counts show the weights shrunk by that factor, as in any regression on a noisy measurement.
+    """
+    if not isinstance(fit.data, Counts) or not fit.data.reading.sampling.any():
+        return 0.0, 1.0
+    (sizes, heads, _, _), people, sampling, _ = fit.data.reading
+    means = fit.features.totals(heads * fit.margins) / people.clip(1)
+    squares = heads @ (fit.margins - np.repeat(means, sizes)) ** 2
+    within = squares / (people @ (1 - sampling).clip(0) + 1e-9)
+    return float(within), float(max(1 - within * sampling.mean() / (means.var() + 1e-12), 0.5))
+
+
+def _better_scales(fit: Fit) -> Scales:
+    scales, basis, terms = fit.scales, fit.basis, fit.terms
+    precision = fit.precision(scales)
+    measured = (1 - precision * squares(fit.root)).clip(1e-12)
+    scales = better_weight_scale(
+        scales, basis.variances, fit.weights[: basis.rank], measured[: basis.rank]
+    )
+    within, reliability = sampling_error(fit)
+    scales = scales._replace(within=within / reliability)
+    # The fit has absorbed a part of each bag's error, which is given back, as in REML.
+    if scales.effect:
+        slopes, spreads = map(fit.features.totals, (terms.residual, terms.spread))
+        known = (terms.precision * spreads**2) @ (1 - fit.leverage)
+        own = scales.effect * float(slopes @ slopes), scales.effect * float(known)
+        part = slice(basis.width, basis.width + len(fit.context))
+        shared = float(fit.context @ fit.context) / scales.context, float(measured[part].sum())
+        scales = better_effect_scales(scales, own, shared)
+    if scales.noise:
+        slope = 2 * terms.by_noise.clip(max=1e3).sum() + terms.precision @ fit.leverage
+        known = (terms.precision / (1 + terms.precision / 2)) @ (1 - fit.leverage)
+        scales = scales._replace(noise=scales.noise * float(np.clip(1 + slope / known, 0.25, 8)))
+    if scales.wild:
+        wild = np.exp(fit.log_wild - terms.log).mean()
+        scales = scales._replace(wild=float(np.clip(wild, 1e-9, 0.5)))
+    return scales
