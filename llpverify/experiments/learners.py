@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from numpy.random import Generator
+from scipy.special import expit
 
 from llpverify.algorithms.paper import BagStream, learn_mean, learn_spectral
 from llpverify.experiments import fingerprint, limits
@@ -112,6 +113,20 @@ def _field(name: str, label: str, function: str, effort: float = 10) -> Learner:
     return _shipped(name, label, f"baselines.field{function}", limits.tuned, effort=effort)
 
 
+def _load_likelihood() -> Train:
+    from llpverify.algorithms.likelihood.learn import infer
+
+    def train(data: TrainingData, rng: Generator) -> Fitted:
+        found = infer(data.bags, data.fit_intercept)
+        fitted = Fitted.from_halfspace(found.learned.halfspace, data.bags.rows.shape[1])
+        floor, ceiling = found.rows.limits  # As in ``LLPClassifier.predict_proba``.
+        return fitted._replace(
+            probabilities=lambda rows: floor + (ceiling - floor) * expit(fitted.margins(rows))
+        )
+
+    return train
+
+
 def _load_supervised() -> Train:
     from llpverify.algorithms.baselines.supervised import learn_supervised
 
@@ -144,7 +159,7 @@ BUILT_IN = {
             effort=500,
             most_bags=2000,
         ),
-        _shipped("llp", "LLPClassifier", "likelihood:learn_likelihood", limits.likelihood),
+        Learner("llp", "LLPClassifier", _load_likelihood, (limits.likelihood, limits.in_memory)),
         _field("naive", "Naive", ":learn_naive"),
         _field("mean-map", "Mean map", ":learn_mean_map"),
         _field("invcal", "InvCal", ":learn_invcal"),

@@ -61,7 +61,7 @@ class Scenario:
     def values(self) -> float:
         if self.table is None:
             return self._drawn_rows * self._synthetic[1]
-        return min(len(self.table), self.rows or np.inf) * self.table.rows.shape[1]
+        return float(self.table.rows[: self.rows].size)
 
     def draw(self, repeat: int, seed: int) -> BaggedSplit:
         """Every rule gets the same test rows, so that the rules too can be compared in pairs."""

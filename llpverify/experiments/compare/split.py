@@ -8,7 +8,7 @@ from numpy.random import Generator
 from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
-from llpverify.algorithms.baselines.field.tuning import calibrate
+from llpverify.algorithms.baselines.field.tuning import platt
 from llpverify.experiments.fitted import Fitted
 from llpverify.problems import Bags
 from llpverify.problems.arrays import Bools, Floats
@@ -51,7 +51,7 @@ class BaggedSplit:
         }
 
     def _probabilities(self, fitted: Fitted) -> Floats:
-        """A learner that gives none has its margins scaled to match the training bags' shares."""
+        """A learner that gives none has its margins Platt-scaled on the training bags' counts."""
         own = fitted.probabilities(self.test.rows)
         if own is not None:
             if own.min() < 0 or own.max() > 1:
@@ -59,5 +59,5 @@ class BaggedSplit:
             return own
         margins = fitted.margins(self.bags.rows)
         unit = max(float(margins.std()), float(np.abs(margins).max()) / 1e6) or 1.0
-        _, slope, shift = calibrate(self.bags, margins / unit, self.fit_intercept)
+        _, slope, shift = platt(self.bags, margins / unit, shift=self.fit_intercept)
         return np.asarray(expit(slope * fitted.margins(self.test.rows) / unit + shift))

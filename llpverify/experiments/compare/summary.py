@@ -26,13 +26,12 @@ def summarise(scores: pd.DataFrame) -> pd.DataFrame:
     """
     learners = scores.learner.unique().tolist()
     reference, parts = CEILING if CEILING in learners else learners[0], []
-    for (data, bags), cell in scores.groupby(CELL, sort=False):
+    for _, cell in scores.groupby(CELL, sort=False):
+        place = {name: cell[name].iloc[0] for name in CELL} | {"bag_size": cell.bag_size.mean()}
         for metric in (*METRICS, "seconds"):
             table = cell.pivot(index="repeat", columns="learner", values=metric)
             part = _metric(table[cell.learner.unique()], metric, reference).reset_index()
-            parts.append(
-                part.assign(data=data, bags=bags, bag_size=cell.bag_size.mean(), metric=metric)
-            )
+            parts.append(part.assign(**place, metric=metric))
     summary = pd.concat(parts, ignore_index=True).assign(reference=reference)
     return summary[[*CELL, "bag_size", "learner", "metric", *_COLUMNS, "reference"]]
 
@@ -45,7 +44,7 @@ def standings(summary: pd.DataFrame) -> pd.DataFrame:
     columns = {"cells": seconds.size(), "seconds": seconds.median()}
     for metric in METRICS:
         columns |= {f"{metric}_best": best[metric], f"{metric}_gap": gaps[metric]}
-    return pd.DataFrame(columns).loc[learners]
+    return pd.DataFrame(columns).reindex(learners)
 
 
 def _metric(table: pd.DataFrame, metric: str, reference: str) -> pd.DataFrame:

@@ -1,5 +1,7 @@
 """A comparison as tables."""
 
+from typing import Any
+
 import pandas as pd
 
 from llpverify.experiments.compare import Scoreboard
@@ -47,7 +49,7 @@ def by_cell(found: Scoreboard, metric: str) -> Sheet:
     return Sheet(TITLES[metric], [*CELL, *map(label_of, learners)], rows, left=2)
 
 
-def _entry(row: "pd.Series[float]", found: Scoreboard) -> str:
+def _entry(row: "pd.Series[Any]", found: Scoreboard) -> str:
     if row["repeats"] == 0:
         return "failed"
     if row["metric"] == "seconds":

@@ -3,6 +3,7 @@ import pytest
 from sklearn.base import BaseEstimator
 from sklearn.neighbors import KNeighborsRegressor
 
+from llpverify import LLPClassifier
 from llpverify.experiments.compare import compare
 from llpverify.problems.labelled import LabelledRows
 from llpverify.reference import learn_general
@@ -27,6 +28,12 @@ def test_a_learner_that_is_not_linear_can_beat_the_linear_ceiling():
     own, linear = found.scores.groupby("learner", sort=False).accuracy.mean()
     assert own > 0.8 > 0.65 > linear
     assert found.scores.log_loss.notna().all()
+
+
+def test_the_registrys_llp_scores_as_the_estimator_does():
+    found = compare(["llp", LLPClassifier()], data="noisy:3", bags="random:2", repeats=1)
+    by_name, by_estimator = found.scores[["accuracy", "auc", "log_loss"]].to_numpy()
+    assert by_name == pytest.approx(by_estimator)
 
 
 def test_all_is_every_learner_that_applies():

@@ -8,12 +8,13 @@ earlier solution, so the dual coordinate descent of Hsieh et al. (2008) is writt
 """
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 import numpy as np
 from numpy.random import Generator
 
-from llpverify.algorithms.baselines.field.tuning import Rating, calibrate, tune
+from llpverify.algorithms.baselines.field.tuning import platt, tune
 from llpverify.algorithms.contract import Learned
 from llpverify.algorithms.likelihood.compiled import compiled
 from llpverify.problems import Bags
@@ -36,20 +37,13 @@ _TOLERANCE = 0.02
 
 
 def learn_alter_svm(bags: Bags, rng: Generator, *, fit_intercept: bool = True) -> Learned:
-    """Choose C and Cp by how well the predicted labels add up in held-out bags.
-
-    Platt scaling of the margin gives the log-odds.
-    """
+    """Choose C and Cp on held-out bags. Platt scaling of the margin gives the log-odds."""
 
     def candidates(bags: Bags) -> Iterator[Floats]:
         for share_cost in SHARE_COSTS:
             yield from islice(anneal(bags, rng, COSTS, share_cost, _STARTS), 0, None, 2)
 
-    def rate(bags: Bags, margins: Floats) -> Rating:
-        misses = bags.sums(margins > 0) - bags.counts
-        return calibrate(bags, margins, fit_intercept)._replace(loss=np.sum(misses**2 / bags.sizes))
-
-    return tune(candidates, rate, bags, rng, fit_intercept)
+    return tune(candidates, partial(platt, shift=fit_intercept), bags, rng, fit_intercept)
 
 
 def anneal(

@@ -33,7 +33,7 @@ def ridge_path(
     def objective(scaled: Floats, units: Floats, ridge: Floats) -> tuple[float, Floats]:
         w = scaled * units
         value, slopes = loss(rows @ w)
-        return value + ridge @ w**2 / 2, (slopes @ rows + ridge * w) * units
+        return value + float(ridge @ w**2) / 2, (slopes @ rows + ridge * w) * units
 
     least = 0.0
     for penalty in penalties:

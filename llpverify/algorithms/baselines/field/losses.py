@@ -109,7 +109,7 @@ def _logistic(bags: Bags, labels: Floats, weights: Floats) -> MarginLoss:
 
 def _probabilities(margins: Floats) -> Floats:
     """The logistic function. NumPy's vectorised exp makes this a few times as fast as ``expit``."""
-    return 1 / (1 + np.exp(np.minimum(-margins, 700)))
+    return np.asarray(1 / (1 + np.exp(np.minimum(-margins, 700))))
 
 
 def _rate(bags: Bags) -> float:

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 from scipy.optimize import minimize
 
-from llpverify.algorithms.baselines.field.losses import proportion_matching
 from llpverify.algorithms.contract import Learned
+from llpverify.algorithms.likelihood.counts import Totals, count_likelihood
 from llpverify.algorithms.whitening import whitening
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import Floats, Ints, finite
@@ -72,34 +72,28 @@ def tune(
 
 
 def platt(bags: Bags, margins: Floats, *, shift: bool) -> Rating:
-    """Platt scaling without labels: the slope and shift with which the shares match best.
+    """Platt scaling without labels: the slope and shift under which the counts are likeliest.
 
-    The slope stays positive, so the rows keep their order. A wide log-normal prior on the spread
-    of the log-odds settles it where there are few bags.
+    Matching the shares would do less well. Where each bag has its own rate, that drives the slope
+    far too high. The slope stays positive, so the rows keep their order, and a wide log-normal
+    prior on the spread of the log-odds settles it where there are few bags.
     """
     centre = margins.mean() * shift
     spread = max(float(margins.std()), 0.01)  # Any less is the optimiser's error.
-    loss, unit = proportion_matching(bags), 2 * (margins - centre) / spread
-    precision = 1 / (1.5**2 * len(bags))
+    unit, precision = 2 * (margins - centre) / spread, 1 / 1.5**2
+    totals = Totals(bags.sizes, np.ones(len(margins), dtype=np.int64), bags.counts, bags.counts)
 
     def objective(point: Floats) -> tuple[float, Floats]:
         scaled = np.exp(point[0]) * unit
-        value, slopes = loss(scaled + point[1])
-        gradient = np.array([slopes @ scaled + precision * point[0], slopes.sum()])
-        return value + precision * point[0] ** 2 / 2, gradient
+        terms = count_likelihood(totals, scaled + point[1])
+        value = precision * point[0] ** 2 / 2 - terms.log.sum()
+        gradient = [precision * point[0] - terms.residual @ scaled, -terms.residual.sum()]
+        return value / len(bags), np.array(gradient) / len(bags)
 
     bounds = [(-10, 10), (None, None) if shift else (0, 0)]
     found = minimize(objective, np.zeros(2), jac=True, bounds=bounds, options={"gtol": 1e-3})
     slope = 2 * np.exp(found.x[0]) / spread
     return Rating(found.fun, slope, found.x[1] - slope * centre)
-
-
-def calibrate(bags: Bags, margins: Floats, fit_intercept: bool) -> Rating:
-    """``platt`` for a classifier that has a boundary of its own, such as an SVM.
-
-    If all bags have the same share, a constant would match them best, so the boundary then stays.
-    """
-    return platt(bags, margins, shift=bool(fit_intercept and np.ptp(bags.counts / bags.sizes) > 0))
 
 
 def _components(moments: Floats, centre: Floats) -> Floats:

@@ -19,6 +19,7 @@ from llpverify.verification.strategies import grid, parameters
 _SETTINGS = parameters(q=st.integers(1, 8), offset=grid(-1, 1, 4))
 _CORNERS = [{"q": 8, "offset": -1.0}]
 _SLOPE = 1.5
+_CLASSIFIERS = np.array([[1, 0], [-0.5, 1]])
 
 _BAGS = 2000
 """A loss takes the overall rate from its own m bags, which biases it by about 1/m."""
@@ -40,7 +41,7 @@ def _unbiased(
     from_counts, from_labels = [], []
     for _ in range(trial.size(24)):
         bags, labels = _draw(q, offset, trial.rng)
-        loss, classifiers = getattr(losses, method)(bags), [[1, 0], [-0.5, 1]] @ bags.rows.T
+        loss, classifiers = getattr(losses, method)(bags), _CLASSIFIERS @ bags.rows.T
         from_counts.append([loss(margins)[0] for margins in classifiers])
         from_labels.append(row_loss(expit(classifiers), labels).mean(axis=1))
     ratio = function_of_means(np.divide, from_counts, from_labels)
@@ -94,7 +95,7 @@ def proportion_matching_is_consistent(trial: Trial, q: int, offset: float) -> Ch
     """
     from llpverify.algorithms.baselines.field import descent, losses
 
-    fits = []
+    fits: list[Floats] = []
     for _ in range(trial.size(48)):
         bags, _ = _draw(q, offset, trial.rng)
         fits += descent.ridge_path(losses.proportion_matching, bags, intercept=True, penalties=[0])
