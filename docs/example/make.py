@@ -31,4 +31,7 @@ voters = survey[list(NAMES)].rename(columns=NAMES)
 voters["party"] = [PARTIES[code] for code in voters.party]
 voters.to_csv(folder / "voters.csv", index=False)
 survey.vote.groupby(voters.place).sum().rename("dole_votes").to_csv(folder / "places.csv")
+sides = voters.party.str.extract("(Democrat|independent|Republican)")[0].str.lower() + "s"
+areas = voters.groupby(["place", sides]).size().unstack(fill_value=0)
+areas.assign(dole_votes=survey.vote.groupby(voters.place).sum()).to_csv(folder / "areas.csv")
 survey.vote.rename("dole").to_csv(folder / "votes.csv", index=False)

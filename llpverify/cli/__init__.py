@@ -12,7 +12,17 @@ import traceback
 from collections.abc import Sequence
 from importlib import import_module
 
-COMMANDS = ["verify", "claims", "plan", "reproduce", "scaling", "compare", "fit", "predict"]
+COMMANDS = [
+    "verify",
+    "claims",
+    "plan",
+    "reproduce",
+    "scaling",
+    "compare",
+    "fit",
+    "predict",
+    "rates",
+]
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -3,7 +3,7 @@
 import argparse
 
 from llpverify.cli.arguments import Commands
-from llpverify.cli.fit import add_spelling
+from llpverify.cli.fit import TABLE, add_spelling
 
 
 def register(commands: Commands) -> None:
@@ -14,7 +14,7 @@ def register(commands: Commands) -> None:
         "Exits with 1 if the training data did not determine the model.",
     )
     parser.add_argument("model", metavar="MODEL.json", help="written by llpverify fit")
-    parser.add_argument("rows", metavar="ROWS", help="a CSV or Parquet file with its columns")
+    parser.add_argument("rows", metavar="ROWS", help=f"{TABLE} with its columns")
     parser.add_argument(
         "--out", required=True, metavar="PREDICTIONS", help="a .csv, .tsv or .parquet file to write"
     )

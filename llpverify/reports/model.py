@@ -1,10 +1,12 @@
 """A fitted model and its predictions, in the terminal."""
 
 import sys
+from collections.abc import Sequence
 from typing import TextIO
 
 from rich.cells import cell_len
 
+from llpverify.reports.text import printable
 from llpverify.tabular import Model, Predictions
 from llpverify.tabular.text import counted
 
@@ -15,51 +17,69 @@ _CHECK = (
 )
 
 
-def print_model(model: Model, path: str) -> None:
+def print_model(
+    model: Model, notes: list[str], paths: Sequence[str | None], stream: TextIO
+) -> None:
     """The coefficients, what was done with the columns, and the verdict last."""
-    rows, bags, positives = (model.training[key] for key in ("rows", "bags", "positives"))
-    _say(f"{counted(rows, 'row')} in {counted(bags, 'bag')}, {positives / rows:.1%} positive\n")
+    rows, bags, people = (model.training[key] for key in ("rows", "bags", "people"))
+    heads = f" ({people:,.0f} people)" if people != rows else ""
+    share = model.training["positives"] / people
+    print(
+        f"{counted(rows, 'row')}{heads} in {counted(bags, 'bag')}, {share:.1%} positive\n",
+        file=stream,
+    )
     terms = model.coefficients()
     shown = terms.loc[terms.effect.abs().nlargest(MOST_TERMS).index].sort_index()
-    lines = [("column", "", "log-odds", "per s.d.")]
-    for column, term, weight, effect in shown.itertuples(index=False):
+    lines = [["column", "", "log-odds", "95% interval", "per s.d."]]
+    for column, term, weight, effect, low, high in shown.itertuples(index=False):
         scaled = f"{effect:+.2f}" if term.startswith("per ") else ""
-        lines.append((_printable(column), _printable(term), f"{weight:+.4g}", scaled))
-    lines.append(("(average row)", "", f"{model.intercept:+.4g}", ""))
-    widths = [max(map(cell_len, cells)) for cells in zip(*lines, strict=True)]
-    for line in lines:
-        a, b, c, d = (" " * (n - cell_len(cell)) for n, cell in zip(widths, line, strict=True))
-        _say(f"{line[0]}{a}  {line[1]}{b}  {c}{line[2]}  {d}{line[3]}".rstrip())
+        lines.append([column, term, f"{weight:+.4g}", f"{low:+.3g} to {high:+.3g}", scaled])
+    lines.append(["(average row)", "", f"{model.intercept:+.4g}", "", ""])
+    print_columns(lines, "<<>>>", stream)
     if len(terms) > len(shown):
-        _say(f"... and {len(terms) - len(shown):,} smaller terms, in the model's file")
-    _say("")
-    for note in model.notes:
-        _say(f"Note: {_printable(note)}.")
-    _say(_CHECK.format(**model.check))
-    _say(f"Wrote {path}")
+        print(
+            f"... and {len(terms) - len(shown):,} smaller terms, in the model's file", file=stream
+        )
+    print(file=stream)
+    print_notes(model.notes + notes, stream)
+    print(_CHECK.format(**model.check), file=stream)
+    print_written(paths, stream)
     _warn(model.warning)
 
 
 def print_predictions(predictions: Predictions, notes: list[str], path: str) -> None:
     """All on stderr, so that the predictions themselves may go to /dev/stdout."""
-    for note in predictions.notes + notes:
-        _say(f"Note: {_printable(note)}.", sys.stderr)
+    print_notes(predictions.notes + notes, sys.stderr)
     labels = predictions.labels
-    _say(f"Wrote {path}: {counted(len(labels), 'row')}, {labels.sum():,} predicted 1", sys.stderr)
+    print(
+        f"Wrote {path}: {counted(len(labels), 'row')}, {labels.sum():,} predicted 1",
+        file=sys.stderr,
+    )
     _warn(predictions.warning)
+
+
+def print_columns(lines: Sequence[Sequence[str]], sides: str, stream: TextIO) -> None:
+    """Align cells to the left (<) or the right (>). Unlike Rich's tables, this cuts no text."""
+    lines = [list(map(printable, line)) for line in lines]
+    widths = [max(map(cell_len, cells)) for cells in zip(*lines, strict=True)]
+    for line in lines:
+        cells = zip(line, sides, widths, strict=True)
+        padded = (
+            f"{cell:{side}{width - cell_len(cell) + len(cell)}}" for cell, side, width in cells
+        )
+        print("  ".join(padded).rstrip(), file=stream)
+
+
+def print_notes(notes: Sequence[str], stream: TextIO) -> None:
+    for note in notes:
+        print(f"Note: {printable(note)}.", file=stream)
+
+
+def print_written(paths: Sequence[str | None], stream: TextIO) -> None:
+    if any(paths):
+        print("Wrote", " and ".join(filter(None, paths)), file=stream, flush=True)
 
 
 def _warn(warning: str | None) -> None:
     if warning:
-        _say(f"llpverify: WARNING: {warning}.", sys.stderr)
-
-
-def _printable(text: str) -> str:
-    """Spell out control characters, so that users' text cannot steer the terminal."""
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
-
-
-def _say(text: str, stream: TextIO | None = None) -> None:
-    stream = stream or sys.stdout
-    encoding = stream.encoding or "utf-8"
-    print(text.encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+        print(f"llpverify: WARNING: {warning}.", file=sys.stderr)

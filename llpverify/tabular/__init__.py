@@ -1,11 +1,9 @@
-"""Learning from users' own tables: what ``llpverify fit`` and ``llpverify predict`` call.
-
-model = fit("rows.csv", bag="town", count="votes")  # A CSV file, a Parquet file or a DataFrame.
-predict(model, "new.csv").to_pandas()
-"""
+"""Learning from users' own tables: what ``llpverify fit``, ``predict`` and ``rates`` call."""
 
 from llpverify.tabular.fitting import fit
 from llpverify.tabular.model import Model
-from llpverify.tabular.predicting import Predictions, predict
+from llpverify.tabular.predicting import predict
+from llpverify.tabular.subgroups import Rates, rates
+from llpverify.tabular.writing import Predictions
 
-__all__ = ["Model", "Predictions", "fit", "predict"]
+__all__ = ["Model", "Predictions", "Rates", "fit", "predict", "rates"]

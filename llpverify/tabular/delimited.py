@@ -6,8 +6,7 @@ import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import islice
+from functools import cache
 from typing import Any, NamedTuple
 
 import pyarrow as pa
@@ -17,42 +16,40 @@ import pyarrow.csv
 from llpverify.tabular.table import Table
 from llpverify.tabular.text import counted, fold, quote
 
-SEPARATORS = ",;\t|"
 HEADER_LINES = 100
 """How far down the header may be."""
 
-SUMMARY = re.compile(
-    r"((.+ )?((sub)?totals?|average)|sum|mean|overall|totale|totaal|total général"
-    r"|summe|gesamt(summe|ergebnis)?|suma|somme|итого|合计|总计|合計):?"
-)
+LONGEST_LINE = 2**24
 
 
-class Header(NamedTuple):
+class _Header(NamedTuple):
     cells: list[str]
     separator: str
     last_line: int
-
-    @property
-    def width(self) -> int:
-        return sum(bool(cell.strip()) for cell in self.cells)
+    width: int
+    """How many of its cells are filled."""
 
 
 def read_delimited(
     origin: str, content: bytes, wanted: Sequence[str], encoding: str | None
 ) -> Table:
+    """Arrow reads the rows. The slower ``csv`` finds the header, and line numbers for messages."""
     marked = content.startswith(BOM_UTF8) or encoding is not None
     if encoding or not content.isascii():
         content = _as_utf8(origin, content, encoding or "utf-8")
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
     lines = content[: 2**20].splitlines(keepends=True)[:HEADER_LINES]
     header = _find_header(origin, lines, wanted)
-    body = _Body(origin, content, sum(map(len, lines[: header.last_line])), header)
-    saved = body.read()
+    body = content[sum(map(len, lines[: header.last_line])) :]
+    saved = _read_body(origin, body, header)
     data = _without_blanks(saved)
+    starts = cache(lambda: list(_row_starts(origin, body, header, strict=False)))
+    blank = len(saved) - len(data)
+    notes = (f"skipped {counted(blank, 'row')} in which every cell is empty",) if blank else ()
     marked = marked and not content.isascii()
-    blank_rows = len(saved) - len(data)
-    table = Table(origin, data, body.place, header.separator, marked=marked, blank_rows=blank_rows)
-    _refuse_summary(table)
-    return table
+    return Table(
+        origin, data, lambda row: f"line {starts()[row]}", header.separator, None, marked, notes
+    )
 
 
 def _as_utf8(origin: str, content: bytes, encoding: str) -> bytes:
@@ -68,17 +65,18 @@ def _as_utf8(origin: str, content: bytes, encoding: str) -> bytes:
         ) from error
 
 
-def _find_header(origin: str, lines: list[bytes], wanted: Sequence[str]) -> Header:
+def _find_header(origin: str, lines: list[bytes], wanted: Sequence[str]) -> _Header:
     """The line and the separator that give most of the wanted names; the first, among equals."""
     names, candidates = set(map(fold, wanted)), []
     texts = [line.decode(errors="replace") for line in lines]
-    for separator in SEPARATORS:
+    for separator in ",;\t|":
         reader = csv.reader(texts, delimiter=separator, skipinitialspace=True)
         with suppress(csv.Error):
             for cells in reader:
-                candidates.append(Header(cells, separator, reader.line_num))
+                width = sum(bool(cell.strip()) for cell in cells)
+                candidates.append(_Header(cells, separator, reader.line_num, width))
 
-    def merit(line: Header) -> tuple[int, int, int]:
+    def merit(line: _Header) -> tuple[int, int, int]:
         # A title may repeat a name, but seldom fills three cells.
         return len(names.intersection(map(fold, line.cells))), min(line.width, 3), -line.last_line
 
@@ -96,73 +94,60 @@ def _find_header(origin: str, lines: list[bytes], wanted: Sequence[str]) -> Head
     return header
 
 
-@dataclass(frozen=True)
-class _Body:
-    """What lies below the header. Arrow reads it; the slower ``csv`` finds lines for messages."""
-
-    origin: str
-    content: bytes
-    start: int
-    header: Header
-
-    def read(self) -> Any:
-        names, separator = self.header.cells, self.header.separator
-        keys, quoted = list(map(str, range(len(names)))), b'"' in self.content
-        if self.start == len(self.content):
-            return pa.table([pa.array([], pa.string())] * len(names), names=names)
-        try:
-            data = pyarrow.csv.read_csv(
-                pa.py_buffer(self.content).slice(self.start),
-                pyarrow.csv.ReadOptions(column_names=keys, block_size=2**22),
-                pyarrow.csv.ParseOptions(
-                    delimiter=separator,
-                    newlines_in_values=quoted,
-                    invalid_row_handler=lambda row: (
-                        "error" if row.text.replace(separator, "").strip() else "skip"
-                    ),
+def _read_body(origin: str, body: bytes, header: _Header) -> Any:
+    keys, separator, quoted = (
+        list(map(str, range(len(header.cells)))),
+        header.separator,
+        b'"' in body,
+    )
+    try:
+        data = pyarrow.csv.read_csv(
+            pa.py_buffer(body or b"\n"),
+            pyarrow.csv.ReadOptions(column_names=keys, block_size=LONGEST_LINE),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=quoted,
+                invalid_row_handler=lambda row: (
+                    "error" if row.text.replace(separator, "").strip() else "skip"
                 ),
-                pyarrow.csv.ConvertOptions(
-                    column_types=dict.fromkeys(keys, pa.string()),
-                    null_values=[""],
-                    strings_can_be_null=True,
-                    check_utf8=False,
-                ),
-            )
-        except pa.ArrowInvalid as error:
-            self._refuse_malformed()
-            raise ValueError(f"{self.origin} is not readable CSV: {quote(str(error))}") from error
-        breaks = max(self.content.count(end, self.start) for end in (b"\n", b"\r")) if quoted else 0
-        if breaks >= data.num_rows + self.content.endswith((b"\n", b"\r")) and quoted:
-            self._refuse_malformed()  # Arrow lets an unclosed quote swallow the rows below it.
-        return data.rename_columns(names)
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(keys, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+                check_utf8=False,
+            ),
+        )
+    except pa.ArrowInvalid as error:
+        list(_row_starts(origin, body, header, strict=True))
+        raise ValueError(f"{origin} is not readable CSV: {quote(str(error))}") from error
+    # Arrow lets an unclosed quote swallow the lines below it.
+    if quoted and max(map(body.count, (b"\n", b"\r"))) >= len(data) + (body[-1:] in b"\r\n"):
+        list(_row_starts(origin, body, header, strict=True))
+    return data.rename_columns(header.cells)
 
-    def place(self, row: int) -> str:
-        return f"line {next(islice(self._records(strict=False), row, None))[0]}"
 
-    def _records(self, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
-        """Each row that is not blank, and the line that it starts on."""
-        text = io.TextIOWrapper(io.BytesIO(self.content[self.start :]), "utf-8", newline="")
-        reader = csv.reader(text, delimiter=self.header.separator, strict=strict)
-        line = first = self.header.last_line + 1
-        try:
-            for cells in reader:
-                if any(map(str.strip, cells)):
-                    yield line, cells
-                line = first + reader.line_num
-        except csv.Error as error:
-            raise ValueError(
-                f"{self.origin}, line {line}: a quotation mark is unclosed or misplaced ({error})"
-            ) from error
-
-    def _refuse_malformed(self) -> None:
-        for line, cells in self._records(strict=True):
-            if len(cells) != len(self.header.cells):
-                raise ValueError(
-                    f"{self.origin}, line {line}: {quote(self.header.separator.join(cells))} has "
-                    f"{counted(len(cells), 'cell')}, but the header on line "
-                    f"{self.header.last_line} has {len(self.header.cells)}. Delete the line if it "
-                    f"is no row, and put quotes around a cell with {self.header.separator!r} in it"
-                )
+def _row_starts(origin: str, body: bytes, header: _Header, *, strict: bool) -> Iterator[int]:
+    """The line on which each row starts. If ``strict``, a malformed row is an error."""
+    text = io.TextIOWrapper(io.BytesIO(body), "utf-8", newline="")
+    reader = csv.reader(text, delimiter=header.separator, strict=strict)
+    line = first = header.last_line + 1
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                if strict and len(cells) != len(header.cells):
+                    raise ValueError(
+                        f"{origin}, line {line}: {quote(header.separator.join(cells))} has "
+                        f"{counted(len(cells), 'cell')}, but the header on line {first - 1} has "
+                        f"{len(header.cells)}. Delete the line if it is no row, and put quotes "
+                        f"around a cell with {header.separator!r} in it"
+                    )
+                yield line
+            line = first + reader.line_num
+    except csv.Error as error:
+        raise ValueError(
+            f"{origin}, line {line}: a quotation mark is unclosed or misplaced ({error})"
+        ) from error
 
 
 def _without_blanks(data: Any) -> Any:
@@ -182,14 +167,3 @@ def _without_blanks(data: Any) -> Any:
     return data.select(
         [j for j, name in named if name.strip() or not pc.all(blank(data[j])).as_py()]
     )
-
-
-def _refuse_summary(table: Table) -> None:
-    """A row of totals would pass for a bag of one row, and its sums for that row's features."""
-    for row in range(max(len(table) - 3, 1), len(table)):
-        for column, cells in enumerate(table.data.columns):
-            cell = cells[row].as_py() or ""
-            if SUMMARY.fullmatch(fold(cell)) and pc.sum(pc.equal(cells, cell)).as_py() == 1:
-                raise table.fault(row, column, "so this looks like a row of totals. Delete it")
-            if cell.strip():
-                break

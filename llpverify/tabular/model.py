@@ -2,59 +2,99 @@
 
 import json
 import math
-from dataclasses import asdict, dataclass
+import re
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any
 
+import msgspec
 import pandas as pd
 
 from llpverify.files import AnyPath, write_text
+from llpverify.tabular.schema import Column
+from llpverify.tabular.writing import Predictions
 
-FORMAT = 1
+FORMAT = 2
 KIND = "llpverify model"
 WARNINGS = {
     "determined": None,
     "up_to_flip": "the data determine this model only up to a flip: 0 and 1 may be swapped",
     "undetermined": "the data do not determine this model: it may be no better than a guess",
 }
+PER = {"number": "per unit", "percent": "per 100%", "date": "per day", "duration": "per second"}
+Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]
 
 
-@dataclass(frozen=True)
-class Slope:
-    """Adds ``weight * (value - mean)``, or ``empty`` for an empty cell. A date counts in days."""
+@dataclass(frozen=True, kw_only=True)
+class Slope(Column):
+    """Adds ``weight * (value - mean)``, or ``empty`` for an empty cell."""
 
-    column: str
-    kind: Literal["number", "percent", "date"]
     weight: float
     mean: float
     deviation: float
     empty: float
+    intervals: list[tuple[float, float]] = field(default_factory=list)
+    """One for each of the ``parts``."""
+
+    def parts(self) -> list[tuple[str, float, float]]:
+        """The name of each weight, the weight, and the factor that makes it an effect."""
+        empty = [("(empty)", self.empty, 1.0)] if self.empty else []
+        return [(PER[self.kind], self.weight, self.deviation), *empty]
 
 
-@dataclass(frozen=True)
-class Levels:
+@dataclass(frozen=True, kw_only=True)
+class Levels(Column):
     """Adds the weight of the cell's category, or ``other``. The training rows' mean is zero.
 
     ``other`` was learned from the rare categories if they were ``pooled``, and is zero if not.
     """
 
-    column: str
-    kind: Literal["category"]
     weights: dict[str, float]
     other: float
     pooled: bool
+    intervals: list[tuple[float, float]] = field(default_factory=list)
+
+    def parts(self) -> list[tuple[str, float, float]]:
+        own = [(f"= {level}" if level else "(empty)", w, 1.0) for level, w in self.weights.items()]
+        return own + [("(other)", self.other, 1.0)] * self.pooled
 
 
 @dataclass(frozen=True)
 class Model:
-    """A row is positive where ``intercept`` plus its terms is above zero."""
+    """What ``fit`` learned. A row is positive where ``intercept`` plus its terms is above zero.
+
+    Attributes
+    ----------
+    intercept : float
+        The log-odds of the average training row.
+    terms : list
+        One for each column: how to read it, and its weights.
+    check : dict
+        The learner's verdict from held-out bags: ``status``, ``message`` and their figures.
+    training : dict
+        The options, and the numbers of rows, bags and positives.
+    notes : list of str
+        What was left out, filled in or assumed.
+    chance_limits : tuple of float
+        The probabilities at log-odds of minus and plus infinity: 0 and 1, unless the totals show
+        that labels flip or are missed.
+    posterior : Predictions or None
+        Each training row's probability given its bag's total, if asked for. It is not saved.
+
+    Examples
+    --------
+    >>> age = Slope(column="age", kind="number", weight=0.1, mean=40, deviation=12, empty=0)
+    >>> Model(-0.5, [age], {"status": "determined"}, {}, []).coefficients().effect.round(2).tolist()
+    [1.2]
+    """
 
     intercept: float
     terms: list[Slope | Levels]
     check: dict[str, Any]
-    """The learner's verdict from held-out bags: ``status``, ``message`` and their figures."""
     training: dict[str, Any]
     notes: list[str]
+    chance_limits: tuple[float, float] = (0.0, 1.0)
+    posterior: Predictions | None = field(default=None, compare=False, repr=False)
 
     @property
     def warning(self) -> str | None:
@@ -62,69 +102,66 @@ class Model:
         return WARNINGS[self.check["status"]]
 
     def coefficients(self) -> pd.DataFrame:
-        """``weight`` is in log-odds; ``effect`` is that of one standard deviation of a number."""
-        rows: list[tuple[str, str, float, float]] = []
+        """Each ``weight`` in log-odds, with the ends ``low`` and ``high`` of its 95% interval.
+
+        ``effect`` is the weight of a category, or that of one standard deviation of a number.
+        """
+        rows = []
         for term in self.terms:
-            if isinstance(term, Slope):
-                unit = {"number": "per unit", "percent": "per 100%", "date": "per day"}[term.kind]
-                rows.append((term.column, unit, term.weight, term.weight * term.deviation))
-                levels = [("(empty)", term.empty)] if term.empty else []
-            else:
-                levels = [(f"= {k}" if k else "(empty)", w) for k, w in term.weights.items()]
-                levels += [("(other)", term.other)] if term.pooled else []
-            rows += [(term.column, level, weight, weight) for level, weight in levels]
-        return pd.DataFrame(rows, columns=["column", "term", "weight", "effect"])
+            ends = iter(term.intervals)  # Format 1 has none.
+            for name, weight, scale in term.parts():
+                rows.append(
+                    (term.column, name, weight, weight * scale, *next(ends, [math.nan] * 2))
+                )
+        return pd.DataFrame(rows, columns=["column", "term", "weight", "effect", "low", "high"])
 
     def save(self, path: AnyPath) -> None:
-        stored = {"kind": KIND, "format": FORMAT, **asdict(self)}
+        """Write the model as JSON, atomically."""
+        stored = {
+            "kind": KIND,
+            "format": FORMAT,
+            **vars(self),
+            "terms": list(map(asdict, self.terms)),
+        }
+        del stored["posterior"]
         write_text(path, json.dumps(stored, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
 
     @classmethod
     def load(cls, path: AnyPath) -> "Model":
+        """Read a model that this release or an earlier one saved."""
         try:
-            stored = json.loads(Path(path).read_bytes())
-        except (ValueError, RecursionError) as error:
+            stored = msgspec.json.decode(Path(path).read_text("utf-8-sig"))
+        except (ValueError, msgspec.DecodeError, RecursionError) as error:
             raise ValueError(f"{path} is not a model: it is not JSON ({error})") from error
         if not isinstance(stored, dict) or stored.get("kind") != KIND:
             raise ValueError(f"{path} is not a model from llpverify fit")
-        if stored.get("format") != FORMAT:
+        if stored.get("format") not in range(1, FORMAT + 1):
             raise ValueError(
-                f"{path} has model format {stored.get('format')!r}, and this release reads format "
-                f"{FORMAT}. Upgrade llpverify"
+                f"{path} has model format {stored.get('format')!r}, and this release reads formats "
+                f"1 to {FORMAT}. Upgrade llpverify"
             )
         try:
-            _field(_field(stored, "check", dict), "status", str, among=list(WARNINGS))
-            if not (terms := list(map(_term, _field(stored, "terms", list)))):
-                raise ValueError("it has no terms")
-            return cls(
-                _field(stored, "intercept", float),
-                terms,
-                stored["check"],
-                _field(stored, "training", dict),
-                _field(stored, "notes", list),
-            )
-        except ValueError as error:
+            file = msgspec.convert(stored, _File)
+            terms: list[Any] = [
+                msgspec.convert(t, Levels if t.get("kind") == "category" else Slope)
+                for t in file.terms
+            ]
+        except msgspec.ValidationError as error:
             raise ValueError(f"{path} is a damaged model: {error}") from error
+        if not terms or file.check.get("status") not in list(WARNINGS):
+            raise ValueError(f"{path} is a damaged model: it lacks its terms or its status")
+        for term in terms:
+            if stored["format"] == 1 and isinstance(term, Levels):  # It spelled 1e10 as 1e+10.
+                for level in filter(re.compile(r"-?[\d.]+e\+1[0-7]").fullmatch, list(term.weights)):
+                    term.weights.setdefault(f"{float(level):.0f}", term.weights[level])
+        return cls(file.intercept, terms, file.check, file.training, file.notes, file.chance_limits)
 
 
-def _term(stored: Any) -> Slope | Levels:
-    column = _field(stored, "column", str)
-    kind = _field(stored, "kind", str, among=["number", "percent", "date", "category"])
-    if kind != "category":
-        numbers = (_field(stored, key, float) for key in ("weight", "mean", "deviation", "empty"))
-        return Slope(column, kind, *numbers)
-    weights = _field(stored, "weights", dict)
-    weights = {level: _field(weights, level, float) for level in weights}
-    other, pooled = _field(stored, "other", float), _field(stored, "pooled", bool)
-    return Levels(column, kind, weights, other, pooled)
-
-
-def _field(stored: Any, key: str, kind: type, among: list[str] | None = None) -> Any:
-    value: Any = stored.get(key) if isinstance(stored, dict) else None
-    if kind is float and type(value) is int and abs(value) < 1e300:
-        value = float(value)
-    is_finite = not isinstance(value, float) or math.isfinite(value)
-    is_valid = is_finite and isinstance(value, kind)
-    if not is_valid or (among and value not in among):
-        raise ValueError(f"its field {key!r} is missing or invalid")
-    return value
+@dataclass
+class _File:
+    intercept: float
+    terms: list[dict[str, Any]]
+    check: dict[str, Any]
+    training: dict[str, Any]
+    notes: list[str]
+    chance_limits: tuple[Chance, Chance] = (0.0, 1.0)

@@ -26,13 +26,15 @@ def _grammar(mark: str, group: str) -> str:
 
 
 GRAMMARS = {".": _grammar(".", ","), ",": _grammar(",", ".")}
+NUMBER = "|".join([*GRAMMARS.values(), "^(true|false)$"])
 
 
 class Numbers(NamedTuple):
-    """``values`` is NaN where a cell is empty. If ``percent``, 35% has been read as 0.35."""
-
     values: Floats
-    percent: bool = False
+    """NaN where a cell is empty. 35% has been read as 0.35."""
+    decimal: str | None = None
+    unit: str = ""
+    """The % or the currency sign that the cells have."""
 
 
 def is_typed(cells: Cells) -> bool:
@@ -61,25 +63,19 @@ def matching(cells: Cells, pattern: str) -> Bools:
 
 
 def mostly(cells: Cells, pattern: str) -> bool:
-    return bool(2 * matching(cells, pattern).sum() >= len(cells))
+    return len(cells) > 0 and bool(2 * matching(cells, pattern).sum() >= len(cells))
 
 
-def look_like_numbers(cells: Cells) -> bool:
-    """Whether half of these tidy cells are numbers, none of them a code such as 007."""
-    numbers = "|".join([*GRAMMARS.values(), "^(true|false)$"])
-    return mostly(cells, numbers) and not matching(cells, r"^0\d+$").any()
-
-
-def read_numbers(table: Table, column: int, advice: str = "") -> Numbers:
-    """Every cell must be a finite number or empty."""
-    cells = table.data.column(column)
-    if is_typed(cells):
-        numbers = Numbers(_floats(cells))
+def read_numbers(table: Table, column: int, advice: str = "", cells: Cells = None) -> Numbers:
+    """Every cell must be a finite number or empty. ``cells`` stand in for the column's own."""
+    if cells is None and is_typed(table.data.column(column)):
+        numbers = Numbers(_floats(table.data.column(column)))
     else:
-        cells = table.text(column)
-        numbers = _parse(table, column, cells, _decimal_mark(table, column, cells), advice)
-    if (huge := np.abs(numbers.values) > LARGEST).any():
-        raise table.fault(int(huge.argmax()), column, f"but numbers must be below {LARGEST:g}")
+        cells = table.text(column) if cells is None else cells
+        mark = table.decimal or _decimal_mark(table, column, cells)
+        values, unit = _parse(table, column, cells, mark or ".", advice)
+        numbers = Numbers(values, mark, unit)
+    table.refuse(np.abs(numbers.values) > LARGEST, column, f"but numbers must be below {LARGEST:g}")
     return numbers
 
 
@@ -87,70 +83,55 @@ def _floats(cells: Cells) -> Floats:
     return np.asarray(cells.cast(pa.float64(), safe=False), dtype=np.float64)
 
 
-def _plain(cells: Cells, mark: str) -> Floats | None:
-    """The fast way, for a column with nothing but signs, digits and the decimal mark."""
-    if mark == ",":
-        if pc.any(pc.match_substring(cells, ".")).as_py():
-            return None
-        cells = pc.replace_substring(cells, ",", ".")
-    with suppress(pa.ArrowInvalid):
-        _floats(cells[:SAMPLE])  # Arrow is slow to fail on many cells.
-        return _floats(cells)
-    return None
-
-
-def _parse(table: Table, column: int, cells: Cells, mark: str, advice: str) -> Numbers:
-    if (values := _plain(cells, mark)) is not None:
-        return Numbers(values)
+def _parse(table: Table, column: int, cells: Cells, mark: str, advice: str) -> tuple[Floats, str]:
+    with suppress(pa.ArrowInvalid):  # The fast way, for nothing but signs, digits and the mark.
+        plain = cells
+        if mark == ",":
+            plain = pc.replace_substring(pc.replace_substring(cells, ".", "?"), ",", ".")
+        _floats(plain[:SAMPLE])  # Arrow is slow to fail on many cells.
+        return _floats(plain), ""
     cells = tidy(cells)
-    if (values := _plain(cells, mark)) is not None:
-        return Numbers(values)
     for word, digit in (("false", "0"), ("true", "1")):
         cells = pc.if_else(pc.equal(cells, word), digit, cells)
     wrong = np.asarray(cells.is_valid()) & ~matching(cells, GRAMMARS[mark])
-    if wrong.any():
-        raise table.fault(wrong.argmax(), column, f"which is not a number like 1234{mark}5{advice}")
+    if wrong.any() and matching(cells.filter(wrong)[:1], NUMBER)[0]:
+        advice = ". Give all cells one decimal mark, and name it with --decimal"
+    table.refuse(wrong, column, f"which is not a number like 1234{mark}5{advice}")
     digits = pc.replace_substring_regex(cells, rf"[^-+e\d{mark}]+", "")
     values = _floats(pc.replace_substring(digits, ",", "."))
-    percent = np.asarray(pc.ends_with(cells, "%").fill_null(False))
-    if not percent.any():
-        return Numbers(values)
-    if (bare := ~percent & (np.abs(values) > 0)).any():
-        raise table.fault(bare.argmax(), column, "but other cells end in %. Write them all alike")
-    return Numbers(values / 100, percent=True)
+    signs = pc.extract_regex(cells, r"(?P<sign>%|\p{Sc})")
+    units = pc.struct_field(signs, 0)
+    unit = pc.first(units).as_py() or ""
+    other = np.asarray(pc.not_equal(units, unit).fill_null(unit == "%")) & (np.abs(values) > 0)
+    have = "end in %" if unit == "%" else f"are in {unit}"
+    table.refuse(other, column, f"but other cells {have}. Write them all alike")
+    return (values / 100 if unit == "%" else values), unit
 
 
-def _votes(cells: Cells) -> Counter[str]:
+def shown_marks(cells: Cells) -> Counter[str]:
     """How many of these tidy cells are numbers under one decimal mark only."""
     point, comma = (matching(cells, grammar) for grammar in GRAMMARS.values())
     return +Counter({".": int((point & ~comma).sum()), ",": int((comma & ~point).sum())})
 
 
-def _decimal_mark(table: Table, column: int, cells: Cells) -> str:
+def _decimal_mark(table: Table, column: int, cells: Cells) -> str | None:
     """1.234 can be read both ways: ask the rest of its column, then the other columns."""
-    if table.decimal:
-        return table.decimal
-    if not (votes := _votes(sample(table, column))):
-        if (
-            pc.all(pc.ascii_is_decimal(cells)).as_py()
-            or not matching(cells, r"\d[.,]|[.,]\d").any()
-        ):
-            return "."
-        votes = _votes(tidy(cells))
-    if votes:
+    if pc.all(pc.ascii_is_decimal(cells), min_count=0).as_py():
+        return None
+    if votes := shown_marks(sample(table, column)) or shown_marks(tidy(cells)):
         return votes.most_common()[0][0]
+    if not matching(cells, r"\d[.,]|[.,]\d").any():
+        return None
     kinds = enumerate(table.data.schema.types)
     texts = (sample(table, j) for j, kind in kinds if kind in (pa.string(), pa.large_string()))
-    marks = {mark for other in texts if look_like_numbers(other) for mark in _votes(other)}
+    marks = {mark for other in texts if mostly(other, NUMBER) for mark in shown_marks(other)}
     if len(marks) == 1:
         return marks.pop()
     is_usual = table.separator == "," and not marks
-    unclear = matching(cells, r"\d,\d\d\d" if is_usual else r"\d[.,]\d\d\d")
-    if not unclear.any():
-        return "."
-    raise table.fault(
-        unclear.argmax(),
+    table.refuse(
+        matching(cells, r"\d,\d\d\d" if is_usual else r"\d[.,]\d\d\d"),
         column,
         "and nothing shows whether that mark is decimal or separates thousands. "
         "Name the file's decimal mark with --decimal . or --decimal ,",
     )
+    return "."

@@ -1,22 +1,20 @@
 """From a ``Model`` and a table to a label for each row."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 
-from llpverify.files import AnyPath, check_writable
-from llpverify.problems.arrays import Floats, Ints
-from llpverify.tabular.dates import read_dates
+from llpverify.problems.arrays import Floats
+from llpverify.tabular import numbers
+from llpverify.tabular.impostors import refuse_summary
 from llpverify.tabular.model import Levels, Model, Slope
-from llpverify.tabular.numbers import read_numbers
 from llpverify.tabular.reading import Source, read_table
+from llpverify.tabular.schema import is_respelled, obey
 from llpverify.tabular.table import Table
 from llpverify.tabular.text import counted, fold_category, listing, quote
-from llpverify.tabular.writing import write_table
+from llpverify.tabular.writing import Predictions, annotate
 
 MANY_ROWS = 20
 """From this many rows on, a column that is mostly unseen categories is taken for a mistake."""
@@ -25,88 +23,83 @@ FAR = 100
 """A number this many standard deviations from the training mean gets a note."""
 
 
-@dataclass(frozen=True, eq=False)
-class Predictions:
-    """One entry for each row of the input, in its order."""
-
-    labels: Ints
-    probabilities: Floats
-    notes: list[str]
-    warning: str | None
-    """Why the model cannot be trusted, or None."""
-    _source: Source
-    _table: Table
-    _numeric: set[int]
-
-    def to_pandas(self) -> pd.DataFrame:
-        """The input's columns, and then those of the prediction. A CSV file's cells stay text."""
-        frame: pd.DataFrame = self._table.data.to_pandas()
-        if isinstance(self._source, pd.DataFrame):
-            frame.index = self._source.index
-        return frame
-
-    def save(self, path: AnyPath) -> list[str]:
-        """Write CSV, or Parquet if the name ends in .parquet; return notes for the user."""
-        if not isinstance(self._source, pd.DataFrame):
-            check_writable([path], inputs=[self._source])
-        return write_table(self._table, path, self._numeric)
-
-
 def predict(
     model: Model, rows: Source, *, decimal: str | None = None, encoding: str | None = None
 ) -> Predictions:
-    """Label each row. Columns are matched by name; others than the model's are passed on."""
+    """Label each row, reading each column as ``fit`` did.
+
+    Parameters
+    ----------
+    model : Model
+        From ``fit`` or ``Model.load``.
+    rows : path or data frame
+        The model's columns are found by name. Any others are passed on.
+    decimal, encoding : str, optional
+        The file's decimal mark, if not that of training, and its text encoding.
+
+    Returns
+    -------
+    Predictions
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> age = Slope(column="age", kind="number", weight=0.1, mean=40, deviation=12, empty=0)
+    >>> model = Model(0.0, [age], {"status": "determined"}, {}, [])
+    >>> predict(model, pd.DataFrame({"age": [25, 70]})).labels.tolist()
+    [0, 1]
+    """
     table = read_table(rows, [term.column for term in model.terms], decimal, encoding)
     columns = [table.find(term.column) for term in model.terms]
     for term, column in zip(model.terms, columns, strict=True):
         if columns.count(column) > 1 and table.names[column] != term.column:
             raise ValueError(f"{table.origin} has no column {quote(term.column)}")
+    refuse_summary(table)
+    # Training's decimal marks hold, unless this file plainly has others.
+    marks = {term.decimal for term in model.terms} - {None}
+    usual = marks.pop() if len(marks) == 1 else None
+    is_new = table.decimal or any(map(is_respelled, model.terms, [table] * len(columns), columns))
 
     def evaluate(term: Slope | Levels, column: int) -> tuple[Floats, list[str]]:
-        if isinstance(term, Slope):
-            return _slope(term, table, column)
-        return _levels(term, table, column)
+        if isinstance(term, Levels):
+            return _levels(term, table, column)
+        return _slope(term, table, column, None if is_new else term.decimal or usual)
 
     scores, notes = np.full(len(table), model.intercept), []
-    if table.blank_rows:
-        notes.append(f"skipped {counted(table.blank_rows, 'row')} in which every cell is empty")
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
         results = pool.map(evaluate, model.terms, columns)
         for term, (addend, remarks) in zip(model.terms, results, strict=True):
             scores += addend
             notes += [f"column {quote(term.column)}: {remark}" for remark in remarks]
-    labels, probabilities = (scores > 0).astype(np.int64), 0.5 + 0.5 * np.tanh(scores / 2)
-    added = {"prediction": labels, "prediction_probability": probabilities.round(6)}
-    if model.warning:
-        added["prediction_warning"] = pa.repeat(model.warning, len(table))
-    for name, cells in added.items():
-        table = _append(table, name, cells, notes)
-    numeric = {j for j, term in zip(columns, model.terms, strict=True) if isinstance(term, Slope)}
-    return Predictions(labels, probabilities, notes, model.warning, rows, table, numeric)
+    floor, ceiling = model.chance_limits
+    probabilities = floor + (ceiling - floor) * (0.5 + 0.5 * np.tanh(scores / 2))
+    table = replace(table, notes=(*table.notes, *notes))
+    return annotate(table, [rows], "prediction", scores > 0, probabilities, model.warning)
 
 
-def _slope(term: Slope, table: Table, column: int) -> tuple[Floats, list[str]]:
-    if term.kind == "date":
-        values, percent = read_dates(table, column), False
-    else:
-        values, percent = read_numbers(table, column)
-    if percent != (term.kind == "percent") and (nonzero := np.abs(values) > 0).any():
-        had = "had no % signs" if percent else "were percentages, such as 35%"
-        raise table.fault(int(nonzero.argmax()), column, f"but in training its cells {had}")
-    centered, notes = values - term.mean, []
-    addend, empty = centered * term.weight, np.isnan(values)
+def _slope(term: Slope, table: Table, column: int, mark: str | None) -> tuple[Floats, list[str]]:
+    centered = obey(term, replace(table, decimal=mark) if mark else table, column) - term.mean
+    addend, empty, notes = centered * term.weight, np.isnan(centered), []
     if empty.any():
         addend[empty] = term.empty
         fate = "the weight learned for empty cells" if term.empty else "the training mean"
         notes.append(f"{counted(int(empty.sum()), 'empty cell')}, given {fate}")
-    if far := int((np.abs(centered) > FAR * term.deviation).sum()):
-        notes.append(f"{counted(far, 'value')} far outside those in training; check the unit")
+    if (far := np.abs(centered) > FAR * term.deviation).any():
+        if mark and far.mean() > 0.5 and not numbers.is_typed(table.data.column(column)):
+            unclear = far & numbers.matching(table.text(column), rf"\d[^{mark}\d]\d\d\d\b")
+            complaint = f"which under training's decimal mark {mark!r} is far from all it saw"
+            table.refuse(unclear, column, f"{complaint}. Name this file's mark with --decimal")
+        notes.append(
+            f"{counted(int(far.sum()), 'value')} far outside those in training; check the unit"
+        )
     return addend, notes
 
 
 def _levels(term: Levels, table: Table, column: int) -> tuple[Floats, list[str]]:
     codes, texts = table.distinct(column)
-    weights = np.array([term.weights.get(fold_category(text), np.nan) for text in texts])
+    weights = np.array(
+        [term.weights.get(fold_category(text, term.match_case), np.nan) for text in texts]
+    )
     unseen, notes = np.isnan(weights), []
     if unseen.any():
         rows, names = int(unseen[codes].sum()), [texts[j] for j in np.flatnonzero(unseen)]
@@ -123,15 +116,3 @@ def _levels(term: Levels, table: Table, column: int) -> tuple[Floats, list[str]]
             f"given {fate}"
         )
     return np.where(unseen, term.other, weights)[codes], notes
-
-
-def _append(table: Table, name: str, cells: Any, notes: list[str]) -> Table:
-    """Add a column. One of the input's that has this name is kept under another."""
-    while taken := table.matches(name):
-        names, number = table.data.column_names, 1
-        while table.matches(f"{name}_{number}"):
-            number += 1
-        old, names[taken[0]] = names[taken[0]], f"{name}_{number}"
-        notes.append(f"the input's column {quote(old)} is kept as {quote(names[taken[0]])}")
-        table = replace(table, data=table.data.rename_columns(names))
-    return replace(table, data=table.data.append_column(name, pa.array(cells)))

@@ -1,64 +1,131 @@
-"""From a CSV file, a Parquet file or a DataFrame to a ``Table``."""
+"""From a file or a data frame to a ``Table``."""
 
-from collections.abc import Sequence
+import bz2
+import gzip
+import io
+import lzma
+import os
+import re
+import zlib
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from llpverify.files import AnyPath
-from llpverify.tabular.delimited import read_delimited
+from llpverify.tabular.delimited import HEADER_LINES, read_delimited
 from llpverify.tabular.table import Table
+from llpverify.tabular.text import fold, quote
 
-Source: TypeAlias = AnyPath | pd.DataFrame
+
+class ArrowFrame(Protocol):
+    """A polars frame, an Arrow table, or any other that Arrow can take."""
+
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
+
+
+Source: TypeAlias = AnyPath | pd.DataFrame | ArrowFrame
 
 MOST_BYTES = 4 * 10**9
-OTHER_FORMATS = {
-    **dict.fromkeys([".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers"], "a workbook"),
-    **dict.fromkeys([".gz", ".bz2", ".xz", ".zst", ".zip"], "a compressed file"),
-}
+WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
+COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+UNREADABLE = {".zip", ".zst", ".7z", ".numbers"}
 
 
 def read_table(
     source: Source, wanted: Sequence[str], decimal: str | None = None, encoding: str | None = None
 ) -> Table:
-    """Read a table. In a CSV file, the header is the line that has the ``wanted`` names."""
+    """Read a table. In a CSV file or a sheet, the header is the line with the ``wanted`` names."""
     if decimal not in (None, ".", ","):
         raise ValueError(f"decimal must be '.' or ',', got {decimal!r}")
-    if isinstance(source, pd.DataFrame):
-        table = Table("the DataFrame", _from_frame(source))
-    else:
-        table = _from_file(Path(source), wanted, encoding)
-    return replace(table, decimal=decimal)
-
-
-def _from_file(path: Path, wanted: Sequence[str], encoding: str | None) -> Table:
-    if other := OTHER_FORMATS.get(path.suffix.lower()):
-        raise ValueError(f"{path} is {other}; save its table as plain CSV UTF-8, or as Parquet")
-    if path.stat().st_size > MOST_BYTES:
-        raise ValueError(f"{path} is larger than the limit of {MOST_BYTES // 10**9} GB")
-    content = path.read_bytes()
+    if not isinstance(source, str | os.PathLike):
+        return Table("the DataFrame", _from_frame(source), decimal=decimal)
+    path = Path(source)
+    content = _content(path)
+    if path.suffix.lower() in WORKBOOKS:
+        return replace(_from_workbook(path, content, wanted, decimal or "."), decimal=decimal)
     if path.suffix.lower() != ".parquet" and not content[:4] == content[-4:] == b"PAR1":
-        return read_delimited(str(path), content, wanted, encoding)
-    from pyarrow.parquet import ParquetFile
-
+        return replace(read_delimited(str(path), content, wanted, encoding), decimal=decimal)
     try:
-        data = ParquetFile(pa.BufferReader(content)).read()
+        frame = pd.read_parquet(io.BytesIO(content), dtype_backend="pyarrow")
     except (pa.ArrowException, OSError) as error:
         raise ValueError(f"{path} is not a readable Parquet file: {error}") from error
-    return Table(str(path), data.replace_schema_metadata())
+    if frame.index.names == [None] and not isinstance(frame.index, pd.RangeIndex):
+        frame.index.name = "__index_level_0__"  # Its name in the file. It may hold the rows' ids.
+    return Table(str(path), _from_frame(frame), decimal=decimal)
 
 
-def _from_frame(frame: pd.DataFrame) -> Any:
-    named = [name for name in frame.index.names if name is not None and name not in frame.columns]
-    frame = frame.reset_index(named) if named else frame
-    return pa.table(
-        [_from_series(series) for _, series in frame.items()], names=list(map(str, frame.columns))
-    )
+def _content(path: Path) -> bytes:
+    if path.suffix.lower() in UNREADABLE:
+        raise ValueError(f"{path} is a compressed file of a kind that cannot be read; unpack it")
+    content = io.BytesIO()
+    with COMPRESSED.get(path.suffix.lower(), open)(path, "rb") as file:
+        try:
+            while max(content.tell(), path.stat().st_size) <= MOST_BYTES:
+                if not content.write(file.read(2**24)):
+                    return content.getvalue()
+        except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
+            raise ValueError(f"{path} cannot be read to its end: {error}") from error
+    raise ValueError(f"{path} is larger than the limit of {MOST_BYTES // 10**9} GB")
+
+
+def _from_workbook(path: Path, content: bytes, wanted: Sequence[str], decimal: str) -> Table:
+    """The first sheet with most of the wanted names, read as if it had been saved as CSV."""
+    from python_calamine import CalamineError
+
+    options: Any = {"engine": "calamine", "header": None, "dtype": object, "na_filter": False}
+    try:
+        sheets = pd.read_excel(io.BytesIO(content), sheet_name=None, **options)
+    except CalamineError as error:
+        raise ValueError(f"{path} is not a readable workbook: {error}") from error
+    tops = {name: map(str, sheet[:HEADER_LINES].values.flat) for name, sheet in sheets.items()}
+    name = max(tops, key=lambda name: len(set(map(fold, wanted)) & set(map(fold, tops[name]))))
+    text = sheets[name].map(_spell, decimal=decimal).to_csv(header=False, index=False)
+    table = read_delimited(f"sheet {quote(name)} of {path}", text.encode(), wanted, "utf-8")
+    notes = [f"read only {table.origin}"] if len(sheets) > 1 else []
+    return replace(table, notes=(*table.notes, *notes))
+
+
+def _spell(cell: Any, decimal: str = ".") -> str:
+    """A float is spelled so that it reads one way only: 1.2340, as 1.234 might be 1234."""
+    if not isinstance(cell, float):
+        return str(cell)
+    text = re.sub(r"^-?[1-9]\d?\d?\.\d\d\d$", r"\g<0>0", str(cell).removesuffix(".0"))
+    return text.replace(".", decimal)
+
+
+def _from_frame(frame: pd.DataFrame | ArrowFrame) -> Any:
+    if isinstance(frame, pd.DataFrame):
+        named = [name for name in frame.index.names if name is not None and name not in frame]
+        frame = frame.reset_index(named) if named else frame
+        data = pa.table([_from_series(s) for _, s in frame.items()], list(map(str, frame.columns)))
+    elif hasattr(frame, "__arrow_c_stream__"):
+        data = pa.table(frame)
+    else:
+        raise TypeError(f"a table must be a path or a data frame, not {type(frame).__name__}")
+    return pa.table(list(map(_without_views, data.columns)), data.column_names)
 
 
 def _from_series(series: "pd.Series[Any]") -> Any:
-    """Python objects may be of mixed types, so they are read as a CSV file's cells are."""
-    return pa.array(series.astype("string") if series.dtype == object else series, from_pandas=True)
+    if isinstance(series.dtype, pd.SparseDtype):
+        series = pd.Series(np.asarray(series))
+    if isinstance(series.dtype, pd.CategoricalDtype) and series.cat.categories.dtype.kind == "O":
+        series = series.map(str, na_action="ignore").astype("category")  # Such as pd.cut's.
+    elif series.dtype == object:  # Objects may be of mixed types, so read them as a file's cells.
+        is_float = np.array([isinstance(cell, float) for cell in series], bool)
+        series = series.astype("string")
+        series = series.mask(is_float, series.str.removesuffix(".0"))
+    return pa.array(series, from_pandas=True)
+
+
+def _without_views(cells: Any) -> Any:
+    """Few of Arrow's functions take its newer layout for text."""
+    if getattr(cells.type, "value_type", cells.type) != pa.string_view():
+        return cells
+    if pa.types.is_dictionary(cells.type):
+        return cells.cast(pa.dictionary(pa.int32(), pa.string()))
+    return cells.cast(pa.string()) if cells.type == pa.string_view() else cells

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from llpverify.problems.arrays import Ints
+from llpverify.problems.arrays import Bools, Ints
 from llpverify.tabular.text import fold, listing, quote
 
 Cells: TypeAlias = Any
@@ -25,11 +25,10 @@ class Table:
     place: Callable[[int], str] = lambda row: f"row {row + 1}"
     separator: str = ","
     decimal: str | None = None
-    """The decimal mark, if the user has named it."""
+    """The decimal mark, if the user or a model has named it."""
     marked: bool = False
     """Whether a copy needs a byte-order mark for the spreadsheet that saved this table."""
-    blank_rows: int = 0
-    """How many rows of nothing but empty cells were dropped."""
+    notes: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return int(self.data.num_rows)
@@ -58,17 +57,28 @@ class Table:
             raise ValueError(f"{self.origin} has {len(found)} columns named {quote(name)}")
         return found[0]
 
-    def find_all(self, names: Iterable[str]) -> set[int]:
+    def find_all(self, names: str | Iterable[str]) -> list[int]:
         """An entry that is no column's name may be several names with commas between them."""
-        names = [names] if isinstance(names, str) else names
-        lists = ([name] if self.matches(name) else name.split(",") for name in names)
-        return {self.find(name) for parts in lists for name in parts}
+        lists = ([name] if self.matches(name) else name.split(",") for name in as_list(names))
+        return list(dict.fromkeys(self.find(name) for parts in lists for name in parts))
+
+    def describe(self, column: int) -> str:
+        return f"column {quote(self.names[column])} of {self.origin}"
 
     def text(self, column: int, part: Cells | None = None) -> Cells:
         """The cells of a column as text, or only this part of them."""
         cells = self.data.column(column) if part is None else part
-        if pa.types.is_floating(cells.type):
-            cells = pc.if_else(pc.is_nan(cells), None, cells)
+        if pa.types.is_dictionary(cells.type):
+            cells = cells.cast(cells.type.value_type)
+        if pa.types.is_duration(cells.type) or isinstance(cells.type, pa.ExtensionType):
+            # Arrow would write bare ticks for a duration or a period.
+            return pa.chunked_array([pa.array(cells.to_pandas().astype("string"), pa.string())])
+        if pa.types.is_floating(cells.type):  # Arrow would write the id 10000000000 as 1e+10.
+            values = np.asarray(cells, np.float64)
+            long = (np.abs(values) >= 1e10) & (np.abs(values) < 1e18) & (values.round() == values)
+            cells = pc.if_else(np.isnan(values), None, cells).cast(pa.string())
+            digits = pa.array(np.where(long, values, 0).astype(np.int64))
+            return pc.if_else(long, digits.cast(pa.string()), cells) if long.any() else cells
         try:
             return cells.cast(pa.string())
         except pa.ArrowException as error:
@@ -89,6 +99,15 @@ class Table:
             f"{self.origin}, {self.place(int(row))}: column {quote(self.names[column])} has "
             f"{quote(cell) if cell.strip() else 'an empty cell'}, {complaint}"
         )
+
+    def refuse(self, wrong: Bools, column: int, complaint: str) -> None:
+        """Raise the fault of the first wrong cell, if there is one."""
+        if wrong.any():
+            raise self.fault(wrong.argmax(), column, complaint)
+
+
+def as_list(names: str | Iterable[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
 
 
 def merge(codes: Ints, texts: list[str]) -> tuple[Ints, list[str]]:

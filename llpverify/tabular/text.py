@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from unicodedata import normalize
 
 
-def fold(text: str) -> str:
+def fold(text: str, match_case: bool = False) -> str:
     """The text without what typing and saving change: case, spacing and Unicode form."""
-    return " ".join(normalize("NFKC", text).casefold().replace("\0", "").split())
+    text = normalize("NFKC", text).replace("\0", "")
+    return " ".join((text if match_case else text.casefold()).split())
 
 
-def fold_category(text: str) -> str:
+def fold_category(text: str, match_case: bool = False) -> str:
     """As ``fold``, and also without outer quotes, a final period, or the .0 of a whole number."""
-    folded = fold(text)
+    folded = fold(text, match_case)
     return re.sub(r"^(-?\d+)\.0+$", r"\1", folded.strip("'\"").rstrip(".") or folded)
 
 
@@ -26,5 +27,5 @@ def listing(texts: Sequence[str], most: int = 5) -> str:
     return ", ".join(map(quote, texts[:most])) + more
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def counted(number: float, noun: str) -> str:
+    return f"{number:,.10g} {noun}{'' if number == 1 else 's'}"

@@ -1,35 +1,116 @@
-"""Writing a ``Table`` with its cells as they came, and none that a spreadsheet would run."""
+"""A table with new columns, written with its cells as they came and none that would run."""
 
 import csv
 import io
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from llpverify.files import AnyPath, replacing
-from llpverify.tabular import dates, numbers
-from llpverify.tabular.reading import OTHER_FORMATS
+from llpverify.files import AnyPath, check_writable, replacing
+from llpverify.problems.arrays import Bools, Floats, Ints
+from llpverify.tabular import numbers
+from llpverify.tabular.reading import COMPRESSED, UNREADABLE, WORKBOOKS, Source
 from llpverify.tabular.table import Cells, Table
-from llpverify.tabular.text import counted
+from llpverify.tabular.text import counted, quote
 
 FORMULA = r"^\s*([=@]|[-+][-+\s]*[^-+\s])"
 
 
-def write_table(table: Table, path: AnyPath, numeric: set[int]) -> list[str]:
-    """Write atomically, and return notes. The ``numeric`` columns are known to hold no formula."""
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """What ``predict`` returns: one entry for each row of the input, in its order.
+
+    Attributes
+    ----------
+    labels, probabilities : ndarray of shape (n,)
+        0 or 1, and the probability of 1.
+    notes : list of str
+        What was skipped or filled in.
+    warning : str or None
+        Why the model cannot be trusted, or None.
+
+    Examples
+    --------
+    >>> from llpverify.tabular.predicting import Model, Slope, predict
+    >>> age = Slope(column="age", kind="number", weight=0.1, mean=40, deviation=12, empty=0)
+    >>> model = Model(0.0, [age], {"status": "determined"}, {}, [])
+    >>> predict(model, pd.DataFrame({"age": [40]})).to_pandas()
+       age  prediction  prediction_probability
+    0   40           0                     0.5
+    """
+
+    labels: Ints
+    probabilities: Floats
+    notes: list[str]
+    warning: str | None
+    _sources: Sequence[Source]
+    _table: Table
+
+    def to_pandas(self) -> pd.DataFrame:
+        """The input's columns, and then the new ones. A CSV file's cells stay text."""
+        frame: pd.DataFrame = self._table.data.to_pandas()
+        if isinstance(self._sources[0], pd.DataFrame):
+            frame.index = self._sources[0].index
+        return frame
+
+    def save(self, path: AnyPath) -> list[str]:
+        """Write CSV, or Parquet if the name ends in .parquet; return notes for the user."""
+        return write_table(self._table, path, self._sources)
+
+
+def annotate(
+    table: Table,
+    sources: Sequence[Source],
+    name: str,
+    labels: Bools,
+    probabilities: Floats,
+    warning: str | None,
+) -> Predictions:
+    """Add the new columns. One of the input's that has such a name is kept under another."""
+    added: dict[str, Any] = {
+        name: labels.astype(np.int64),
+        f"{name}_probability": probabilities.round(6),
+    }
+    added |= {f"{name}_warning": pa.repeat(warning, len(table))} if warning else {}
+    notes = list(table.notes)
+    for new, cells in added.items():
+        while taken := table.matches(new):
+            names, number = table.data.column_names, 1
+            while table.matches(f"{new}_{number}"):
+                number += 1
+            old, names[taken[0]] = names[taken[0]], f"{new}_{number}"
+            notes.append(f"the input's column {quote(old)} is kept as {quote(names[taken[0]])}")
+            table = replace(table, data=table.data.rename_columns(names))
+        table = replace(table, data=table.data.append_column(new, pa.array(cells)))
+    return Predictions(added[name], probabilities, notes, warning, sources, table)
+
+
+def check_table_name(path: AnyPath) -> None:
+    if Path(path).suffix.lower() in {*WORKBOOKS, *COMPRESSED, *UNREADABLE}:
+        raise ValueError(f"cannot write {path}; end the name in .csv, .tsv or .parquet")
+
+
+def write_table(table: Table, path: AnyPath, sources: Sequence[Source]) -> list[str]:
+    """Write atomically, over none of the ``sources``, and return notes."""
+    check_table_name(path)
+    check_writable([path], inputs=[s for s in sources if isinstance(s, str | os.PathLike)])
     suffix = Path(path).suffix.lower()
-    if other := OTHER_FORMATS.get(suffix):
-        raise ValueError(f"cannot write {path}, {other}; end the name in .csv or .parquet")
     with replacing(path) as scratch:
         if suffix == ".parquet":
             from pyarrow import parquet
 
             parquet.write_table(table.data, scratch)
             return []
-        guarded = _write_csv(table, scratch, "\t" if suffix == ".tsv" else ",", numeric)
+        guarded = _write_csv(table, scratch, "\t" if suffix == ".tsv" else ",")
     note = (
         f"put ' before {counted(guarded, 'cell')} that a spreadsheet would run as a formula; "
         "a .parquet file would keep the text as it is"
@@ -37,13 +118,9 @@ def write_table(table: Table, path: AnyPath, numeric: set[int]) -> list[str]:
     return [note] if guarded else []
 
 
-def _write_csv(table: Table, path: Path, separator: str, numeric: set[int]) -> int:
-    names, guarded = _guard(pa.array(table.data.column_names))
-    columns = table.data.columns
-    for j, cells in enumerate(columns):
-        if j not in numeric and not numbers.is_typed(cells) and not dates.is_typed(cells):
-            columns[j], more = _guard(table.text(j))
-            guarded += more
+def _write_csv(table: Table, path: Path, separator: str) -> int:
+    texts = [pa.array(table.data.column_names), *map(table.text, range(len(table.names)))]
+    (names, *columns), guarded = zip(*map(_guard, texts), strict=True)
     header = io.StringIO()
     csv.writer(header, delimiter=separator).writerow(names.to_pylist())
     with path.open("wb") as file:
@@ -51,7 +128,7 @@ def _write_csv(table: Table, path: Path, separator: str, numeric: set[int]) -> i
         file.write(line.encode("utf-8-sig" if table.marked else "utf-8"))
         for batch in pa.table(columns, names=table.names).to_batches(2**16):
             file.write(_lines(batch, separator))
-    return guarded
+    return int(sum(guarded))
 
 
 def _lines(batch: Any, separator: str) -> Any:
@@ -71,12 +148,12 @@ def _lines(batch: Any, separator: str) -> Any:
 
 def _guard(cells: Cells) -> tuple[Cells, int]:
     """Put an apostrophe before each formula. A signed number is none."""
+    with suppress(pa.ArrowInvalid):  # The fast way, for a column of plain numbers.
+        cells[: numbers.SAMPLE].cast(pa.float64())
+        cells.cast(pa.float64())
+        return cells, 0
     risky = numbers.matching(cells, FORMULA)
-    if risky.any():
-        suspects = cells.filter(risky)
-        risky[risky] = ~numbers.matching(
-            numbers.tidy(suspects), "|".join(numbers.GRAMMARS.values())
-        )
+    risky[risky] = ~numbers.matching(numbers.tidy(cells.filter(risky)), numbers.NUMBER)
     if not risky.any():
         return cells, 0
     return pc.if_else(risky, pc.binary_join_element_wise("'", cells, ""), cells), int(risky.sum())

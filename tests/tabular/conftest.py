@@ -1,10 +1,47 @@
 import itertools
+from dataclasses import dataclass
+from unittest import mock
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 
 from llpverify import tabular
+from llpverify.estimators.llp import LLPClassifier
+from llpverify.tabular import learning
+
+
+@dataclass
+class Verdict:
+    status: str = "determined"
+
+
+class LeastSquares(LLPClassifier):
+    """A fast stand-in for tests of reading. It depends on every cell, and keeps its input."""
+
+    def fit(self, X, y, **others):
+        rows = np.column_stack([sparse.csr_array(X).toarray(), np.ones(len(y))])
+        weights = np.linalg.solve(rows.T @ rows + np.eye(rows.shape[1]), rows.T @ (4 * y - 2))
+        self.coef_, self.intercept_ = weights[None, :-1], weights[-1:]
+        self.coef_draws_, self.diagnosis_ = self.coef_ + np.array([[-0.1], [0.1]]), Verdict()
+        self.chance_limits_ = np.array([0.0, 1.0])
+        LeastSquares.given = {
+            "X": X,
+            "y": y,
+            "noisy": self.noisy_totals,
+            "scores": rows @ weights,
+        } | others
+        return self
+
+    def posterior(self, X, y, **others):
+        return y
+
+
+def quick_fit(source, **options):
+    total = {} if options.keys() & {"count", "proportion", "percent"} else {"count": "yes"}
+    with mock.patch.object(learning, "LLPClassifier", LeastSquares):
+        return tabular.fit(source, **{"bag": "town", **total, **options})
 
 
 @pytest.fixture(scope="session")
@@ -40,7 +77,7 @@ def sizes(rows):
 
 @pytest.fixture(scope="session")
 def model(_people):
-    return tabular.fit(_people[0], bag="town", count="yes")
+    return quick_fit(_people[0])
 
 
 @pytest.fixture
@@ -59,11 +96,19 @@ def save(tmp_path):
 
 @pytest.fixture
 def fit():
-    def fit(source, **options):
-        total = {} if options.keys() & {"count", "proportion", "percent"} else {"count": "yes"}
-        return tabular.fit(source, bag="town", **total, **options)
+    """``tabular.fit`` with the stand-in for the learner."""
+    return quick_fit
 
-    return fit
+
+@pytest.fixture
+def given():
+    """What ``tabular.fit`` hands to the learner."""
+
+    def given(source, **options):
+        quick_fit(source, **options)
+        return LeastSquares.given
+
+    return given
 
 
 @pytest.fixture

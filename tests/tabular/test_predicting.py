@@ -114,3 +114,10 @@ def test_a_row_of_empty_cells_is_reported(model, rows, save):
 def test_no_rows_give_a_header(model, rows, save, tmp_path):
     predict(model, save(rows[:0])).save(tmp_path / "out.csv")
     assert cells(tmp_path / "out.csv") == [[*rows, "prediction", "prediction_probability"]]
+
+
+@pytest.mark.parametrize("index", [pd.RangeIndex(5, 8), pd.Index([1e10, 1.5e12, 7])], ids=str)
+def test_a_parquet_files_named_index_is_kept(index, model, rows, save, tmp_path):
+    path = save(rows[:3].set_axis(index.rename("id")).to_parquet(), ".parquet")
+    predict(model, path).save(tmp_path / "out.csv")
+    assert [line[0] for line in cells(tmp_path / "out.csv")] == ["id", *(f"{x:.0f}" for x in index)]

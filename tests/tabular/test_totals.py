@@ -1,5 +1,6 @@
 """Every way to give the bags' totals, and every way to get them wrong."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -55,7 +56,7 @@ def test_the_line_that_a_join_gives_an_empty_bag_is_refused(rows, save, fit):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda t: t[1:], "bag 'T000' has rows in .* but no total"),
+        (lambda t: t[1:], "bag 'T000' has rows but no total"),
         (lambda t: t.replace("T007", "t007"), "bag 'T007' .* has 't007', but ids must match"),
         (
             lambda t: pd.concat([t, t[:1].assign(town="X", yes=2)]),
@@ -109,7 +110,7 @@ def test_an_impossible_total_is_named(option, value, message, rows, save, fit):
 
 def test_rows_that_disagree_name_their_bag(rows, fit):
     rows.loc[0, "yes"] += 1
-    with pytest.raises(ValueError, match="the rows of bag 'T000' disagree"):
+    with pytest.raises(ValueError, match="bag 'T000' has rows that disagree"):
         fit(rows)
 
 
@@ -118,3 +119,63 @@ def test_the_totals_are_named_once(rows, fit):
         fit(rows, count="yes", proportion="yes")
     with pytest.raises(ValueError, match="both the bags' ids and their totals"):
         fit(rows, count="town")
+
+
+def campaigns(totals, size=200):
+    rows = pd.DataFrame({"town": np.repeat([f"T{j:02}" for j in range(len(totals))], size)})
+    return rows.assign(x=np.sin(rows.index), yes=np.repeat(totals, size))
+
+
+@pytest.mark.parametrize(
+    ("cell", "low", "high"),
+    [
+        ("<5", 0, 4), ("< 5", 0, 4), ("Under 5", 0, 4), ("≤5", 0, 5), ("<=5", 0, 5),
+        ("5-9", 5, 9), ("5 – 9", 5, 9), ("5 to 9", 5, 9), ("150-299", 150, 200),
+        (">100", 101, 200), ("100+", 100, 200), (">=100", 100, 200), ("Positive", 1, 200),
+        ("****", 0, 200), ("(D)", 0, 200), ("x", 0, 200), ("..", 0, 200), ("Suppressed", 0, 200),
+    ],
+)  # fmt: skip
+def test_an_inexact_count_becomes_a_range(cell, low, high, given):
+    got = given(campaigns([cell, "30", "1e1"]))
+    assert 200 * got["y"][::200] == pytest.approx([low, 30, 10])
+    assert 200 * got["y_upper"][::200] == pytest.approx([high, 30, 10])
+
+
+def test_inexact_shares_become_ranges(given, fit):
+    got = given(campaigns(["<5%", "10-19,5%", "30%", "*"]), proportion="yes")
+    assert got["y"][::200] == pytest.approx([0, 0.1, 0.3, 0])
+    assert got["y_upper"][::200] == pytest.approx([0.05, 0.195, 0.3, 1])
+    assert "1 masked total, taken as unknown: 'T01'" in fit(campaigns(["3", "*", "9"])).notes
+
+
+def test_an_error_lists_every_bag_at_fault(fit):
+    with pytest.raises(ValueError, match="T00") as error:
+        fit(campaigns([*[300] * 9, 5, -1, None, 7, None]))
+    assert [j for j in range(14) if f"T{j:02}" not in str(error.value)] == [9, 12]
+    with pytest.raises(ValueError, match=r"'twelve', which is no total .* 'T01', 'T03'$"):
+        fit(campaigns(["1", "twelve", "<5", "#DIV/0!"]))
+
+
+def test_noise_is_told_from_codes_for_unknown(given, fit):
+    got = given(campaigns([-1, -3, 0, 4, 9, 210]))
+    assert (got["noisy"], got["y"].min(), got["y"].max()) == (True, -3 / 200, 210 / 200)
+    for codes in ([-1, -1], [-99, -98], [-1, -999]):
+        with pytest.raises(ValueError, match="--published noisy"):
+            fit(campaigns([*codes, 0, 4, 9, 20]))
+    assert given(campaigns([-1, 0, 4]), published="noisy")["noisy"]
+    with pytest.raises(ValueError, match="a count of -1"):
+        fit(campaigns([-1, -3, 0, 4, 9]), published="exact")
+
+
+def test_pooled_tests_are_told_from_rare_positives(given):
+    common, rare = campaigns([0, 1, 1] * 20, 8), campaigns([0] * 57 + [1] * 3, 8)
+    for got in (given(common), given(rare, published="pooled")):
+        assert set(zip(got["y"], got["y_upper"], strict=True)) == {(0, 0), (1 / 8, 1)}
+    assert "y_upper" not in given(rare) | given(common, published="exact")
+
+
+def test_shares_under_percent_are_told_from_small_percentages(given, fit):
+    with pytest.raises(ValueError, match="Use --proportion"):
+        fit(campaigns([0.355, 0.5, 0.72]), percent="yes")
+    got = given(campaigns([0.3, 0.1, 0.7], 1000), percent="yes")
+    assert got["y"][::1000] == pytest.approx([0.003, 0.001, 0.007])

@@ -1,6 +1,6 @@
 """The pictures and tables of the notebooks. A figure needs no display."""
 
-from llpverify.reports.figures.model import calibration_figure, coefficient_figure
+from llpverify.reports.figures.model import calibration_figure, coefficient_figure, rates_figure
 from llpverify.reports.figures.overview import curve_figure, overview_figure
 from llpverify.reports.figures.ratio import mixture_figure, ratio_figure
 from llpverify.reports.figures.rows import bags_figure, differences_figure
@@ -15,6 +15,7 @@ __all__ = [
     "evidence_figure",
     "mixture_figure",
     "overview_figure",
+    "rates_figure",
     "ratio_figure",
     "verdict_table",
 ]

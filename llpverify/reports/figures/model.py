@@ -1,26 +1,34 @@
-"""A model that was fitted to a table: its terms, and a check where some true labels are known."""
+"""What was learned from a table: a model's terms, a check on true labels, subgroups' rates."""
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from llpverify.reports.figures.canvas import BLUE, RED, canvas, title
-from llpverify.tabular import Model, Predictions
+from llpverify.reports.text import printable
+from llpverify.tabular import Model, Predictions, Rates
 
 MOST_TERMS = 25
+MOST_GROUPS = 60
 
 
 def coefficient_figure(model: Model) -> Figure:
-    """The largest effects on the log-odds: of a category, or of one standard deviation."""
+    """The largest effects on the log-odds: of a category, or of one standard deviation.
+
+    The lines are 95% intervals.
+    """
     terms = model.coefficients()
     terms = terms.loc[terms.effect.abs().nlargest(MOST_TERMS).index].sort_values("effect")
     names = (terms.column + " " + terms.term.where(~terms.term.str.startswith("per "), "")).tolist()
     figure, (panel,) = canvas(1, width=7, height=1 + 0.22 * len(terms))
     panel.barh(range(len(terms)), terms.effect, color=np.where(terms.effect > 0, RED, BLUE))
+    scale = (terms.effect / terms.weight).fillna(1)
+    panel.hlines(range(len(terms)), terms.low * scale, terms.high * scale, color="black", lw=1)
     panel.set_yticks(range(len(terms)), [name.strip() for name in names], parse_math=False)
     panel.axvline(0, color="black", lw=0.8)
-    panel.set_xlabel("change in log-odds (per s.d. for a number)")
+    panel.set_xlabel("change in log-odds (per s.d. for a number), with its 95% interval")
     return figure
 
 
@@ -33,4 +41,26 @@ def calibration_figure(predictions: Predictions, labels: ArrayLike, groups: int 
     panel.plot(means.predicted, means.true, "o-", color=BLUE)
     panel.set(xlabel="predicted probability", ylabel="share of true labels that are 1")
     title(panel, f"{np.mean(predictions.labels == rows.true):.1%} of the rows labelled rightly")
+    return figure
+
+
+def rates_figure(rates: Rates) -> Figure:
+    """Each group's rate and interval, inside the bounds that the counts alone prove."""
+    known = rates.table.dropna()
+    table = known.loc[known.people.nlargest(MOST_GROUPS).index].sort_index()
+    places = np.arange(len(table))
+    figure, (panel,) = canvas(1, width=7.5, height=1.3 + 0.36 * len(table))
+    panel.plot(table.rate, places, "o", color="black", ms=5, zorder=3, clip_on=False, label="rate")
+    panel.hlines(places, table.low, table.high, color=BLUE, lw=3, label="95% interval")
+    label = "bounds that the counts alone prove"
+    panel.barh(places, table.most - table.least, 0.6, table.least, color="#dddddd", label=label)
+    names = [printable(name if len(name) <= 40 else name[:39] + "…") for name in table.group]
+    panel.set_yticks(places, names, parse_math=False)
+    panel.set(
+        xlim=(0, 1), ylim=(len(table) - 0.5, -0.5), xlabel="share of the group that is positive"
+    )
+    panel.xaxis.set_major_formatter(PercentFormatter(1))
+    if len(table) < len(known):
+        title(panel, f"The {len(table)} largest of {len(known):,} groups")
+    figure.legend(loc="outside lower center", ncols=3, frameon=False)
     return figure

@@ -1,41 +1,14 @@
-"""What becomes a feature, what never does, and what the terms mean."""
+"""What becomes a feature, and what never does."""
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from llpverify import tabular
-from llpverify.tabular import features, fitting
 
 
 def columns(model):
     return [term.column for term in model.terms]
-
-
-def test_the_rule_behind_the_labels_is_found(model, rows, labels):
-    assert model.warning is None
-    assert [term.kind for term in model.terms] == ["number", "number", "category", "date"]
-    assert np.mean(tabular.predict(model, rows).labels == labels) > 0.95
-
-
-def test_the_terms_are_the_learners_halfspace(rows, fit, monkeypatch):
-    from llpverify.algorithms import likelihood
-
-    seen, learn = [], likelihood.learn_likelihood
-
-    def spy(bags, rng, **options):
-        learned = learn(bags, rng, **options)
-        seen.append(bags.rows @ learned.halfspace.normal + learned.halfspace.offset)
-        return learned
-
-    monkeypatch.setattr(likelihood, "learn_likelihood", spy)
-    monkeypatch.setattr(features, "MOST_LEVELS", 4)
-    rows["age"] = rows.age.mask(rows.index % 9 == 0)
-    rows["income"] = rows.income.mask(rows.index == 3)
-    rows["party"] = rows.party.mask(rows.index % 11 == 0)
-    rows["job"] = [f"job {j % 7}" for j in rows.index]
-    got = tabular.predict(fit(rows), rows).probabilities
-    np.testing.assert_allclose(got, 0.5 + 0.5 * np.tanh(seen[0] / 2), rtol=0, atol=1e-9)
 
 
 LEAKS = {
@@ -63,7 +36,7 @@ def test_a_column_that_is_no_feature_is_left_out(name, rows, sizes, labels, save
     rows["extra"] = LEAKS[name](rows, sizes, labels)
     for source in (rows, save(rows)):
         fitted = fit(source)
-        assert fitted.terms == model.terms
+        assert fitted.coefficients().equals(model.coefficients())
         assert "column 'extra': left out" in fitted.notes[-1]
 
 
@@ -96,18 +69,6 @@ def test_codes_with_leading_zeros_are_categories(rows, save, fit):
 def test_amounts_with_units_are_not_taken_for_ids(rows, fit):
     with pytest.raises(ValueError, match=r"column 'income' has '.* kg', and many like it"):
         fit(rows.assign(income=rows.income.map("{} kg".format)))
-
-
-def test_many_categories_make_few_features(rows, fit):
-    rows["street"] = [f"street {j % 3}" if j % 2 else f"lane {j // 4}" for j in rows.index]
-    street = fit(rows).terms[-1]
-    assert (list(street.weights), street.pooled) == (["street 0", "street 1", "street 2"], True)
-
-
-def test_too_many_features_are_refused_by_name(rows, fit, monkeypatch):
-    monkeypatch.setattr(fitting, "MOST_FEATURES", 4)
-    with pytest.raises(ValueError, match=r"past the limit .* 'party' makes 2"):
-        fit(rows)
 
 
 def test_a_timestamp_far_from_zero_loses_nothing(rows, fit):

@@ -5,6 +5,9 @@ import re
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet
 import pytest
 
 from llpverify import tabular
@@ -79,6 +82,73 @@ def test_a_frame_may_have_mixed_objects_and_ids_in_its_index(rows, fit, assert_c
     assert_clean(fit(rows.set_index("town")))
 
 
+@pytest.mark.parametrize("suffix", [".csv.gz", ".tsv.bz2", ".csv.xz"])
+def test_a_compressed_file_gives_the_clean_result(suffix, rows, tmp_path, fit, assert_clean):
+    rows.to_csv(path := tmp_path / f"rows{suffix}", index=False)
+    assert_clean(fit(path), path)
+
+
+def test_a_workbook_may_hold_both_tables_under_titles(rows, tmp_path, fit, assert_clean):
+    with pd.ExcelWriter(path := tmp_path / "book.xlsx") as book:
+        pd.DataFrame({"Read me": ["Made up"]}).to_excel(book, sheet_name="About")
+        rows.drop(columns="yes").to_excel(book, sheet_name="People", startrow=2, startcol=1)
+        rows[["town", "yes"]].drop_duplicates().to_excel(book, sheet_name="Towns", index=False)
+    for decimal in (None, ","):
+        model = fit(path, totals=path, decimal=decimal)
+        assert_clean(model, path)
+    assert model.notes[1].startswith("read only sheet 'Towns'")
+
+
+def test_a_bad_cell_of_a_workbook_is_named_by_its_row(rows, tmp_path, fit):
+    rows["age"] = rows.age.astype(object).mask(rows.index == 4, "old")
+    rows.to_excel(tmp_path / "book.xlsx", startrow=2, index=False)
+    with pytest.raises(ValueError, match="line 8: column 'age' has 'old'"):
+        fit(tmp_path / "book.xlsx")
+
+
+def test_polars_and_arrows_views_give_the_clean_result(rows, tmp_path, fit, assert_clean):
+    frame = pl.from_pandas(rows)
+    for source in (frame, frame.cast({"party": pl.Categorical})):
+        assert_clean(fit(source), source)
+    assert pa.table(frame)["town"].type == pa.string_view()
+    pyarrow.parquet.write_table(pa.table(frame), path := tmp_path / "rows.parquet")
+    assert_clean(fit(path), path)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda r: r.astype({"age": "Sparse[int]", "party": "Sparse[object]"}),
+        lambda r: r.astype({"age": "Int64", "party": "category"}).convert_dtypes(),
+        lambda r: r.assign(joined=r.joined.dt.to_period("D")),
+    ],
+)
+def test_pandas_own_types_give_the_clean_result(change, rows, fit, assert_clean):
+    assert_clean(fit(change(rows)), change(rows))
+
+
+def test_bands_and_months_survive_each_output(rows, fit, tmp_path):
+    rows = rows.assign(age=pd.cut(rows.age, [0, 30, 60, 99]), joined=rows.joined.dt.to_period("M"))
+    model = fit(rows)
+    assert list(model.terms[0].weights) == ["(0, 30]", "(30, 60]", "(60, 99]"]
+    result = tabular.predict(model, rows)
+    for path in (tmp_path / "out.csv", tmp_path / "out.parquet"):
+        result.save(path)
+        np.testing.assert_allclose(tabular.predict(model, path).probabilities, result.probabilities)
+
+
+def test_a_long_quoted_cell_is_kept(rows, save, fit, assert_clean, model):
+    rows["remark"] = ["a, b\n" * 50_000, *[None] * (len(rows) - 1)]
+    assert_clean(fit(save(rows), exclude=["remark"]))
+    assert tabular.predict(model, save(rows)).to_pandas().remark[0] == rows.remark[0]
+
+
+@pytest.mark.parametrize("name", ["Suma", "Total", "Mean"])
+def test_a_last_row_may_have_the_name_of_a_sum(name, rows, save, fit, assert_clean):
+    rows.insert(0, "name", [*(f"person {j}" for j in rows.index[1:]), name])
+    assert_clean(fit(save(rows)), save(rows))
+
+
 def test_the_order_of_the_bags_changes_nothing(rows, fit, assert_clean):
     assert_clean(fit(rows.sort_values("town", ascending=False, kind="stable")))
 
@@ -102,7 +172,7 @@ def test_another_encoding_must_be_named(encoding, rows, save, fit, assert_clean)
         (9, "T001,40,5,Red,2020,", "line 9: column 'joined' has '2020'"),
         (9, "T001,40,1,234.5,Red,2020-01-01,1", "line 9: .* has 7 cells, but the header .* has 6"),
         (9, 'T001,40,5,Red,2020-01-01,"1', "line 9: a quotation mark is unclosed"),
-        (9, "town,age,income,party,joined,yes", "line 9: column 'yes' has 'yes'"),
+        (9, "town,age,income,party,joined,yes", "line 9: column 'age' has 'age'"),
         (2, ",years,EUR,,,people", "line 2: column 'town' has an empty cell"),
         (1, "T001,40,5,Red,2020-01-01,1", "line 1 looks like a row"),
         (10**4, "Source: our survey", "'Source: our survey' has 1 cell"),
@@ -128,8 +198,9 @@ def test_a_row_of_sums_is_refused_in_any_language(rows, save, fit):
         ("town,x,x,yes\na,1,2,1\na,2,1,1\n", ".csv", "2 columns named 'x'"),
         ("town,x,,yes\na,1,2,1\na,2,1,1\n", ".csv", "column 3 .* has no name"),
         ("town,yes\na,1\na,1\n", ".csv", "no column to learn from"),
-        ("PK", ".xlsx", "is a workbook"),
+        ("PK", ".xlsx", "not a readable workbook"),
         ("PK", ".csv.zip", "is a compressed file"),
+        ("PK", ".csv.gz", "cannot be read to its end"),
         ("PAR1 cut off", ".parquet", "not a readable Parquet file"),
     ],
 )

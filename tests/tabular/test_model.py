@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from llpverify.tabular import Model, predict
@@ -19,6 +20,16 @@ def test_format_1_gives_the_log_odds_worked_out_by_hand(save):
     assert result.labels.tolist() == [1, 0, 0]
 
 
+def test_format_1_keeps_its_own_readings_when_saved_again(save, tmp_path):
+    stored = json.loads(STORED.read_bytes())
+    stored["terms"] = [stored["terms"][0], stored["terms"][4] | {"weights": {"1.25e+10": 0.5}}]
+    Model.load(save(json.dumps(stored), ".json")).save(tmp_path / "again.json")
+    model = Model.load(tmp_path / "again.json")
+    rows = pd.DataFrame({"age": np.array([50], "timedelta64[ms]"), "job": [1.25e10]})
+    assert predict(model, rows).probabilities == pytest.approx(1 / (1 + np.exp(0.5 - 1 - 0.5)))
+    assert model.coefficients().low.isna().all()
+
+
 def test_a_saved_model_loads_unchanged(model, tmp_path):
     model.save(tmp_path / "model.json")
     assert Model.load(tmp_path / "model.json") == model
@@ -27,13 +38,14 @@ def test_a_saved_model_loads_unchanged(model, tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda m: m.update(format=2), "format 2, and this release reads format 1"),
+        (lambda m: m.update(format=3), "format 3, and this release reads formats 1 to 2"),
         (lambda m: m.pop("kind"), "not a model from llpverify fit"),
-        (lambda m: m.pop("intercept"), "damaged model: its field 'intercept'"),
-        (lambda m: m["check"].update(status="fine"), "damaged model: its field 'status'"),
-        (lambda m: m["terms"][0].update(weight=float("nan")), "damaged model: its field 'weight'"),
-        (lambda m: m["terms"][3]["weights"].update(x="1"), "damaged model: its field 'x'"),
-        (lambda m: m["terms"].append(3), "damaged model: its field 'column'"),
+        (lambda m: m.pop("intercept"), "damaged model: .*`intercept`"),
+        (lambda m: m["check"].update(status="fine"), "damaged model: .* status"),
+        (lambda m: m["terms"][0].update(weight=None), "damaged model: .*weight"),
+        (lambda m: m["terms"][3]["weights"].update(x="1"), "damaged model: .*weights"),
+        (lambda m: m["terms"][0].update(weight=float("nan")), "it is not JSON"),
+        (lambda m: m["terms"].append(3), "damaged model: .*terms"),
     ],
 )
 def test_a_damaged_model_is_refused(change, message, save):

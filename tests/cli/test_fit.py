@@ -10,6 +10,7 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from llpverify.cli import main
+from llpverify.tabular import fit
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "example"
 
@@ -26,13 +27,49 @@ def test_the_example_comes_near_a_model_that_sees_every_vote(run, capsys):
     assert run("fit", voters, *options) == 0
     assert run("predict", "m.json", voters, "--out", "p.csv") == 0
     shown = capsys.readouterr().out
-    assert all(part in shown for part in ["944 rows in 99 bags", "left_right", "Held-out check"])
+    assert all(
+        part in shown
+        for part in ["944 rows in 99 bags", "left_right", "95% interval", "Held-out check"]
+    )
     votes = pd.read_csv(EXAMPLE / "votes.csv").dole
     features = pd.get_dummies(pd.read_csv(voters).drop(columns="place"))
     supervised = LogisticRegression(solver="newton-cholesky").fit(features, votes)
     accuracy = (pd.read_csv("p.csv").prediction == votes).mean()
     # Within two standard errors of an accuracy of 0.9 on 944 rows.
     assert accuracy > supervised.score(features, votes) - 2 * np.sqrt(0.9 * 0.1 / 944)
+
+
+@pytest.fixture
+def save(tmp_path):
+    def save(frame, name="rows.csv"):
+        frame.to_csv(tmp_path / name, index=False)
+        return tmp_path / name
+
+    return save
+
+
+@pytest.fixture(scope="module")
+def rows():
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame({"town": np.arange(600) // 4, "age": rng.uniform(18, 90, 600)})
+    rows["party"] = rng.choice(["Red", "Blue"], 600)
+    labels = rows.age + 30 * (rows.party == "Red") > 70
+    return rows.assign(yes=labels.groupby(rows.town).transform("sum"))
+
+
+@pytest.fixture(scope="module")
+def model(rows):
+    return fit(rows, bag="town", count="yes")
+
+
+def test_a_key_of_two_columns_and_the_posterior(run, rows, save, capsys):
+    path = save(rows.assign(county=rows.town // 10, town=rows.town % 10))
+    options = ["--bag", "county", "--bag", "town", "--count", "yes", "--posterior", "p.csv"]
+    assert run("fit", path, *options, "--out", "m.json") == 0
+    assert "in 150 bags" in capsys.readouterr().out
+    assert pd.read_csv("p.csv").posterior_probability.sum() == pytest.approx(
+        rows.yes.sum() / 4, abs=1e-3
+    )
 
 
 def balanced(rng):
@@ -59,16 +96,20 @@ def test_an_undetermined_model_says_so_everywhere(make, words, run, save, capsys
 
 
 def test_no_input_is_overwritten_and_an_error_keeps_the_old_output(run, rows, model, save, capsys):
-    data, totals, old = save(rows), save(rows[["town", "yes"]].drop_duplicates()), save("old")
+    data, totals, old = (
+        save(rows),
+        save(rows[["town", "yes"]].drop_duplicates(), "totals.csv"),
+        save(rows[:1], "old.csv"),
+    )
     model.save("m.json")
     files = [data, totals, old, Path("m.json")]
     before = [path.read_bytes() for path in files]
-    fit = ["fit", data, "--bag", "town", "--totals", totals]
+    start = ["fit", data, "--bag", "town", "--totals", totals]
     for out in (data, totals):
-        assert run(*fit, "--count", "yes", "--out", out) == 2
+        assert run(*start, "--count", "yes", "--out", out) == 2
     for out in (data, "m.json"):
         assert run("predict", "m.json", data, "--out", out) == 2
-    assert run(*fit, "--proportion", "yes", "--out", old) == 2
+    assert run(*start, "--proportion", "yes", "--out", old) == 2
     assert run("predict", "m.json", totals, "--out", old) == 2
     assert [path.read_bytes() for path in files] == before
     assert capsys.readouterr().err.count("llpverify: error:") == 6
@@ -78,7 +119,10 @@ def test_users_text_cannot_steer_the_terminal(run, rows, save, capsys):
     rows = rows.replace("Red", "\x1b[2J[bold]red").rename(columns={"age": "\x1b]0;age\x07"})
     path = save(rows)
     assert run("fit", path, "--bag", "town", "--count", "yes", "--out", "m.json") == 0
-    assert run("predict", "m.json", save(rows[:9].assign(party="\x1b[H")), "--out", "p.csv") == 0
+    assert (
+        run("predict", "m.json", save(rows[:9].assign(party="\x1b[H"), "new.csv"), "--out", "p.csv")
+        == 0
+    )
     assert run("fit", path, "--bag", "city", "--count", "yes", "--out", "m.json") == 2
     shown = "".join(capsys.readouterr())
     assert r"\x1b[2j[bold]red" in shown

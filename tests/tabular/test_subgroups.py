@@ -1,0 +1,125 @@
+"""Subgroups' rates from each shape of table."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from llpverify.tabular import rates
+
+GROUPS = ["a", "b", "c"]
+FIGURES = ["rate", "low", "high", "least", "most", "people"]
+
+
+@pytest.fixture(scope="module")
+def voters():
+    rng = np.random.default_rng(0)
+    towns = np.repeat(np.arange(60), rng.integers(50, 150, 60))
+    mixes = rng.dirichlet([1, 0.7, 0.4], 60).cumsum(axis=1)
+    groups = (rng.random((len(towns), 1)) > mixes[towns]).sum(axis=1)
+    rows = pd.DataFrame({"town": [f"T{j:02}" for j in towns], "group": np.take(GROUPS, groups)})
+    rows["label"] = rng.random(len(rows)) < np.take([0.3, 0.8, 0.5], groups)
+    return rows.assign(yes=rows.groupby("town").label.transform("sum"))
+
+
+@pytest.fixture
+def areas(voters):
+    return (
+        pd.crosstab(voters.town, voters.group)
+        .join(voters.groupby("town").yes.first())
+        .reset_index()
+    )
+
+
+@pytest.fixture(scope="module")
+def found(voters):
+    return rates(voters, bag="town", count="yes", by="group").table
+
+
+def test_the_rates_are_near_the_truth_and_inside_their_bounds(found, voters):
+    truth = voters.groupby("group").label.mean().to_numpy()
+    assert found.group.tolist() == GROUPS
+    assert ((found.rate - truth).abs() < found.high - found.low).all()
+    assert (np.diff(found[["least", "low", "rate", "high", "most"]]) >= 0).all()
+    assert (found.high - found.low < found.most - found.least).all()
+    assert found.rate @ found.people == pytest.approx(voters.label.sum(), rel=0.005)
+
+
+def test_each_shape_of_table_gives_the_same_rates(found, voters, areas, save):
+    cells = voters.drop(columns="label").value_counts().rename("n").reset_index()
+    people = areas[GROUPS].sum(axis=1)
+    shares = areas.assign(**areas[GROUPS].div(people, axis=0), n=people, yes=areas.yes / people)
+    for other in (
+        rates(cells, bag="town", count="yes", by="group", weight="n"),
+        rates(save(areas), groups=GROUPS, count="yes"),
+        rates(
+            areas[::-1].drop(columns="yes"), groups=GROUPS, bag="town", count="yes", totals=areas
+        ),
+        rates(areas.assign(n=people), groups=["a", "b"], count="yes", size="n"),
+        rates(shares, groups=["a", "b"], proportion="yes", size="n"),
+    ):
+        np.testing.assert_allclose(other.table[FIGURES], found[FIGURES], atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("totals", "options", "least", "most"),
+    [
+        (["80", "20", "50"], {}, 70, 80 + 10 + 50),
+        (["80", "<21", "*"], {}, 70, 80 + 10 + 50),
+        (["60-80", "5", "90"], {}, 50 + 40, 80 + 5 + 50),
+        (["80", "20", "50"], {"published": "noisy"}, 0, 150),
+    ],
+)
+def test_the_bounds_are_those_worked_out_by_hand(totals, options, least, most):
+    areas = pd.DataFrame({"a": [90, 10, 50], "b": [10, 90, 50], "yes": totals})
+    a = rates(areas, groups=["a", "b"], count="yes", **options).table.iloc[0]
+    assert (a.least, a.most) == pytest.approx((least / 150, most / 150))
+
+
+def test_the_bounds_allow_for_the_rounding_of_shares():
+    areas = pd.DataFrame({"a": [1001, 0], "b": [0, 1001], "yes": [0.35, 0.72]})
+    a = rates(areas, groups=["a", "b"], proportion="yes").table.iloc[0]
+    assert (a.least, a.most) == pytest.approx((0.345, 0.355), abs=1e-5)
+
+
+def test_groups_cross_and_other_columns_count_only_as_covariates(voters, found):
+    voters = voters.assign(sex=np.resize(["F", "M", "f"], len(voters)))
+    options = {"bag": "town", "count": "yes"}
+    crossed = rates(voters, by=["group", "sex"], **options).table
+    assert crossed.group.tolist()[:3] == ["a / F", "a / M", "b / F"]
+    assert rates(voters, by="group", **options).table.equals(found)
+    told = rates(voters, by="group", covariates=["sex"], **options).table
+    assert not told.rate.equals(found.rate)
+    assert told[["least", "most", "people"]].equals(found[["least", "most", "people"]])
+
+
+def test_an_empty_group_or_area_has_no_rate_and_changes_nothing(areas, found):
+    areas.loc[len(areas)] = ["T99", 0, 0, 0, 0]
+    table = rates(areas.assign(d=0), groups=["d", *GROUPS], count="yes").table
+    assert np.isnan(table.rate[0])
+    np.testing.assert_allclose(table[FIGURES][1:], found[FIGURES], atol=1e-6)
+
+
+def with_sums(areas, name, place):
+    sums = pd.DataFrame([{"town": name, **areas[[*GROUPS, "yes"]][:place].sum()}])
+    return pd.concat([areas[:place], sums, areas[place:]])
+
+
+@pytest.mark.parametrize(
+    ("change", "options", "message"),
+    [
+        (lambda t: with_sums(t, "Yhteensä", 60), {}, "a row of totals"),
+        (lambda t: with_sums(t, "North Total", 20), {}, "line 22: .* a row of totals"),
+        (lambda t: t.assign(a=t.a.mask(t.index == 3)), {}, "line 5: column 'a' has an empty"),
+        (lambda t: t.assign(a=0.2, b=0.3, c=0.5), {}, "seem to be shares"),
+        (lambda t: t.assign(n=9), {"size": "n"}, "line 2: .* its groups exceed column 'n'"),
+        (lambda t: t.assign(town="T"), {"bag": "town"}, "has 60 lines"),
+        (lambda t: t, {"groups": ["b", "c"]}, "--size"),
+        (lambda t: t, {"groups": ["a"]}, "from 2 to 1,000 groups"),
+        (lambda t: t, {"groups": ["a", "yes"]}, "both a group and the totals"),
+        (lambda t: t, {"by": "town"}, "--groups"),
+        (lambda t: t[:0], {}, "no rows"),
+    ],
+)
+def test_a_bad_table_of_areas_is_named(change, options, message, areas, save):
+    with pytest.raises(ValueError, match=message):
+        rates(save(change(areas)), **{"groups": GROUPS, "count": "yes", **options})
