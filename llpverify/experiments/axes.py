@@ -100,9 +100,9 @@ def paper_bound(learner: Learner, point: Point, delta: float) -> float:
 
 
 def sharp_law(learner: Learner, point: Point, delta: float) -> float:
-    """The bags that the algorithm's law asks for; other learners meet pooled Algorithm 4's."""
+    """The bags that the learner's law asks for. One without a law meets pooled Algorithm 4's."""
     problem = point.dim, point.bag_size, point.positives, point.ell
-    method = learner.algorithm or 4, learner.pooled
+    method = learner.law or 4, learner.pooled
     try:
         return float(sharp.bags_needed(point.error, *problem, *method, confidence=1 - delta))
     except ValueError:  # Outside the law's range; the measurement stands without it.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, Literal
 
 from numpy.random import Generator
 from scipy.special import expit
@@ -44,6 +44,8 @@ class Learner:
         then no trial is kept.
     algorithm, pooled : int or None, bool
         Which of the paper's algorithms this is, if any, and with which form of Algorithm 1.
+    law : int, str or None
+        What ``theory.sharp`` calls the learner, if it has a law there.
     effort : float
         The rough cost of a row, in units of drawing it. It only serves to estimate the time left.
     most_bags : int
@@ -57,6 +59,7 @@ class Learner:
     code: str | None = ""
     algorithm: int | None = None
     pooled: bool = True
+    law: int | Literal["LLPClassifier"] | None = None
     effort: float = 5.0
     most_bags: int = 10**6
 
@@ -74,6 +77,7 @@ def _paper(algorithm: int, pooled: bool) -> Learner:
         tuple(needs[algorithm]),
         algorithm=algorithm,
         pooled=pooled,
+        law=algorithm,
         effort=0.5,
     )
 
@@ -159,7 +163,13 @@ BUILT_IN = {
             effort=500,
             most_bags=2000,
         ),
-        Learner("llp", "LLPClassifier", _load_likelihood, (limits.likelihood, limits.in_memory)),
+        Learner(
+            "llp",
+            "LLPClassifier",
+            _load_likelihood,
+            (limits.likelihood, limits.in_memory),
+            law="LLPClassifier",
+        ),
         _field("naive", "Naive", ":learn_naive"),
         _field("mean-map", "Mean map", ":learn_mean_map"),
         _field("invcal", "InvCal", ":learn_invcal"),

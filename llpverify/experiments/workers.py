@@ -1,4 +1,4 @@
-"""Where trials run: in this process, on this machine's cores through joblib, or on a Dask cluster."""
+"""Where trials run: in this process, on local cores through joblib, or on a Dask cluster."""
 
 import os
 import signal

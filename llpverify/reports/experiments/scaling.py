@@ -48,7 +48,8 @@ def write_scaling(found: Scaling, folder: AnyPath) -> None:
 
     notes = (
         "Brackets hold 95% intervals. The paper's exponents are upper bounds. A learner from "
-        "outside the paper is set beside Theorem 1.5 and the law of pooled Algorithm 4. "
+        "outside the paper is set beside Theorem 1.5. One without a sharp law of its own is set "
+        "beside that of pooled Algorithm 4. "
         f"{output.stamp(found.settings)}."
     )
     pages = _sheets(runs[0])

@@ -1,5 +1,6 @@
 """The log-log plots of ``scaling``."""
 
+from collections.abc import Iterator
 from itertools import cycle
 
 import numpy as np
@@ -68,19 +69,21 @@ def scaling_figure(found: Scaling, quantity: str = "bags") -> Figure:
 
 
 def _predictions(panel: Axes, points: pd.DataFrame, colours: dict[str, str]) -> None:
-    """Each of the paper's algorithms gets its own; without any, Algorithm 4's are the yardstick.
+    """Each learner's own law and bound. If no learner has one, Algorithm 4's is the yardstick.
 
     An O() bound has no constant, so it is drawn through its learner's easiest point.
     """
-    algorithms = [name for name in points.learner.unique() if _is_from_paper(name)]
-    for name in algorithms or [points.learner.iloc[0]]:
-        own, colour = points[points.learner == name], colours[name] if algorithms else "black"
-        label = BUILT_IN[name if algorithms else "algorithm4"].label
+
+    def curves(names: list[str]) -> Iterator[tuple[pd.DataFrame, str, str]]:
+        for name in names:
+            yield points[points.learner == name], colours[name], label_of(name)
+        if not names:
+            yield points[points.learner == points.learner.iloc[0]], "black", label_of("algorithm4")
+
+    known = [BUILT_IN[name] for name in points.learner.unique() if name in BUILT_IN]
+    for own, colour, label in curves([learner.name for learner in known if learner.law]):
+        panel.plot(own.value, own.law, "--", color=colour, lw=1, label=f"{label}: sharp law")
+    for own, colour, label in curves([learner.name for learner in known if learner.algorithm]):
         easiest = own.bound.idxmin()
         bound = own.bound / own.bound[easiest] * own.bags.fillna(own.law)[easiest]
-        panel.plot(own.value, own.law, "--", color=colour, lw=1, label=f"{label}: sharp law")
         panel.plot(own.value, bound, ":", color=colour, label=f"{label}: paper's bound, rescaled")
-
-
-def _is_from_paper(name: str) -> bool:
-    return name in BUILT_IN and BUILT_IN[name].algorithm is not None
