@@ -31,13 +31,20 @@ class _Import(NamedTuple):
         return not self.file.exists() or self.not_before < changed_at(self.file) <= time.time()
 
 
+def _process_start() -> float:
+    start: float = psutil.Process().create_time()
+    if sys.platform == "linux":  # psutil counts from a time of boot in whole seconds.
+        start += time.time() - time.clock_gettime(time.CLOCK_BOOTTIME) - psutil.boot_time()
+    return start
+
+
 class UserModules:
     """Dates the import of each module that is not from an installed package."""
 
     def __init__(self) -> None:
         self._imports: dict[str, _Import] = {}
         self._seen: set[str] = set()
-        self._last_look: float = psutil.Process().create_time()
+        self._last_look = _process_start()
 
     @contextmanager
     def watching(self) -> Iterator[None]:
