@@ -76,7 +76,9 @@ class Judge:
         self.seed = [settings.seed, zlib.crc32(claim.id.encode())]
         more = self.level.random_examples if claim.is_random else self.level.exact_examples
         self.examples = claim.examples * (1 if claim.over is None else more)
-        self.steps = 2 * self.examples if claim.is_random else 60 * more  # Of the optimiser.
+        self.steps = (
+            max(3, 2 * self.examples) if claim.is_random else 60 * more
+        )  # Of the optimiser.
         # The optimiser takes its steps on the ordinary part of the range, and again on the rest.
         self.looks = self.examples + 2 * self.steps + len(self.claim.corners)
         self.imprecise_at: Case | None = None

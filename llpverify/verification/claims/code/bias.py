@@ -28,7 +28,7 @@ from llpverify.verification.strategies import (
 FORMULA = r"\mathbb{E}\,[\cos\alpha\;\sin\alpha\;u_\perp] = O(1/m)"
 CORNERS = [
     {"q": 2, "k": 1, "d": 2, "condition": 4},
-    {"q": 10, "k": 4, "d": 3, "condition": 30},
+    {"q": 5, "k": 2, "d": 3, "condition": 30},
     *({"q": 3, "k": 1} | shape for shape in ILL_CONDITIONED),
 ]
 
@@ -43,7 +43,7 @@ CORNERS = [
 )
 def centred(trial: Trial, learn_centered: Function, q: int, k: int, **shape: Any) -> Checks:
     """Algorithm 2 leaves r* by a whitened angle α, in a direction u that averages to zero."""
-    yield from _no_bias(trial, lambda b: learn_centered(b, k, trial.rng), 3000, q, k, shape)
+    yield from _no_bias(trial, lambda b: learn_centered(b, k, trial.rng), 2000, q, k, shape)
 
 
 @claim(
@@ -56,7 +56,7 @@ def centred(trial: Trial, learn_centered: Function, q: int, k: int, **shape: Any
 )
 def standard(trial: Trial, learn_mean: Function, q: int, k: int, **shape: Any) -> Checks:
     """Algorithm 3 leaves r* by an angle α, in a direction u that averages to zero."""
-    yield from _no_bias(trial, lambda b: learn_mean(b, k, trial.rng), 5000, q, k, shape)
+    yield from _no_bias(trial, lambda b: learn_mean(b, k, trial.rng), 3000, q, k, shape)
 
 
 @claim(

@@ -111,7 +111,7 @@ def not_gaussian(trial: Trial, estimate_moments: Function, q: int, k: int) -> Ch
         {"q": 3, "k": 1, "d": 3, "ell": 30, "condition": 100},
         {"q": 3, "k": 1} | FAR_FROM_THE_ORIGIN,
     ],
-    examples=1,
+    examples=2,
 )
 def accuracy(
     trial: Trial, estimate_moments: Function, q: int, k: int, m: int = 200, **shape: Any

@@ -23,7 +23,6 @@ from llpverify.verification.learners import (
     Algorithm,
     miss,
     plane,
-    printed_angle,
     runs_in_a_cell,
     search_noise,
     unbalanced,
@@ -37,10 +36,16 @@ OWN = 0.1
 its own. The rest is common to its bag, so Σ_B stays and ρ falls from 2 to 0.2 in those directions.
 """
 
-SPECTRAL_BOUND = (
-    r"\mathbb{E}\,\alpha \le \frac{1.25}{\rho^* - 0.2}"
-    r"\sqrt{\frac{(d - 1)(1 - \kappa_1)\rho^*(\rho^* + 0.2)}{m/4 - d}}"
-)
+SPECTRAL_BOUND = r"\mathbb{E}\,\alpha \le 1.25 \arctan\sqrt{\frac{1.5\,(d - 1)}{m/4 - d}}"
+
+
+def _spectral_bound(d: int, m: int) -> float:
+    """The angle of the printed estimator on a quarter of the amplified bags, with room to spare.
+
+    To first order, each of the d - 1 directions adds (1 - κ1) ρ (ρ + 0.2)/(ρ - 0.2)² over the bags
+    to tan² α. That is under 1.5 for |ℓ| ≤ 0.5. As in least squares, d of the bags are used up.
+    """
+    return float(SPARE * np.arctan(np.sqrt(1.5 * (d - 1) / (m / 4 - d))))
 
 
 def _splittable(grid: list[Case]) -> list[Case]:
@@ -63,7 +68,7 @@ def centred(trial: Trial, learn_centered: Function, d: int, q: int, k: int, m: i
     The bound on the angle α is that of the printed estimator on a quarter of the bags, with a
     quarter to spare. The sign is judged as in Lemma 4.2.
     """
-    bound = SPARE * printed_angle(m / 4 - d, d, q, k, own=OWN)
+    bound = _spectral_bound(d, m)
     yield from _finds(trial, ALGORITHM_2, learn_centered, (OWN, 1 - OWN), bound, d, q, k, m)
 
 
@@ -102,7 +107,7 @@ def general(trial: Trial, learn_general: Function, d: int, q: int, k: int, m: in
     The bound on the angle α is as for Algorithm 2, at ℓ = 0.5. The sign and the offset are judged
     as in Lemma C.2.
     """
-    bound = SPARE * printed_angle(m / 4 - d, d, q, k, ALGORITHM_4.ell, OWN)
+    bound = _spectral_bound(d, m)
     yield from _finds(trial, ALGORITHM_4, learn_general, (OWN, 1 - OWN), bound, d, q, k, m)
 
 

@@ -20,7 +20,7 @@ from llpverify.verification.learners import (
 )
 from llpverify.verification.measurements import ratio_of_means
 from llpverify.verification.sampling import DOUBLED_GRID, GRID, our_bags
-from llpverify.verification.strategies import bag_types, dimensions, parameters
+from llpverify.verification.strategies import bag_types, parameters
 
 FORMULA = r"\mathbb{E}\,\Pr[f \ne h] \le \mathbb{E}\,\Pr[f \ne h_{\text{pooled}}]"
 
@@ -39,7 +39,7 @@ def _telling(grid: list[Case]) -> list[Case]:
     "algorithm-2-pooled",
     "Algorithm 2",
     formula=FORMULA,
-    over=parameters(bag_types(4), d=dimensions(8), m=st.just(1000)),
+    over=parameters(bag_types(4), d=st.integers(10, 16), m=st.just(1000)),
     corners=_telling(GRID),
     full_corners=_telling(DOUBLED_GRID),
     examples=1,
@@ -54,7 +54,7 @@ def centred(trial: Trial, learn_centered: Function, **cell: int) -> Checks:
     "algorithm-3-pooled",
     "Algorithm 3",
     formula=FORMULA,
-    over=parameters(bag_types(4, balanced=False), d=dimensions(8), m=st.just(1000)),
+    over=parameters(bag_types(4, balanced=False), d=st.integers(10, 16), m=st.just(1000)),
     corners=unbalanced(_telling(GRID)),
     full_corners=unbalanced(_telling(DOUBLED_GRID)),
     examples=1,
@@ -69,7 +69,7 @@ def standard(trial: Trial, learn_mean: Function, **cell: int) -> Checks:
     "algorithm-4-pooled",
     "Algorithm 4",
     formula=FORMULA,
-    over=parameters(bag_types(4), d=dimensions(8), m=st.just(1000)),
+    over=parameters(bag_types(4), d=st.integers(10, 16), m=st.just(1000)),
     corners=_telling(GRID),
     full_corners=_telling(DOUBLED_GRID),
     examples=1,

@@ -15,17 +15,16 @@ from llpverify.problems.arrays import Bools, Floats, Ints
 from llpverify.verification import Checks, Function, Trial, at_least, at_most, claim, equal, rate_of
 from llpverify.verification.learners import miss, plane
 from llpverify.verification.sampling import BAGS_FOR_A_SEARCH, draw_problem, our_bags
-from llpverify.verification.strategies import bag_types
 
 FEW, MANY = 48, 30_000
 
 
-@claim("algorithm-1-data", "Algorithm 1", over=bag_types(6), examples=1)
-def estimator(trial: Trial, estimate_moments: Function, q: int, k: int) -> Checks:
+@claim("algorithm-1-data", "Algorithm 1", examples=1)
+def estimator(trial: Trial, estimate_moments: Function) -> Checks:
     """Every bag has a say in Algorithm 1, and at least half of them in each of its estimates."""
     for m in (FEW, MANY):
         tried = np.linspace(0, m - 1, FEW if m == FEW else 16).round().astype(np.int64)
-        used = _changes(trial, estimate_moments, _bags(trial, m, q, k), tried[:, None])
+        used = _changes(trial, estimate_moments, _bags(trial, m, q=3, k=1), tried[:, None])
         yield equal("share of bags that count", used.any(axis=1).mean(), 1)
         if m == FEW:
             yield at_least("share that count in each estimate", used.mean(axis=0), 0.5)

@@ -65,9 +65,10 @@ def standard(trial: Trial, learn_mean: Function, q: int, k: int, d: int) -> Chec
         {"q": 2, "k": 1, "d": 2, "condition": 4},
         {"q": 2, "k": 1, "d": 12, "condition": 10},
         {"q": 3, "k": 1, "d": 2, "condition": 10},
-        {"q": 10, "k": 4, "d": 2, "condition": 30},
+        {"q": 6, "k": 2, "d": 2, "condition": 30},
         *({"q": 3, "k": 2} | shape for shape in ILL_CONDITIONED),
     ],
+    full_corners=[{"q": 10, "k": 4, "d": 2, "condition": 30}],
     examples=1,
 )
 def centred(trial: Trial, learn_centered: Function, q: int, k: int, **shape: Any) -> Checks:
