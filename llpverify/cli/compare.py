@@ -38,7 +38,8 @@ def register(commands: Commands) -> None:
         **several,
         metavar="RULE",
         help="random:Q, skewed:Q or fixed:K/Q for Q rows a bag, clusters:M for M bags, "
-        "column:NAME, or paper (the data's own groups, or else random:4, 16, 64 and skewed:16)",
+        "column:NAME, or paper (the data's own groups, or else random:4, 16, 64, skewed:16 "
+        "and clusters:20)",
     )
     parser.add_argument("--repeats", type=at_least(1), metavar="N", help="data sets a cell (5)")
     parser.add_argument(

@@ -4,6 +4,7 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
+from sklearn.datasets import load_wine
 
 from llpverify.cli import main
 from llpverify.reports.compare import folder
@@ -113,3 +114,18 @@ def test_a_damaged_baseline_is_refused(saved, text, capsys):
 def test_bad_options_are_named(options, cause, capsys):
     assert main(["compare", *options, "--out", "out"]) == 2
     assert cause in capsys.readouterr().err
+
+
+def test_your_own_file_is_paired_only_while_it_stays_the_same(no_plots, capsys):
+    table = load_wine(as_frame=True).frame
+    table.assign(cellar=table.index // 9).to_csv("wine.csv", index=False)
+    options = ["--data", "wine.csv", "--label", "target", "--positive", "1", "--jobs", "1"]
+    options += ["--bags", "column:cellar", "random:4", "--learner", "invcal"]
+    assert main(["compare", *options, "--out", "old"]) == 0
+    scores = pd.read_csv("old/scores.csv")
+    assert (set(scores.data), set(scores.bags)) == ({"wine.csv"}, {"column:cellar", "random:4"})
+    assert scores.auc.min() > 0.8
+    assert rerun() == 0
+    table.assign(cellar=table.index // 8).to_csv("wine.csv", index=False)
+    assert rerun() == 2
+    assert "wine.csv has changed" in capsys.readouterr().err

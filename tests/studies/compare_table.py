@@ -14,11 +14,10 @@ from llpverify.problems.real import REAL_GROUPS
 
 FIELD = ["naive", "mean-map", "invcal", "alter-svm", "proportion-matching", "easyllp"]
 FIELD += ["square-matching"]
-RULES = ["random:4", "random:16", "random:64", "skewed:16", "clusters:20"]
 NATURAL = [name for name, source in REAL_GROUPS.items() if source.natural]
 PARTS = {
-    "synthetic": {"data": ["synthetic"], "bags": RULES},
-    "bundled": {"data": ["breast-cancer", "digits", "diabetes"], "bags": RULES},
+    "synthetic": {"data": ["synthetic"]},
+    "bundled": {"data": ["breast-cancer", "digits", "diabetes"]},
     "natural groups": {"data": NATURAL, "rows": 5000},
     "groups by features": {"data": [n for n in REAL_GROUPS if n not in NATURAL], "rows": 5000},
 }

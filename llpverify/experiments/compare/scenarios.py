@@ -21,7 +21,7 @@ _PAPER_FAMILIES: dict[str, Family] = {name: name for name in ("standard", "centr
 _PAPER_RULES = [f"fixed:{k}" for k in ("1/2", "1/3", "5/10", "8/10", "25/50", "35/50")]
 
 DEFAULT_DATA = ("heavy-tailed", "noisy", "breast-cancer", "digits")
-DEFAULT_RULES = ("random:4", "random:16", "random:64", "skewed:16")
+DEFAULT_RULES = ("random:4", "random:16", "random:64", "skewed:16", "clusters:20")
 
 COLLECTIONS = {
     "paper": [f"{family}:{d}" for family in _PAPER_FAMILIES for d in (10, 50)],

@@ -58,7 +58,7 @@ def test_each_data_set_has_usual_rules_that_suit_it():
     found = [(s.data, str(s.rule)) for s in scenarios(["Exam/School", "iris", "iris"])]
     assert found == [
         ("exam/school", "column:school"),
-        *(("iris", rule) for rule in ("random:4", "random:16", "skewed:16")),
+        *(("iris", rule) for rule in ("random:4", "random:16", "skewed:16", "clusters:20")),
     ]
 
 
