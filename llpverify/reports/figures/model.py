@@ -15,9 +15,27 @@ MOST_GROUPS = 60
 
 
 def coefficient_figure(model: Model) -> Figure:
-    """The largest effects on the log-odds: of a category, or of one standard deviation.
+    """Draw a model's largest effects on the log-odds, with their 95% intervals.
 
-    The lines are 95% intervals.
+    An effect is that of a category, or of one standard deviation of a number.
+
+    Parameters
+    ----------
+    model : Model
+        What ``llpverify.tabular.fit`` returned.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> from llpverify.tabular import fit
+    >>> rows = pd.DataFrame({"town": np.arange(300) // 6, "age": np.arange(300) * 37 % 90})
+    >>> rows["retired"] = (rows.age > 65).groupby(rows.town).transform("sum")
+    >>> model = fit(rows, bag="town", count="retired")
+    >>> coefficient_figure(model).axes[0].get_yticklabels()[0].get_text()
+    'age'
     """
     terms = model.coefficients()
     terms = terms.loc[terms.effect.abs().nlargest(MOST_TERMS).index].sort_values("effect")
@@ -33,7 +51,30 @@ def coefficient_figure(model: Model) -> Figure:
 
 
 def calibration_figure(predictions: Predictions, labels: ArrayLike, groups: int = 10) -> Figure:
-    """The rows in equal groups by predicted probability, against each group's true share."""
+    """Draw predicted probabilities against the true share of positives, where labels are known.
+
+    Parameters
+    ----------
+    predictions : Predictions
+        What ``llpverify.tabular.predict`` returned.
+    labels : array_like of shape (n,)
+        The true label of each row.
+    groups : int, default 10
+        The rows are sorted by their probability into this many equal groups, each with one dot.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> from llpverify.tabular import fit, predict
+    >>> rows = pd.DataFrame({"town": np.arange(300) // 6, "age": np.arange(300) * 37 % 90})
+    >>> rows["retired"] = (rows.age > 65).groupby(rows.town).transform("sum")
+    >>> model = fit(rows, bag="town", count="retired")
+    >>> len(calibration_figure(predict(model, rows), rows.age > 65).axes)
+    1
+    """
     rows = pd.DataFrame({"predicted": predictions.probabilities, "true": np.asarray(labels, float)})
     means = rows.groupby(pd.qcut(rows.predicted.rank(method="first"), groups), observed=True).mean()
     figure, (panel,) = canvas(1, width=4.4, height=4)
@@ -45,7 +86,24 @@ def calibration_figure(predictions: Predictions, labels: ArrayLike, groups: int 
 
 
 def rates_figure(rates: Rates) -> Figure:
-    """Each group's rate and interval, inside the bounds that the counts alone prove."""
+    """Draw each group's rate and interval, inside the bounds that the counts alone prove.
+
+    Parameters
+    ----------
+    rates : Rates
+        What ``llpverify.tabular.rates`` returned.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> from llpverify.tabular import rates
+    >>> areas = pd.DataFrame({"a": [90, 10, 50], "b": [10, 90, 50], "yes": [80, 20, 50]})
+    >>> len(rates_figure(rates(areas, groups=["a", "b"], count="yes")).axes)
+    1
+    """
     known = rates.table.dropna()
     table = known.loc[known.people.nlargest(MOST_GROUPS).index].sort_index()
     places = np.arange(len(table))
