@@ -129,3 +129,14 @@ def test_claims_lists_everything_and_explains_one(capsys):
     assert all(claim.id in listed for claim in select())
     assert main(["claims", "Lemma B.4"]) == 0
     assert "reconstructed" in capsys.readouterr().out
+
+
+def test_a_report_on_standard_output_is_alone_there_and_keeps_what_came_before():
+    if not Path("/dev/stdout").exists():
+        pytest.skip("needs /dev/stdout")
+    Path("all.txt").write_text("old\n")
+    command = [sys.executable, "-m", "llpverify", "verify", "eta", "--json", "/dev/stdout"]
+    with Path("all.txt").open("a") as stream:
+        done = subprocess.run(command, stdout=stream, stderr=subprocess.PIPE, check=True)
+    assert json.loads(Path("all.txt").read_text().removeprefix("old\n"))["passed"]
+    assert b"all as expected" in done.stderr

@@ -35,6 +35,9 @@ def _case(result: Result) -> Element:
         SubElement(case, "error", message=f"{about}: {words.verdict(result)}").text = details
     elif result.verdict == "skipped":
         SubElement(case, "skipped", message=details)
+        if result.figures:
+            lines = list(map(printable, words.headlines(result)))
+            SubElement(case, "system-out").text = "\n".join(lines)
     else:
         if not result.as_expected:
             message = f"{about}: expected {result.expected}, got {result.verdict}"
@@ -42,7 +45,7 @@ def _case(result: Result) -> Element:
             SubElement(case, "failure", message=message).text = details
         lines = [f"{about}: {words.verdict(result)}", words.strength(result)]
         lines += [f"tried {words.tried([result])}"] if result.tried else []
-        lines += map(words.figure, result.figures)
+        lines += words.headlines(result)
         lines += words.explanation(result) if result.as_expected else []
         SubElement(case, "system-out").text = "\n".join(map(printable, filter(None, lines)))
     return case

@@ -22,7 +22,8 @@ class FunctionVerdict(NamedTuple):
     name: str
     kind: str
     verdict: str
-    details: list[str]
+    tried: str
+    figures: list[str]
 
 
 class Overview:
@@ -55,7 +56,7 @@ class Overview:
         """The claims that were left for other settings, or left unfinished, by the reason."""
         found = defaultdict(list)
         for result in self.shown:
-            if not result.finished or result.reason.startswith("Not run"):
+            if not result.finished or result.reason.startswith(("Not run", "Not judged")):
                 found[result.reason].append(result)
         return found
 
@@ -94,10 +95,10 @@ class Overview:
             kind, verdict = "inconclusive", "right on the ordinary range; extremes unfinished"
         else:
             kind, verdict = "holds", f"passes {claims}"
-        own = [r for r in results if r.uses == (name,)]
-        figures = [words.figure(f) for r in own for f in r.figures if not f.parameters]
-        details = [] if wrong else [words.tried(results, SIZES[:2])]
-        return FunctionVerdict(name, kind, verdict, [*filter(None, details), *figures])
+        own = [r for r in self.shown if r.uses == (name,)]  # Also those that only measure.
+        figures = [line for r in own for line in words.headlines(r)]
+        tried = "" if wrong else words.tried(results, SIZES[:2])
+        return FunctionVerdict(name, kind, verdict, tried, figures)
 
     def _suspects(self, result: Result) -> set[str]:
         """The functions that may have caused a failure. One that fails alone takes the blame."""

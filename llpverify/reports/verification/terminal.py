@@ -104,9 +104,10 @@ def _functions(out: Console, overview: Overview) -> None:
     run = overview.run
     out.print(f"Tested from {printable(str(run.settings.implementation))}", style="bold")
     table = _table(2)
-    for name, kind, verdict, details in overview.functions:
-        more = f" ({printable('; '.join(details))})" if details else ""
-        table.add_row(name, Text.assemble((verdict, STYLES[kind]), more))
+    for name, kind, verdict, tried, figures in overview.functions:
+        table.add_row(name, Text.assemble((verdict, STYLES[kind]), tried and f" ({tried})"))
+        for figure in figures:
+            table.add_row("", printable(figure))
     _indent(out, table)
     if absent := [name for name in FUNCTIONS if name not in run.functions]:
         _indent(out, Text(f"Not found there: {', '.join(absent)}.", "dim"))
@@ -132,9 +133,9 @@ def _every_claim(out: Console, overview: Overview) -> None:
     for result in overview.shown:
         if result.counterexample and result.as_expected:
             _explain(out, result, with_title=True)
-        elif len(overview.shown) <= FEW and result.verdict == "holds" and result.tried:
+        elif len(overview.shown) <= FEW and result.as_expected and result.tried:
             out.print(printable(f"{result.id} was tried on {words.tried([result])}."))
-            for figure in result.figures:
+            for figure in (f for f in result.figures if f.parameters):
                 _indent(out, printable(words.figure(figure)))
 
 

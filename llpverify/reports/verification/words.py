@@ -65,9 +65,28 @@ def tried(results: Iterable[Result], names: Iterable[str] | None = None) -> str:
     )
 
 
+def exponents(evidence: Evidence) -> str:
+    """The measured exponents of one comparison: "1.98 to 2.04"."""
+    values = [entry.measured for entry in evidence.points]
+    return _span(f"{min(values):z.2f}", f"{max(values):z.2f}")
+
+
 def figure(found: Figure) -> str:
     at = f" at {parameters(found.parameters)}" if found.parameters else ""
-    return f"{found.name} {found.value:.3g} ± {found.standard_error:.1g}{at}"
+    return f"{found.name}: {_short(found.value)} ± {_short(found.standard_error)}{at}"
+
+
+def headlines(result: Result) -> list[str]:
+    """A line for each kind of figure. The span is given, since a median can hide a bad corner."""
+    lines = []
+    for median in (f for f in result.figures if not f.parameters):
+        cases = [f.value for f in result.figures if f.parameters and f.name == median.name]
+        if len(cases) < 2:
+            lines.append(figure(median))
+            continue
+        span = _span(_short(min(cases)), _short(max(cases)))
+        lines.append(f"{median.name}: median {_short(median.value)}, {span} in {len(cases)} cases")
+    return lines
 
 
 def percent(share: float) -> str:
@@ -143,3 +162,7 @@ def _span(low: str, high: str) -> str:
 def _plain(value: float) -> str:
     text = f"{value:.0f}" if 100 <= abs(value) < 1e6 else f"{value:.3g}"
     return text.replace("e+0", "e").replace("e+", "e").replace("e-0", "e-")
+
+
+def _short(value: float) -> str:
+    return f"{value:.2f}" if 0.01 <= abs(value) < 1e4 else f"{value:.2g}"

@@ -77,7 +77,8 @@ def test_each_function_gets_its_own_verdict(capsys):
         (("eta",), REFUTED),
         (("sample_bags", "eta"), REFUTED),
         (("kappa1",), REFUTED | {"only_at": "|ℓ| = 30"}),
-        (("learn_mean",), {"tried": {"d": (2, 50)}, "figures": (ratio,)}),
+        (("learn_mean",), {"tried": {"d": (2, 50)}}),
+        (("learn_mean",), {"expected": "skipped", "verdict": "skipped", "figures": (ratio,)}),
         (("rho", "theta"), REFUTED),
         (("kappa2",), {"finished": False}),
     )
@@ -90,7 +91,7 @@ def test_each_function_gets_its_own_verdict(capsys):
         "rho": "WRONG, or theta is",
         "theta": "WRONG, or rho is",
     }
-    assert "d = 2 to 50; error ratio to pooled 1.5 ± 0.02" in shown(run, capsys)
+    assert re.search(r"\(d = 2 to 50\)\s+error ratio to pooled: 1.50 ± 0.02", shown(run, capsys))
 
 
 def test_a_function_is_not_called_right_on_a_range_that_it_has_not_passed():

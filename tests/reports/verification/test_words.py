@@ -1,8 +1,8 @@
 import pytest
 
-from llpverify.reports.verification.words import number, strength, tried
+from llpverify.reports.verification.words import headlines, number, strength, tried
 from llpverify.verification import select
-from llpverify.verification.results import Evidence
+from llpverify.verification.results import Evidence, Figure
 from llpverify.verification.verdicts import result_of
 
 
@@ -18,6 +18,12 @@ def test_one_part_that_reaches_equality_does_not_make_a_statement_tight():
 def test_an_exponent_is_no_percentage_and_has_no_tightness():
     slope = Evidence("slope", "≤", True, detectable=0.25, tightness=1.0, unit="exponent")
     assert strength(holding(evidence=[slope])) == "exponents to 0.25"
+
+
+def test_a_median_does_not_hide_a_bad_corner():
+    cases = [Figure("ratio", value, 0.1, {"d": d}) for d, value in enumerate([1, 1, 9])]
+    (line,) = headlines(holding(figures=(Figure("ratio", 1, 0.1, {}), *cases)))
+    assert line == "ratio: median 1.00, 1.00 to 9.00 in 3 cases"
 
 
 def test_ranges_are_joined():

@@ -82,7 +82,8 @@ class Plotter:
         entries: list[tuple[float | None, ...]] = [*evidence.points]
         if is_broken := example is not None and example.comparison == evidence.name:
             assert example
-            entries.append((example.predicted, example.measured, example.standard_error))
+            broken = (example.predicted, example.measured, example.standard_error)
+            entries = [*(entry for entry in entries if entry != broken), broken]
         values = np.clip(np.array(entries, dtype=float), -HUGE, HUGE).T
         predicted, measured, error = np.where(abs(values) < 1 / HUGE, 0, values)
         is_level = np.allclose(predicted, predicted[0], rtol=1e-9, atol=0)
