@@ -38,12 +38,18 @@ def read_areas(
     if size is not None:
         where = inputs.bag_column(size, bags, anywhere=True)
         sizes = where.gather(read_heads(where.table, where.column))[bags.codes]
+        if not whole and is_fractional and cells.sum(axis=1).max() <= 100 < np.median(sizes):
+            raise ValueError(
+                f"{listing(names)} may be percentages. Write 35%, 0.35, or whole head counts"
+            )
         cells, slack = (cells * sizes[:, None] / whole, slack) if whole else (cells, ROUNDING)
         rest = sizes - cells.sum(axis=1)
         table.refuse(rest < -slack * sizes, columns[0], f"so its groups exceed {where}")
         if (rest > slack * sizes).any():
             cells, names = np.column_stack([cells, rest.clip(0)]), [*names, OTHERS]
-            notes.append(f"the people who are in none of the groups form the group {OTHERS}")
+            notes.append(
+                f"{rest.sum() / sizes.sum():.1%} of the people are in no group but {OTHERS}"
+            )
         cells *= (sizes / cells.sum(axis=1).clip(ROUNDING))[:, None]
     elif whole:
         raise ValueError(f"{listing(names)} seem to be shares. Name the head count with --size")

@@ -81,7 +81,7 @@ def fit(
     kind, total = which_total(proportion, percent, count)
     others = [*as_list(columns), *filter(None, [weight])]
     inputs = Inputs.read(rows, totals, as_list(bag), total, others, decimal, encoding)
-    table, bags = inputs.table, Grouping.of(inputs.table, inputs.key, weight)
+    table, bags = inputs.table, inputs.bags(weight, total)
     sizes = (
         bags.people if size is None else read_sizes(inputs.bag_column(size, bags, anywhere=True))
     )

@@ -123,7 +123,7 @@ class BagColumn:
 
 def read_heads(table: Table, column: int, shares: bool = False) -> Floats:
     """Head counts, which may be fractional or 0; or else ``shares`` of them."""
-    heads, _, unit = read_numbers(table, column)
+    heads, _, unit = read_numbers(table, column, people=True)
     table.refuse(
         ~(heads >= 0) | (unit == "%" and not shares), column, "but a head count must be 0 or more"
     )

@@ -37,6 +37,14 @@ class Inputs:
                 refuse_summary(each)
         return cls(table, second, key)
 
+    def bags(self, weight: str | None, total: str) -> Grouping:
+        taken = self.reserved(total if self.second is None else None)
+        if weight is not None and self.table.find(weight) in taken:
+            raise ValueError(
+                f"column {quote(weight)} holds the bags' ids or totals, not head counts"
+            )
+        return Grouping.of(self.table, self.key, weight)
+
     @property
     def notes(self) -> list[str]:
         tables = [self.table] if self.second is None else [self.table, self.second]

@@ -19,7 +19,7 @@ KIND = "llpverify model"
 WARNINGS = {
     "determined": None,
     "up_to_flip": "the data determine this model only up to a flip: 0 and 1 may be swapped",
-    "undetermined": "the data do not determine this model: it may be no better than a guess",
+    "undetermined": "the data do not determine this model: its labels or weights are in doubt",
 }
 PER = {"number": "per unit", "percent": "per 100%", "date": "per day", "duration": "per second"}
 Chance = Annotated[float, msgspec.Meta(ge=0, le=1)]

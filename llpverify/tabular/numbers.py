@@ -66,13 +66,18 @@ def mostly(cells: Cells, pattern: str) -> bool:
     return len(cells) > 0 and bool(2 * matching(cells, pattern).sum() >= len(cells))
 
 
-def read_numbers(table: Table, column: int, advice: str = "", cells: Cells = None) -> Numbers:
-    """Every cell must be a finite number or empty. ``cells`` stand in for the column's own."""
+def read_numbers(
+    table: Table, column: int, advice: str = "", *, cells: Cells = None, people: bool = False
+) -> Numbers:
+    """Every cell must be a finite number or empty. ``cells`` stand in for the column's own.
+
+    If they count ``people``, 1,234 in a comma-separated file needs no other sign to be 1234.
+    """
     if cells is None and is_typed(table.data.column(column)):
         numbers = Numbers(_floats(table.data.column(column)))
     else:
         cells = table.text(column) if cells is None else cells
-        mark = table.decimal or _decimal_mark(table, column, cells)
+        mark = table.decimal or _decimal_mark(table, column, cells, people)
         values, unit = _parse(table, column, cells, mark or ".", advice)
         numbers = Numbers(values, mark, unit)
     table.refuse(np.abs(numbers.values) > LARGEST, column, f"but numbers must be below {LARGEST:g}")
@@ -114,7 +119,7 @@ def shown_marks(cells: Cells) -> Counter[str]:
     return +Counter({".": int((point & ~comma).sum()), ",": int((comma & ~point).sum())})
 
 
-def _decimal_mark(table: Table, column: int, cells: Cells) -> str | None:
+def _decimal_mark(table: Table, column: int, cells: Cells, people: bool) -> str | None:
     """1.234 can be read both ways: ask the rest of its column, then the other columns."""
     if pc.all(pc.ascii_is_decimal(cells), min_count=0).as_py():
         return None
@@ -128,6 +133,8 @@ def _decimal_mark(table: Table, column: int, cells: Cells) -> str | None:
     if len(marks) == 1:
         return marks.pop()
     is_usual = table.separator == "," and not marks
+    if is_usual and people:
+        return "."
     table.refuse(
         matching(cells, r"\d,\d\d\d" if is_usual else r"\d[.,]\d\d\d"),
         column,

@@ -115,7 +115,7 @@ def _from_series(series: "pd.Series[Any]") -> Any:
         series = pd.Series(np.asarray(series))
     if isinstance(series.dtype, pd.CategoricalDtype) and series.cat.categories.dtype.kind == "O":
         series = series.map(str, na_action="ignore").astype("category")  # Such as pd.cut's.
-    elif series.dtype == object:  # Objects may be of mixed types, so read them as a file's cells.
+    elif series.dtype in (object, complex):  # Arrow has no type for these, so read them as text.
         is_float = np.array([isinstance(cell, float) for cell in series], bool)
         series = series.astype("string")
         series = series.mask(is_float, series.str.removesuffix(".0"))

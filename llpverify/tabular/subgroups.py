@@ -1,5 +1,6 @@
 """Each subgroup's rate, from its head counts in the bags and the bags' totals."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -16,7 +17,7 @@ from llpverify.tabular.reading import Source
 from llpverify.tabular.schema import Column, Feature, read_categories
 from llpverify.tabular.selection import candidates, select_features
 from llpverify.tabular.table import Table, as_list
-from llpverify.tabular.text import fold_category, listing
+from llpverify.tabular.text import fold, fold_category, listing
 from llpverify.tabular.totals import Published, Totals, read_totals, which_total
 from llpverify.tabular.writing import write_table
 
@@ -127,7 +128,7 @@ def rates(
     inputs = Inputs.read(rows, totals, as_list(bag), total, others, decimal, encoding)
     table, columns = inputs.table, inputs.table.find_all(by or groups)
     if is_long:
-        bags = Grouping.of(table, inputs.key, weight)
+        bags = inputs.bags(weight, total)
         codes, names, notes = _crossed(table, columns)
         cells = pd.DataFrame({"line": np.arange(len(table)), "group": codes, "heads": bags.heads})
     else:
@@ -203,7 +204,7 @@ def _bounds(bags: Grouping, groups: Ints, totals: Totals) -> Floats:
 
 
 def _crossed(table: Table, columns: Sequence[int]) -> tuple[Ints, list[str], list[str]]:
-    """Each row's group; the groups' names, in their first spelling; and notes."""
+    """Each row's group; the names, as first spelled and with 9 before 10; and notes."""
     codes, names, notes = [], [], []
     for column in columns:
         feature = read_categories(table, column)
@@ -216,4 +217,5 @@ def _crossed(table: Table, columns: Sequence[int]) -> tuple[Ints, list[str], lis
     labels = [
         " / ".join(own[j] for own, j in zip(names, each, strict=True)) for each in combinations
     ]
-    return np.asarray(group, dtype=np.int64), labels, notes
+    order = np.argsort([re.sub(r"\d+", lambda n: n[0].zfill(20), fold(label)) for label in labels])
+    return np.argsort(order)[group], [labels[j] for j in order], notes

@@ -57,7 +57,7 @@ def which_total(proportion: str | None, percent: str | None, count: str | None) 
 
 def read_sizes(where: BagColumn) -> Floats:
     """The people in each whole bag, where the rows are only a sample of it."""
-    sizes = where.gather(numbers.read_numbers(where.table, where.column).values)
+    sizes = where.gather(numbers.read_numbers(where.table, where.column, people=True).values)
     people = where.bags.people
     where.bags.refuse(
         (np.isnan(sizes), lambda j: f"has no size in {where}"),
@@ -146,7 +146,7 @@ def _read_ends(where: BagColumn, is_count: bool) -> tuple[Floats, Floats, bool]:
     if numbers.matching(
         numbers.tidy(table.text(column).unique()).drop_null(), numbers.NUMBER
     ).all():
-        values, _, unit = numbers.read_numbers(table, column)
+        values, _, unit = numbers.read_numbers(table, column, people=is_count)
         return values, values, unit == "%"
     cells = numbers.tidy(table.text(column))
     encoded = cells.dictionary_encode().combine_chunks()
@@ -164,8 +164,8 @@ def _read_ends(where: BagColumn, is_count: bool) -> tuple[Floats, Floats, bool]:
     names = [where.lines.ids[j] for j in np.unique(where.lines.codes[wrong])]
     complaint = "which is no total like 7, <5, 5-9 or *. The bags at fault are "
     table.refuse(wrong, column, complaint + listing(names, MOST_LISTED))
-    low, _, low_unit = numbers.read_numbers(table, column, cells=lows)
-    high, _, high_unit = numbers.read_numbers(table, column, cells=highs)
+    low, _, low_unit = numbers.read_numbers(table, column, cells=lows, people=is_count)
+    high, _, high_unit = numbers.read_numbers(table, column, cells=highs, people=is_count)
     high = np.where(np.isnan(high) & ~np.isnan(low), np.inf, high)
     if is_count:  # "Under 5" is at most 4.
         low = np.where(numbers.matching(cells, _ABOVE + r"\d"), np.floor(low) + 1, low)

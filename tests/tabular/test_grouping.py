@@ -38,6 +38,11 @@ def test_a_bad_head_count_is_named(cell, rows, fit):
         fit(rows.assign(people=cell), weight="people")
 
 
+def test_the_totals_are_no_head_counts(rows, fit):
+    with pytest.raises(ValueError, match="not head counts"):
+        fit(rows, weight="yes")
+
+
 def test_a_size_may_stand_in_either_table(rows, given, fit):
     totals = rows[["town", "yes"]].drop_duplicates()
     for got in (

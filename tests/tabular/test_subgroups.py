@@ -92,11 +92,25 @@ def test_groups_cross_and_other_columns_count_only_as_covariates(voters, found):
     assert told[["least", "most", "people"]].equals(found[["least", "most", "people"]])
 
 
+def test_groups_that_are_numbers_come_in_their_order(voters, found):
+    voters = voters.assign(group=voters.group.map({"a": 10, "b": 100, "c": 9}))
+    table = rates(voters, bag="town", count="yes", by="group").table
+    assert table.group.tolist() == ["9", "10", "100"]
+    assert table.people.tolist() == found.people[[2, 0, 1]].tolist()
+
+
 def test_an_empty_group_or_area_has_no_rate_and_changes_nothing(areas, found):
     areas.loc[len(areas)] = ["T99", 0, 0, 0, 0]
     table = rates(areas.assign(d=0), groups=["d", *GROUPS], count="yes").table
     assert np.isnan(table.rate[0])
     np.testing.assert_allclose(table[FIGURES][1:], found[FIGURES], atol=1e-6)
+
+
+def test_head_counts_may_have_thousands_commas(save):
+    found = rates(
+        save('a,b,yes\n"1,500",20,"1,200"\n30,"2,000","<1,000"\n'), groups=["a", "b"], count="yes"
+    )
+    assert found.table.people.tolist() == [1530, 2020]
 
 
 def with_sums(areas, name, place):
@@ -111,6 +125,7 @@ def with_sums(areas, name, place):
         (lambda t: with_sums(t, "North Total", 20), {}, "line 22: .* a row of totals"),
         (lambda t: t.assign(a=t.a.mask(t.index == 3)), {}, "line 5: column 'a' has an empty"),
         (lambda t: t.assign(a=0.2, b=0.3, c=0.5), {}, "seem to be shares"),
+        (lambda t: t.assign(a=2.5, b=30, c=4, n=900), {"size": "n"}, "may be percentages"),
         (lambda t: t.assign(n=9), {"size": "n"}, "line 2: .* its groups exceed column 'n'"),
         (lambda t: t.assign(town="T"), {"bag": "town"}, "has 60 lines"),
         (lambda t: t, {"groups": ["b", "c"]}, "--size"),
