@@ -14,7 +14,7 @@ from llpverify.tabular.schema import FEW_ROWS, Feature
 from llpverify.tabular.selection import candidates, select_features
 from llpverify.tabular.table import as_list
 from llpverify.tabular.text import quote
-from llpverify.tabular.totals import Published, Totals, read_sizes, read_totals, which_total
+from llpverify.tabular.totals import BagTotals, Published, read_sizes, read_totals, which_total
 from llpverify.tabular.writing import annotate
 
 
@@ -127,7 +127,7 @@ def fit(
     return replace(model, posterior=result)
 
 
-def _explain_fractions(features: Sequence[Feature], bags: Grouping, totals: Totals) -> list[str]:
+def _explain_fractions(features: Sequence[Feature], bags: Grouping, totals: BagTotals) -> list[str]:
     """Totals that are no whole numbers of rows show that the rows are not the bags' people."""
     stated = ~np.isnan(totals.stated)
     shares = totals.stated / totals.sizes

@@ -14,7 +14,7 @@ from llpverify.tabular.schema import infer, read_categories
 from llpverify.tabular.selection import candidates, select_features
 from llpverify.tabular.table import Table
 from llpverify.tabular.text import fold_category, listing, quote
-from llpverify.tabular.totals import Totals
+from llpverify.tabular.totals import BagTotals
 
 
 def read_labelled(
@@ -49,7 +49,7 @@ def read_labelled(
     # With each row as a bag of its own, a column that repeats the totals is one that leaks labels.
     counts, ones = labels.astype(np.float64), np.ones(len(table))
     singles = Grouping(np.arange(len(table)), [""] * len(table), ones)
-    totals = Totals(counts, counts, ones, counts, 0 * ones, noisy=False, notes=[])
+    totals = BagTotals(counts, counts, ones, counts, 0 * ones, noisy=False, notes=[])
     features, notes = select_features(table, usable, chosen, as_text, singles, totals)
     notes = [note.replace("the bag's total", "the label") for note in notes]
     if not features:

@@ -20,7 +20,7 @@ from llpverify.tabular.model import Levels, Slope
 from llpverify.tabular.schema import FEW_ROWS, Feature
 from llpverify.tabular.selection import MOST_FEATURES, MOST_VALUES
 from llpverify.tabular.text import fold, quote
-from llpverify.tabular.totals import Totals
+from llpverify.tabular.totals import BagTotals
 
 
 class _Quantity:
@@ -138,7 +138,7 @@ class TableFit:
 def learn(
     features: Sequence[Feature],
     bags: Grouping,
-    totals: Totals,
+    totals: BagTotals,
     seed: int,
     progress: Callable[[float, float], None] | None,
 ) -> TableFit:

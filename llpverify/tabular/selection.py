@@ -12,7 +12,7 @@ from llpverify.tabular.grouping import Grouping
 from llpverify.tabular.schema import FEW_ROWS, Feature, infer
 from llpverify.tabular.table import Table
 from llpverify.tabular.text import counted, quote
-from llpverify.tabular.totals import Totals
+from llpverify.tabular.totals import BagTotals
 
 MOST_FEATURES = 2000
 MOST_VALUES = 5 * 10**8
@@ -57,7 +57,7 @@ def select_features(
     chosen: Collection[int],
     categorical: Collection[int],
     bags: Grouping,
-    totals: Totals,
+    totals: BagTotals,
 ) -> tuple[list[Feature], list[str]]:
     """The features, and notes for the user. A column that the user named is above suspicion."""
 
@@ -89,7 +89,9 @@ def select_features(
     return [feature for feature, _ in results if feature], notes
 
 
-def _suspicion(feature: Feature, each: Floats | None, bags: Grouping, totals: Totals) -> str | None:
+def _suspicion(
+    feature: Feature, each: Floats | None, bags: Grouping, totals: BagTotals
+) -> str | None:
     """Why a column is probably no feature, though the user may know better."""
     if feature.schema.kind == "number" and _numbers_rows(feature):
         return "it numbers the rows"
@@ -119,7 +121,7 @@ def _one_each(feature: Feature, bags: Grouping) -> Floats | None:
     return low if _varies(low) and not (low < high).any() else None
 
 
-def _pairs(each: Floats | None, totals: Totals) -> list[tuple[Floats, Floats]]:
+def _pairs(each: Floats | None, totals: BagTotals) -> list[tuple[Floats, Floats]]:
     """A column's value in each bag, beside the bag's share, count and number of negatives."""
     if each is None:
         return []
@@ -148,7 +150,7 @@ def _numbers_rows(feature: Feature) -> bool:
     return not (values % 1).any() and len(np.unique(values)) >= (n / 2 if is_id else n)
 
 
-def _is_label(feature: Feature, bags: Grouping, totals: Totals) -> bool:
+def _is_label(feature: Feature, bags: Grouping, totals: BagTotals) -> bool:
     values, top = feature.values, feature.values == feature.values.max()
     if (totals.low == totals.high).sum() < FEW_ROWS or not (top | (values == values.min())).all():
         return False

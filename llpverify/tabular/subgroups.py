@@ -18,7 +18,7 @@ from llpverify.tabular.schema import Column, Feature, read_categories
 from llpverify.tabular.selection import candidates, select_features
 from llpverify.tabular.table import Table, as_list
 from llpverify.tabular.text import fold, fold_category, listing
-from llpverify.tabular.totals import Published, Totals, read_totals, which_total
+from llpverify.tabular.totals import BagTotals, Published, read_totals, which_total
 from llpverify.tabular.writing import write_table
 
 MOST_GROUPS = 1000
@@ -157,7 +157,7 @@ def _estimate(
     cells: pd.DataFrame,
     covariates: Sequence[Feature],
     bags: Grouping,
-    totals: Totals,
+    totals: BagTotals,
     seed: int,
     progress: Callable[[float, float], None] | None,
 ) -> tuple[pd.DataFrame, list[str]]:
@@ -190,7 +190,7 @@ def _estimate(
     return pd.DataFrame(figures, present), fitted.notes
 
 
-def _bounds(bags: Grouping, groups: Ints, totals: Totals) -> Floats:
+def _bounds(bags: Grouping, groups: Ints, totals: BagTotals) -> Floats:
     """The fewest and the most positives of each group: Duncan and Davis's bounds, summed over bags.
 
     A group has at least the positives that the bag's other people cannot hold, and at most all.

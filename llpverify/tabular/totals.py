@@ -31,7 +31,7 @@ RANGES = {
 
 
 @dataclass(frozen=True, eq=False)
-class Totals:
+class BagTotals:
     """Between ``low`` and ``high`` of a bag's ``sizes`` people are positive. One entry a bag."""
 
     low: Floats
@@ -66,7 +66,9 @@ def read_sizes(where: BagColumn) -> Floats:
     return np.maximum(sizes, people)
 
 
-def read_totals(where: BagColumn, kind: Kind, sizes: Floats, published: Published | None) -> Totals:
+def read_totals(
+    where: BagColumn, kind: Kind, sizes: Floats, published: Published | None
+) -> BagTotals:
     """Read and check the totals. Without ``published``, they show if they are noisy or pooled."""
     if published not in (None, *get_args(Published)):
         raise ValueError(f"published must be 'exact', 'noisy' or 'pooled', got {published!r}")
@@ -108,7 +110,7 @@ def read_totals(where: BagColumn, kind: Kind, sizes: Floats, published: Publishe
         raise ValueError(
             f"by {where}, all rows have one label or may have: there is nothing to learn"
         )
-    return Totals(low, high, sizes, stated, rounding, noisy, notes)
+    return BagTotals(low, high, sizes, stated, rounding, noisy, notes)
 
 
 def _refuse_impossible(
