@@ -27,7 +27,7 @@ SEARCHES = {
 
 AXES = {"error": [0.16, 0.06], "dim": [8, 32], "bag_size": [4, 16], "condition": [1, 100]}
 SHAPES = {
-    "LLPClassifier": (250, 100, 3, 12),
+    "LLPClassifier": (350, 200, 3, 20),
     "SpectralClassifier": (400, 600, 3, 12),
     "MeanClassifier": (300, 200, 3, 12),
     "RandomSearchClassifier": (600, 100, 3, 8),
@@ -40,9 +40,9 @@ FIELD = {
     "mean_map": 60,
     "invcal": 60,
     "easyllp": 60,
-    "alter_svm": 200,
-    "proportion_matching": 200,
-    "square_matching": 150,
+    "alter_svm": 140,
+    "proportion_matching": 140,
+    "square_matching": 140,
 }
 """The data sets for each of the field's methods. One whose error varies more needs more."""
 
@@ -92,7 +92,10 @@ class Estimators(Paired):
 
 
 class Field(Paired):
-    """The baselines of ``compare``. They need shares that differ, so the rows are independent."""
+    """The baselines of ``compare``. They need shares that differ, so the rows are independent.
+
+    With pairs in many dimensions, the errors vary least from one data set to the next.
+    """
 
     param_names, params = grid(method=list(FIELD))
 
@@ -102,7 +105,7 @@ class Field(Paired):
         as_bags, exact_error = feature("llpverify.problems", "Bags").from_array, _exact_error()
 
         def error(data: Generator, rng: Generator) -> float:
-            problem, bags, counts = gaussian_bags(60, 4, 18, "standard", data, independent=True)
+            problem, bags, counts = gaussian_bags(70, 2, 30, "standard", data, independent=True)
             return exact_error(problem, learn(as_bags(bags, counts), rng).halfspace)
 
         return partial(self.losses, error, FIELD[method])

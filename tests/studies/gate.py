@@ -62,7 +62,7 @@ FAULTS = {
     ),
     "the learner on nine tenths of its bags": Change(
         LLP,
-        wrap("LLPClassifier.fit", "return sound(args[0], *(each[30:] for each in args[1:]))"),
+        wrap("LLPClassifier.fit", "return sound(args[0], *(each[len(each) // 10 :] for each in args[1:]))"),
         1,
         "REGRESSION seeded.Estimators.track_error('LLPClassifier')",
         "seeded.Estimators.*LLP",
