@@ -3,7 +3,7 @@
 A trial *misses* if its error is above ε, or if it fails. The search assumes only that the chance of
 a miss does not rise with the number of bags m. That chance may fall smoothly, or drop like a cliff.
 
-1. A few pilot trials at each of several sizes climb from m = 8d to about the answer.
+1. A few pilot trials at each of several sizes lead from m = 8d to about the answer.
 2. Full sets of trials are added below and above it, until binomial tests show that misses are more
    likely than δ at one m, and less likely at a larger one. These two are the confidence limits.
 3. Sizes between the limits are bisected, which brings the limits closer.
@@ -126,7 +126,7 @@ def _search(
     """Yield the trials to run next, and a guess at the cost of those that will follow."""
     grid, failed = goal.grid(), []
     top = len(grid) - 1
-    at, excess = min(bisect_left(grid, 8 * goal.cell.d), top), 2.0
+    at, too_small, excess = min(bisect_left(grid, 8 * goal.cell.d), top), -1, 2.0
     out_of_reach = SampleSize(note=f"not surely reached with {grid[-1]} bags")
     while True:
         pilots = goal.trials(grid[at], min(PILOT_TRIALS, goal.repeats))
@@ -140,8 +140,15 @@ def _search(
         excess = min(np.log(np.quantile(errors, 1 - goal.delta) / goal.error), 2)
         if excess <= 0 or at == top:
             break
+        too_small = at
         # As far as an error that falls like 1/m would need, but at most fourfold.
         at = min(at + int(np.clip(2 * excess / np.log(2), 1, 4)), top)
+    while excess <= 0 and at - 1 > too_small:  # On a cliff the last step goes much too far.
+        pilots = goal.trials(grid[at - 1], min(PILOT_TRIALS, goal.repeats))
+        yield pilots, 7 * goal.cost(grid[at - 1])
+        if _errors(pilots, results).max() > goal.error:
+            break
+        at -= 1
 
     run: dict[int, list[SweepTrial]] = {}
     new = [grid[at]]
