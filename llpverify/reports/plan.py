@@ -81,6 +81,12 @@ def _notes(plan: Plan, learner: Plan | None) -> Iterator[str]:
             "classifier from its opposite, which is easier with smaller or less balanced bags. "
             "The mean error includes the runs that get this wrong."
         )
+    is_measured = plan.d <= 50 and plan.q <= 64 and abs(plan.ell) <= 2.5
+    if isinstance((learner or plan).algorithm, str) and not is_measured:
+        yield (
+            "The figures for LLPClassifier are extrapolated. Its law was measured with up to 50 "
+            "features, 64 rows a bag, and at least 0.6% of each class."
+        )
     least = min(plan.error, (learner or plan).error)
     if (minority := min(plan.positive_rate, 1 - plan.positive_rate)) <= least < 1:
         yield (

@@ -62,6 +62,7 @@ def test_percentages_and_rates_mean_the_same_as_fractions_and_ell(plan):
         ("--bag-size 4", "cannot tell a classifier from its opposite"),
         ("--bag-size 101 --positives 50", "The direction alone needs"),
         ("--positive-rate 98%", "Always answering 1 has an error of only 2%"),
+        ("--dim 51", "LLPClassifier are extrapolated"),
         ("--ell 30", "over 1e+300"),
     ],
 )

@@ -42,5 +42,6 @@ SABOTAGE = {
     "sharp-law-sign": changed(sign, "at_origin", lambda f, a, m, q, k: f(a, 10 * m, q, k)),
     "sharp-law-whole": changed(law, "error_law", lambda f, *at: f(*at[:-1], False)),
     "plan": changed(planning, "bags_needed", lambda f, *at, **o: f(*at[:-1], 1 - at[-1], **o)),
+    "plan-learner": changed(law, "learner_law", lambda f, m, *at: f(2 * m, *at)),
     "plan-both-ways": changed(planning, "error_reached", lambda f, *at: 1.02 * f(*at)),
 }

@@ -26,6 +26,7 @@ import pytest
 from scipy.stats import binomtest
 
 ROOT = Path(__file__).resolve().parents[2]
+PAPER = "llpverify/algorithms/paper"
 
 SUBJECTS = {  # The files of each group, and the tests that its survivors meet.
     "theory.sharp": (["theory/sharp/*.py"], ["tests/theory/sharp"]),
@@ -37,9 +38,13 @@ SUBJECTS = {  # The files of each group, and the tests that its survivors meet.
         ["llpverify/problems/oracles.py", "llpverify/problems/problem.py"],
         ["tests/problems/test_oracles.py", "tests/problems/test_problem.py"],
     ),
-    "algorithms": (
-        ["llpverify/algorithms/paper/*.py"],
-        ["tests/algorithms/paper", "tests/test_reference.py"],
+    "Algorithms 1 to 4": (
+        [f"{PAPER}/{name}.py" for name in ("algorithm?", "spectral", "offset", "stream")],
+        ["tests/test_reference.py", "tests/algorithms/paper"],
+    ),
+    "mixed types": (  # Our extension of the algorithms, which is mutated only if it is named.
+        [f"{PAPER}/{name}.py" for name in ("learners", "mixed_types", "strata")],
+        ["tests/algorithms/paper"],
     ),
 }
 
@@ -227,7 +232,12 @@ def main():
     add = parser.add_argument
     add("--mutants", type=int, default=200)
     add("--seed", type=int, default=0, help="of the draw of mutants")
-    add("--only", nargs="+", default=[""], help="parts of the paths or groups to mutate")
+    add(
+        "--only",
+        nargs="+",
+        default=list(SUBJECTS)[:-1],
+        help="parts of the paths or groups to mutate",
+    )
     add("--claims", nargs="*", default=[], help="use only these claims")
     add("--patience", type=float, default=np.inf, help="CPU seconds of claims for one mutant")
     add("--no-tests", action="store_true", help="do not run the tests on the survivors")

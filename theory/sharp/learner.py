@@ -1,7 +1,8 @@
 """The law of the error of ``LLPClassifier``, on Gaussian rows with exact counts.
 
 The learner either finds the plane or is lost. Once it has found it, the counts give away nearly
-every label, and the error is about that of the best learner that sees them all.
+every label, and the error is about that of the best learner that sees them all. The form of
+the law is derived in ``docs/sharp-law.md``, and its constants are fitted to runs of the learner.
 """
 
 from typing import NamedTuple
@@ -10,6 +11,18 @@ import numpy as np
 from scipy.special import gammaincc, ndtr
 
 from theory.constants import kappa2, within_class_variance
+
+_SHARE_OF_RANDOM = 0.455
+"""The error of the learner, over that of a random plane among those that fit every label."""
+
+_SHAPE_PER_FEATURE = 0.6
+"""The shape of the error's gamma law, for each feature."""
+
+_SPENT_PER_FEATURE = 1.3
+"""The bags that go into telling which rows of a bag are the positive ones, for each feature."""
+
+_CLIFF_PER_FEATURE = 2.5
+"""With this many large bags a feature, and a gap of 1, half of the runs find the plane."""
 
 
 class LearnerLaw(NamedTuple):
@@ -31,13 +44,22 @@ class LearnerLaw(NamedTuple):
 
 def learner_law(m: float, d: float, q: float, k: float | None, ell: float) -> LearnerLaw:
     """``k`` is None for bags of independent rows."""
-    rate = ndtr(-ell)
-    a, b = (1 / q, 1 / q) if k is None else (rate / k, ndtr(ell) / (q - k))
-    tilt, shift = (a + b) / 4, (a**2 + b**2) / (2 * (a + b))
-    found = min(((d - 1) * tilt + shift) / max(m - 1.2 * d, 1), 0.5)
-    cliff = 1.8 * d
-    if k is not None:
-        v = within_class_variance(k / q, ell)
-        cliff = float(0.8 * d / (1 - v / (v + q * kappa2(q, k, ell) / 2)) ** 2)
-    lost = ndtr(np.log(cliff / m) / 0.25)
-    return LearnerLaw(float(lost), 2 * rate * (1 - rate), found, d * tilt / shift)
+    positive, negative = ndtr(-ell), ndtr(ell)
+    if k is None:
+        gap, width, share = 1.0, 0.6, positive
+        room1 = room0 = 1 / q
+    else:
+        excess = q * kappa2(q, k, ell) / 2
+        gap = float(excess / (excess + within_class_variance(k / q, ell)))  # Algorithm 4's 1 - t.
+        width, share = -0.8 * np.log(gap), k / q
+        room1, room0 = positive / k, negative / (q - k)
+    # The mass between neighbouring rows of each class, times m, limits how far a plane can move.
+    tilt, shift = (room1 + room0) / 2, (room1**2 + room0**2) / (room1 + room0)
+    found = _SHARE_OF_RANDOM * ((d - 1) * tilt + shift) / max(m - _SPENT_PER_FEATURE * d, 1)
+    # A bag with only a row or two of one label has few ways to place them, which helps.
+    mixing = q * positive * negative if k is None else k * (q - k) / q
+    cliff = _CLIFF_PER_FEATURE * d / gap * mixing / (mixing + 0.8)
+    lost = ndtr(np.log(cliff / m) * d**0.25 / width)
+    if_constant = negative if share > 0.5 else positive
+    shape = _SHAPE_PER_FEATURE * d * tilt / shift
+    return LearnerLaw(float(lost), float(if_constant), min(found, 0.5), shape)

@@ -1,11 +1,17 @@
 """Plans: the bags that an error needs, and the error that some bags give (beyond the paper)."""
 
+from collections.abc import Iterable
+from math import ceil, floor
+
 import numpy as np
 from hypothesis import strategies as st
+from numpy.random import Generator
 from scipy.special import ndtr
 
-from llpverify.problems import shaped_problem
-from llpverify.verification import Checks, Trial, claim, equal, rate_of
+from llpverify.problems import Bags, fixed_count_bags, iid_bags, shaped_problem
+from llpverify.problems.arrays import Floats
+from llpverify.scoring import exact_error
+from llpverify.verification import Checks, Trial, at_least, at_most, claim, equal, rate_of
 from llpverify.verification.claims._repeats import learn_often
 from llpverify.verification.strategies import bag_types, dimensions, ells, grid, parameters
 from theory import sample_sizes, sharp
@@ -88,3 +94,54 @@ def plan_inverts_the_law(
         ]
         variance = sharp.angle_variance(found.bags, *setting, pooled=True)
         yield equal("by default", by_default, [found.bags, back.error, found.mean_error, variance])
+
+
+@claim(
+    "plan-learner",
+    "Beyond the paper",
+    formula=r"\mathbb{E}\,\mathrm{error} \approx \frac{0.455\, d}{q\,(m - 1.3\, d)} \text{ if } k/q = \Pr[f = 1]",
+    over=st.just({"d": 12, "q": 4, "k": 3, "ell": 0.5, "error": 0.06}),
+    examples=1,
+    corners=[
+        {"d": 16, "q": 12, "k": 4, "ell": 0.4, "error": 0.2},
+        {"d": 12, "q": 3, "k": None, "ell": 0, "error": 0.03},
+    ],
+    full_corners=[
+        {"d": 8, "q": 6, "k": 2, "ell": -0.5, "error": 0.002},
+        {"d": 50, "q": 32, "k": 3, "ell": 1.28, "error": 0.02},
+        {"d": 20, "q": 30, "k": None, "ell": 0.5, "error": 0.03},
+    ],
+)
+def planned_for_learner(
+    trial: Trial, d: int, q: int, k: int | None, ell: float, error: float
+) -> Checks:
+    """The bags that `llpverify plan` gives `LLPClassifier` are within 20% of its need.
+
+    The need is the size at which half of the runs meet the target. So more than half do with
+    1/0.8 of the bags, and fewer with 1/1.2. A k of None stands for bags of independent rows.
+    """
+    confidence = 0.5
+    bags = sharp.bags_needed(error, d, q, k, ell, "LLPClassifier", confidence=confidence)
+    for relation, m in ((at_least, ceil(bags / 0.8)), (at_most, floor(bags / 1.2))):
+        trial.note(m=m)
+        sizes = [m] * trial.size(30, full=80)
+        met = rate_of(learner_errors(sizes, d, q, k, ell, trial.rng) <= error)
+        name = f"chance with {'more' if m > bags else 'fewer'} bags"
+        yield relation(name, met, confidence, scale=1, resolution=0.1)
+
+
+def learner_errors(
+    sizes: Iterable[int], d: int, q: int, k: int | None, ell: float, rng: Generator
+) -> Floats:
+    """The learner's error from each number of bags, each time on a new general Gaussian."""
+    from llpverify.algorithms.likelihood import learn_likelihood  # Numba loads slowly.
+
+    errors = []
+    for m in sizes:
+        problem = shaped_problem(d, rng, ell=ell, condition=10, shift=5)
+        drawn = (
+            iid_bags(problem, m, q, rng) if k is None else fixed_count_bags(problem, m, q, k, rng)
+        )
+        learned = learn_likelihood(Bags.from_array(drawn.rows, drawn.counts), rng)
+        errors.append(exact_error(problem, learned.halfspace, up_to_flip=k == q / 2))
+    return np.array(errors)
