@@ -99,14 +99,13 @@ def plan_inverts_the_law(
 @claim(
     "plan-learner",
     "Beyond the paper",
-    formula=r"\mathbb{E}\,\mathrm{error} \approx \frac{0.455\, d}{q\,(m - 1.3\, d)} \text{ if } k/q = \Pr[f = 1]",
-    over=st.just({"d": 12, "q": 4, "k": 3, "ell": 0.5, "error": 0.06}),
+    formula=r"\mathbb{E}\,\mathrm{error} \approx \frac{0.455\, d}{q\,(m - 1.3\, d)}"
+    r"\text{ if } k/q = \Pr[f = 1]",
+    over=st.just({"d": 24, "q": 3, "k": 2, "ell": 0.3, "error": 0.07}),
     examples=1,
-    corners=[
-        {"d": 16, "q": 12, "k": 4, "ell": 0.4, "error": 0.2},
-        {"d": 12, "q": 3, "k": None, "ell": 0, "error": 0.03},
-    ],
+    corners=[{"d": 24, "q": 12, "k": 5, "ell": 0.2, "error": 0.2}],
     full_corners=[
+        {"d": 12, "q": 3, "k": None, "ell": 0, "error": 0.03},
         {"d": 8, "q": 6, "k": 2, "ell": -0.5, "error": 0.002},
         {"d": 50, "q": 32, "k": 3, "ell": 1.28, "error": 0.02},
         {"d": 20, "q": 30, "k": None, "ell": 0.5, "error": 0.03},
