@@ -30,13 +30,13 @@ RESOLUTION: dict[Unit, float] = {"share": 0.03, "exponent": 0.25}
 
 
 class Options(TypedDict, total=False):
-    """The keywords of ``equal``, ``at_most`` and ``at_least``."""
+    """The keywords of ``at_most``, ``at_least`` and ``equal``, which describes them."""
 
-    scale: ArrayLike  # What discrepancies are relative to; |predicted| by default.
-    rtol: ArrayLike  # The share of the scale that rounding, or a known bias, may account for.
-    rtol32: float  # The same for an exact value that a user's function may compute in float32.
-    resolution: float  # The share of the scale that the quick level must rule out.
-    unit: Unit  # With "exponent" the scale is 1, and the resolution 0.25.
+    scale: ArrayLike
+    rtol: ArrayLike
+    rtol32: float
+    resolution: float
+    unit: Unit
 
 
 @dataclass(frozen=True)
@@ -112,24 +112,92 @@ class Comparison:
 
 
 def equal(
-    name: str, measured: Measurement | ArrayLike, predicted: ArrayLike, **o: Unpack[Options]
+    name: str, measured: Measurement | ArrayLike, predicted: ArrayLike, **options: Unpack[Options]
 ) -> Comparison:
-    """Plain numbers agree to rounding; ``mean_of`` and ``rate_of`` to their standard error."""
-    return _compare(name, "=", measured, predicted, o)
+    """Claim that two things agree in every entry.
+
+    Plain numbers must agree to rounding. A sampled value must agree within its sampling error, and
+    its data must rule out a discrepancy as large as the resolution.
+
+    Parameters
+    ----------
+    name : str
+        What is compared, for the report.
+    measured : array-like, or the result of ``mean_of``, ``rate_of`` or ``function_of_means``
+    predicted : array-like
+    **options
+        scale : array-like, default=abs(predicted)
+            What discrepancies are relative to. Use 1 for a probability.
+        rtol : array-like, default=1e-12
+            The share of the scale that rounding, or a known bias, may account for.
+        rtol32 : float, default=1e-3
+            The same for plain numbers from an implementation, on the ordinary range.
+        resolution : float, default=0.03
+            The share of the scale that the quick level must rule out.
+        unit : {"share", "exponent"}, default="share"
+            For an exponent the scale defaults to 1, and the resolution to 0.25.
+
+    Returns
+    -------
+    Comparison
+        For a check to yield, or for ``assert_holds``.
+
+    Examples
+    --------
+    >>> equal("sum", [0.1 + 0.2, 0.31], 0.3).p_values
+    array([1., 0.])
+    """
+    return _compare(name, "=", measured, predicted, options)
 
 
 def at_most(
-    name: str, measured: Measurement | ArrayLike, bound: ArrayLike, **o: Unpack[Options]
+    name: str, measured: Measurement | ArrayLike, bound: ArrayLike, **options: Unpack[Options]
 ) -> Comparison:
-    """``measured`` does not exceed the bound. The search looks for the case that comes closest."""
-    return _compare(name, "≤", measured, bound, o)
+    """Claim that a value does not exceed a bound. The search looks for the closest case.
+
+    Parameters
+    ----------
+    name : str
+    measured : array-like, or the result of ``mean_of``, ``rate_of`` or ``function_of_means``
+    bound : array-like
+    **options
+        As for ``equal``.
+
+    Returns
+    -------
+    Comparison
+
+    Examples
+    --------
+    >>> at_most("x", [1, 3], 2).p_values
+    array([1., 0.])
+    """
+    return _compare(name, "≤", measured, bound, options)
 
 
 def at_least(
-    name: str, measured: Measurement | ArrayLike, bound: ArrayLike, **o: Unpack[Options]
+    name: str, measured: Measurement | ArrayLike, bound: ArrayLike, **options: Unpack[Options]
 ) -> Comparison:
-    """``measured`` is not below the bound. The search looks for the case that comes closest."""
-    return _compare(name, "≥", measured, bound, o)
+    """Claim that a value does not fall below a bound. The search looks for the closest case.
+
+    Parameters
+    ----------
+    name : str
+    measured : array-like, or the result of ``mean_of``, ``rate_of`` or ``function_of_means``
+    bound : array-like
+    **options
+        As for ``equal``.
+
+    Returns
+    -------
+    Comparison
+
+    Examples
+    --------
+    >>> at_least("x", [3, 1], 2).p_values
+    array([1., 0.])
+    """
+    return _compare(name, "≥", measured, bound, options)
 
 
 def _compare(

@@ -24,10 +24,26 @@ Form: TypeAlias = Literal["printed", "reconstructed", "corrected", "ours"]
 
 @dataclass(frozen=True)
 class Trial:
-    """The randomness and the effort of one run of a check.
+    """The random numbers and the sample sizes for one run of a check, which gets it as ``trial``.
 
-    ``instance`` draws the problem, and repeats when a failure is confirmed. ``rng`` draws the
-    data, and is fresh each time.
+    Attributes
+    ----------
+    instance : numpy.random.Generator
+        Draw the problem from this. It repeats when a case is run again.
+    rng : numpy.random.Generator
+        Draw the data from this. It is fresh each time.
+    growth : float
+        How many times the declared amount of data this run should use. ``size`` applies it.
+    level : {"quick", "full"}
+    tried, figures : dict
+        What ``note`` and ``report`` have recorded.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> trial = Trial(np.random.default_rng(0), np.random.default_rng(1), level="full")
+    >>> trial.size(100), trial.size(100, full=250)
+    (1000, 250)
     """
 
     instance: Generator
@@ -56,7 +72,26 @@ class Trial:
 
 @dataclass(frozen=True)
 class Claim:
-    """See ``claim``. Without a check it lists a statement, and ``text`` says why it has none."""
+    """A statement with its check. Make one with ``claim``, which describes the other attributes.
+
+    Attributes
+    ----------
+    text : str
+        The claim in words. Its first paragraph is the ``title``.
+    check : callable or None
+        Without a check the claim only lists a statement, and ``text`` says why it has none.
+    id, statement, expected, formula, form, erratum
+        What is claimed.
+    over, corners, examples, full_corners, level, as_good_as
+        Where and when it is tried.
+
+    Examples
+    --------
+    >>> from llpverify.verification import select
+    >>> (lemma,) = select("kappa1")
+    >>> lemma.title, lemma.uses
+    ('κ1 is the variance that a row of a bag lacks along the normal.', ('kappa1',))
+    """
 
     id: str
     statement: str
@@ -107,13 +142,53 @@ def claim(
     level: Literal["quick", "full"] = "quick",
     as_good_as: Literal["printed", "pooled"] = "printed",
 ) -> Callable[[Callable[..., Iterable[Comparison]]], Claim]:
-    """Declare a check as a claim. Its docstring says in words what is claimed.
+    """Declare a check as a claim. The check's docstring says in words what is claimed.
 
-    The check yields comparisons. Its arguments are filled by name, from one case that ``over``
-    draws (or one of the ``corners``), with ``trial``, and with any function of the implementation.
+    A check yields comparisons. Its arguments are filled by name: with the parameters of one case,
+    with ``trial``, and with any function of the implementation.
 
-    ``statement`` is the place in the paper, ``formula`` LaTeX for the report, ``form`` where that
-    comes from, and ``examples`` the number of cases drawn at the quick level.
+    Parameters
+    ----------
+    id : str
+        The name of the claim on the command line and in reports.
+    statement : str
+        Where it is stated, such as "Lemma 4.4".
+    formula : str, optional
+        LaTeX for the report.
+    form : {"printed", "reconstructed", "corrected", "ours"}, default="ours"
+        Where the formula comes from.
+    erratum : str, optional
+        The erratum that the claim belongs to, such as "F1".
+    over : hypothesis.strategies.SearchStrategy, optional
+        Draws a case, which is a dict of parameters.
+    corners : sequence of dict, optional
+        Cases that are always tried, after the drawn ones.
+    examples : int, default=10
+        The number of cases drawn at the quick level.
+    expected : {"holds", "refuted"}, default="holds"
+    full_corners : sequence of dict, optional
+        Further cases for the full level.
+    level : {"quick", "full"}, default="quick"
+        With "full", a quick run lists the claim as not run.
+    as_good_as : {"printed", "pooled"}, default="printed"
+        With "pooled", a user's code is judged only under ``--as-good-as pooled``. Otherwise the
+        corners run just for the figures that the check reports.
+
+    Returns
+    -------
+    callable
+        A decorator that turns the check into a ``Claim``.
+
+    Examples
+    --------
+    >>> from llpverify.verification import assert_claim, at_most
+    >>> from llpverify.verification.strategies import bag_types
+    >>> @claim("both-labels", "Definition 1.2", over=bag_types(most=6))
+    ... def both_labels(q, k):
+    ...     "Some row of a bag is negative."
+    ...     yield at_most("k", k, q - 1)
+    >>> assert_claim(both_labels).verdict
+    'holds'
     """
     if expected not in ("holds", "refuted"):
         raise ValueError(f"expected must be 'holds' or 'refuted', got {expected!r}")
@@ -131,5 +206,23 @@ def claim(
 
 
 def untestable(id: str, statement: str, reason: str, *, erratum: str = "") -> Claim:
-    """List a statement that no check can decide, with the reason."""
+    """List a statement that no check can decide. Its verdict is "skipped".
+
+    Parameters
+    ----------
+    id, statement : str
+        As for ``claim``.
+    reason : str
+        Why it cannot be checked.
+    erratum : str, optional
+
+    Returns
+    -------
+    Claim
+
+    Examples
+    --------
+    >>> untestable("hardness", "Section 1", "It is about every algorithm.").expected
+    'skipped'
+    """
     return Claim(id, statement, reason, "skipped", form="printed", erratum=erratum)

@@ -36,7 +36,21 @@ class Exact:
 
 @dataclass(frozen=True)
 class Estimate:
-    """A value whose error is Student's t; ``skewness`` is that of the value itself."""
+    """A sampled value whose error follows Student's t. Use it when you know the standard error.
+
+    Attributes
+    ----------
+    value, standard_error : ndarray
+    degrees_of_freedom : float, default=inf
+    skewness : ndarray or float, default=0
+        That of the value itself, not of the samples behind it.
+
+    Examples
+    --------
+    >>> from llpverify.verification import equal
+    >>> equal("slope", Estimate(2.196, 0.1), 2).p_values.round(3)
+    np.float64(0.05)
+    """
 
     value: Floats
     standard_error: Floats
@@ -88,7 +102,23 @@ Measurement: TypeAlias = Exact | Estimate | Rate
 
 
 def mean_of(samples: ArrayLike) -> Estimate:
-    """The mean of independent samples along the first axis."""
+    """The mean of independent samples, with its standard error.
+
+    Parameters
+    ----------
+    samples : array-like of shape (n, ...)
+        At least three, along the first axis.
+
+    Returns
+    -------
+    Estimate
+
+    Examples
+    --------
+    >>> mean = mean_of([1, 1, 4])
+    >>> float(mean.value), float(mean.standard_error)
+    (2.0, 1.0)
+    """
     values = np.atleast_1d(np.asarray(samples, dtype=np.float64))
     n = len(values)
     if n < 3:
@@ -106,7 +136,21 @@ def mean_of(samples: ArrayLike) -> Estimate:
 def function_of_means(function: Callable[..., ArrayLike], *samples: ArrayLike) -> Estimate:
     """A smooth function of the means of paired samples, with a jackknife standard error.
 
-    ``function`` gets one argument for each array of samples, and must broadcast over a first axis.
+    Parameters
+    ----------
+    function : callable
+        Gets one mean for each array of samples, and must broadcast over a first axis.
+    *samples : array-like of shape (n, ...)
+
+    Returns
+    -------
+    Estimate
+
+    Examples
+    --------
+    >>> ratio = function_of_means(lambda a, b: a / b, [2, 4, 6], [1, 2, 3])
+    >>> float(ratio.value)
+    2.0
     """
     arrays = [np.asarray(values, dtype=np.float64) for values in samples]
     groups = min(len(arrays[0]), 256)
@@ -125,7 +169,24 @@ def ratio_of_means(above: ArrayLike, below: ArrayLike) -> Estimate:
 
 
 def rate_of(events: ArrayLike, out_of: ArrayLike | None = None) -> Rate:
-    """From booleans with independent trials along the first axis, or from counts ``out_of`` n."""
+    """The share of independent trials in which an event happened. Its tests are exact.
+
+    Parameters
+    ----------
+    events : array-like
+        Booleans with the trials along the first axis or, with ``out_of``, counts.
+    out_of : array-like, optional
+        The number of trials behind each count.
+
+    Returns
+    -------
+    Rate
+
+    Examples
+    --------
+    >>> float(rate_of([True, False, False, False]).value), float(rate_of(25, out_of=100).value)
+    (0.25, 0.25)
+    """
     if out_of is None:
         happened = np.atleast_1d(np.asarray(events, dtype=bool))
         events, out_of = happened.sum(axis=0), len(happened)
