@@ -181,7 +181,7 @@ def claim(
 
     Examples
     --------
-    >>> from llpverify.verification import assert_claim, at_most
+    >>> from llpverify.verification import assert_claim, at_most, claim
     >>> from llpverify.verification.strategies import bag_types
     >>> @claim("both-labels", "Definition 1.2", over=bag_types(most=6))
     ... def both_labels(q, k):

@@ -18,6 +18,7 @@ from llpverify.verification import activity
 from llpverify.verification.comparisons import Comparison
 from llpverify.verification.declaration import Case, Claim, Trial
 from llpverify.verification.implementation import Fault, Implementation
+from llpverify.verification.measurements import Estimate
 from llpverify.verification.ranges import extremes
 from llpverify.verification.results import Figure
 from llpverify.verification.settings import FALSE_ALARMS, LEVELS, MOST_CLAIMS, Settings
@@ -150,16 +151,17 @@ class Judge:
         if taken := shown.keys() & self.claim.uses:
             raise ValueError(f"a parameter may not be named {min(taken)}, like the function")
         arguments = shown | {name: self.implementation[name] for name in self.claim.uses}
+        figures: dict[str, Estimate] = {}
         if self.claim.is_random:
             instance = np.random.default_rng([*self.seed, case.get("data_seed", 0)])
             rng = np.random.default_rng([*self.seed, data_set, *key(case).encode()])
-            growth = GROWTH[data_set // 2]
-            arguments["trial"] = Trial(instance, rng, growth, self.settings.level, self.tried)
+            growth, level = GROWTH[data_set // 2], self.settings.level
+            arguments["trial"] = Trial(instance, rng, growth, level, self.tried, figures)
         yielded = self.claim.check(**arguments)
         if yielded is None:
             raise TypeError("a check must yield its comparisons")
         compared = [comparison for comparison in yielded if comparison.predicted.size]
-        for name, figure in arguments["trial"].figures.items() if self.claim.is_random else ():
+        for name, figure in figures.items():
             value, error = float(figure.value), float(figure.standard_error)
             self.figures[name, key(case)] = Figure(name, value, error, shown)
         return compared

@@ -30,7 +30,7 @@ def run_claim(
         return _search(Judge(claim, settings, "ordinary"), replay)
     if not settings.implementation or replay is not None:
         return _search(Judge(claim, settings), replay)
-    ordinary = after or _search(Judge(claim, settings, "ordinary"))
+    ordinary = after or run_claim(claim, replace(settings, range="ordinary"))
     if ordinary.verdict in ("refuted", "inconclusive"):
         return ordinary
     if ordinary.imprecise_at is not None:

@@ -102,7 +102,7 @@ def test_any_learner_gets_its_ratio_to_pooled(name, low, high, tmp_path):
     ("functions", "names", "extreme", "only_at"),
     [
         (["kappa1", "kappa2", "kappa3", "theta", "rho"], CLAIMS["formulas"], "theta", "digit"),
-        (["sample_bags"], CLAIMS["samplers"][:4], "oracle-counts", "|ℓ| = "),
+        (["sample_bags"], CLAIMS["samplers"][:4], "oracle-counts", "1e8 spreads"),
         (["estimate_moments"], ["algorithm-1", "lemma-3.1"], "lemma-3.1", "1e8 spreads"),
         (["learn_general"], ["theorem-1.5", "lemma-C.2"], "theorem-1.5", "condition"),
     ],

@@ -3,12 +3,18 @@
 import pytest
 
 from llpverify.verification import assert_claim, select
-from llpverify.verification.settings import MOST_CLAIMS
+from llpverify.verification.settings import COARSEST, MOST_CLAIMS
 
 
 @pytest.mark.parametrize("claim", [c for c in select() if c.check], ids=lambda claim: claim.id)
 def test_claim(claim):
-    assert assert_claim(claim).cases > 0
+    if claim.level == "full":
+        assert assert_claim(claim).reason.startswith("Not run")
+        return
+    result = assert_claim(claim)
+    assert result.cases > 0
+    sampled = [e for e in result.evidence if e.statistical and result.verdict == "holds"]
+    assert not [(e.name, e.detectable) for e in sampled if e.detectable > COARSEST[e.unit] + 1e-9]
 
 
 def test_the_shares_of_the_false_alarm_budget_add_up_to_at_most_all_of_it():

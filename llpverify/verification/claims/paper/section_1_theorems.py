@@ -167,7 +167,7 @@ def _learns(
         problem = draw_problem(trial, shape)
         learned = learn(our_bags(trial, problem, m, q, k), k, trial.rng)
         misses.append(miss(problem, *plane(learned), flip=2 * k == q))
-    angles, errors = np.transpose(misses)
+    angles, errors = np.array(misses).T
     error = SPARE * for_offset * angle / np.pi
     yield at_most("mean angle to ±r*", mean_of(angles), SPARE * angle, resolution=0.1)
     yield at_most("mean error", mean_of(errors), error, resolution=0.1)

@@ -5,6 +5,7 @@ import pytest
 from scipy.stats import binom
 
 from llpverify.verification import at_least, at_most, equal, function_of_means, mean_of, rate_of
+from llpverify.verification.measurements import ratio_of_means
 
 REPEATS = 20_000
 SURPRISE = 1e-7
@@ -29,6 +30,19 @@ def test_p_values_of_a_mean_are_uniform(law):
     for compare in (equal, at_most, at_least):
         for level in (0.5, 0.1, 0.01, 0.001):
             assert_rate(compare("mean", estimate, 1).p_values < level, level)
+
+
+def test_a_handful_of_samples_keeps_its_far_tail():
+    """An estimate of skewness from four samples is mostly noise, and would fatten the tail."""
+    estimate = mean_of(1 + np.random.default_rng(0).standard_normal((4, 400_000)))
+    assert_rate(equal("mean", estimate, 1).p_values < 1e-4, 1e-4)
+
+
+def test_a_paired_ratio_has_the_standard_error_that_it_states():
+    rng = np.random.default_rng(0)
+    below = 1 + rng.standard_exponential((2000, 100))
+    ratios = [ratio_of_means(2 * b + rng.standard_normal(100), b) for b in below]
+    assert_rate(np.array([abs(r.value - 2) > 1.984 * r.standard_error for r in ratios]), 0.05)
 
 
 def test_p_values_of_a_ratio_of_means_are_uniform():

@@ -13,6 +13,7 @@ from llpverify.verification import (
     claim,
     equal,
     mean_of,
+    rate_of,
     verify,
 )
 from llpverify.verification.settings import MOST_CLAIMS, Settings
@@ -63,6 +64,61 @@ def test_corners_run_whatever_is_drawn():
 def test_each_level_detects_what_it_promises(level, bias):
     assert run(mean_is_one(70_000), Settings(level), examples=2).detectable <= bias
     assert run(mean_is_one(70_000, bias), Settings(level), examples=2).verdict == "refuted"
+
+
+def verdicts(check, seeds=30, level="quick"):
+    return [run(check, Settings(level, seed), examples=1).verdict for seed in range(seeds)]
+
+
+def test_a_violation_as_large_as_the_resolution_is_refuted_from_a_small_first_sample():
+    """The first sample resolves 3% at only three standard errors, so it must grow."""
+    assert set(verdicts(mean_is_one(10_000, bias=0.03))) == {"refuted"}
+    assert set(verdicts(mean_is_one(10_000))) == {"holds"}
+
+
+@pytest.mark.parametrize(
+    ("truth", "expected"), [(0.8, {"refuted"}), (1.04, {"holds"}), (1.25, {"refuted"})]
+)
+def test_within_a_tenth_means_within_a_tenth(truth, expected):
+    def check(trial):
+        mean = mean_of(trial.rng.normal(truth, 1, trial.size(2000)))
+        yield equal("mean", mean, 1, rtol=0.1, resolution=0.1)
+
+    assert set(verdicts(check)) == expected
+
+
+def test_a_title_that_is_just_violated_does_not_hold():
+    def check(trial):
+        mean = mean_of(trial.rng.normal(1.11, 1, trial.size(2000)))
+        yield equal("mean", mean, 1, rtol=0.1, resolution=0.1)
+
+    assert "holds" not in verdicts(check)
+
+
+@pytest.mark.parametrize(("level", "resolution"), [("quick", 0.25), ("full", 0.1)])
+def test_an_exponent_is_resolved_as_a_difference(level, resolution):
+    def slope(truth):
+        def check(trial):
+            measured = mean_of(trial.rng.normal(truth, 0.5, trial.size(100)))
+            yield at_most("slope", measured, 4, unit="exponent")
+
+        return check
+
+    (evidence,) = run(slope(4), Settings(level)).evidence
+    assert (evidence.unit, evidence.detectable) == ("exponent", pytest.approx(resolution))
+    assert set(verdicts(slope(4 + resolution), 10, level)) == {"refuted"}
+
+
+def test_a_few_runs_without_a_failure_do_not_show_that_failures_are_rare():
+    def failures(rate, runs):
+        def check(trial):
+            failed = rate_of(trial.rng.random(trial.size(runs)) < rate)
+            yield at_most("failures", failed, 1e-5, scale=1, resolution=0.1)
+
+        return check
+
+    assert set(verdicts(failures(0.1, runs=8))) == {"refuted"}
+    assert run(failures(0, runs=1)).verdict == "inconclusive"
 
 
 def test_a_sample_that_is_somewhat_small_is_enlarged():
