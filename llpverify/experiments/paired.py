@@ -1,12 +1,13 @@
 """Did a learner get worse? A paired test of two versions that saw the same data sets."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from llpverify.problems.arrays import finite
+from llpverify.problems.arrays import Floats, Ints, finite
 
 LEAST_CHANGE = 0.02
 """A smaller rise is never called worse, however surely it is measured."""
@@ -14,8 +15,9 @@ LEAST_CHANGE = 0.02
 _CHANGE_OF_INTEREST = 0.1
 
 
-class PairedChange(NamedTuple):
-    """How a loss changed, as a share of its size: 0.1 is about 10% more.
+@dataclass(frozen=True, eq=False)
+class PairedChange:
+    """How a loss changed, as a share of its size: 0.1 is about 10% more. See ``paired_change``.
 
     Attributes
     ----------
@@ -25,22 +27,60 @@ class PairedChange(NamedTuple):
         Its standard error.
     pairs : int
         The number of data sets behind it.
+
+    Examples
+    --------
+    >>> round(paired_change([0.2, 0.3, 0.4], [0.22, 0.33, 0.44]).mean, 1)
+    0.1
     """
 
-    mean: float
-    error: float
-    pairs: int
+    _old: Floats
+    _new: Floats
+    _cell: Ints
+
+    @property
+    def pairs(self) -> int:
+        return len(self._old)
+
+    @property
+    def mean(self) -> float:
+        return float(self._weighted.mean())
+
+    @property
+    def error(self) -> float:
+        # Errors on a small test set are whole numbers, so a few differences can agree by chance.
+        return float(np.hypot(self._weighted.std(ddof=1), LEAST_CHANGE) / np.sqrt(self.pairs))
 
     def is_worse(self, level: float) -> bool:
         """One-sided t test: if nothing changed, this is true with a chance of at most ``level``."""
-        return self.mean > self._threshold(level)
+        return self.mean > max(LEAST_CHANGE, float(stats.t.isf(level, self.pairs - 1)) * self.error)
 
     def detectable(self, level: float) -> float:
-        """The smallest rise that ``is_worse`` would catch nine times in ten."""
-        return self._threshold(level) + float(stats.t.isf(0.1, self.pairs - 1)) * self.error
+        """About the smallest rise that ``is_worse`` would catch nine times in ten; inf if none.
 
-    def _threshold(self, level: float) -> float:
-        return max(LEAST_CHANGE, float(stats.t.isf(level, self.pairs - 1)) * self.error)
+        The weights pull an erratic learner's estimate towards 0, so each rise is tried out. It is
+        added to either version in turn, so that their own difference cancels.
+        """
+        critical, margin = stats.t.isf([level, 0.1], self.pairs - 1)
+        for rise in np.geomspace(LEAST_CHANGE, 2, 100):
+            tried = [
+                PairedChange(old, (1 + rise) * new, self._cell)
+                for old, new in [(self._old, self._new), (self._new, self._old)]
+            ]
+            mean, error = np.mean([(each.mean, each.error) for each in tried], axis=0)
+            if mean - margin * error > max(LEAST_CHANGE, critical * error):
+                return float(rise)
+        return np.inf
+
+    @cached_property
+    def _weighted(self) -> Floats:
+        def cell_mean(values: Floats) -> Floats:
+            return np.asarray(np.bincount(self._cell, values) / np.bincount(self._cell))[self._cell]
+
+        size = cell_mean((self._old + self._new) / 2)
+        change = np.divide(self._new - self._old, size, out=np.zeros_like(size), where=size > 0)
+        weights = 1 / (cell_mean(change**2) + _CHANGE_OF_INTEREST**2)
+        return np.asarray(change * weights / weights.mean())
 
 
 def paired_change(
@@ -76,11 +116,4 @@ def paired_change(
     if old.ndim != 1 or old.shape != new.shape or len(old) < 2 or min(old.min(), new.min()) < 0:
         raise ValueError("a paired test needs two or more losses of each version, none negative")
     cell = np.unique(np.zeros(len(old)) if cells is None else cells, return_inverse=True)[1]
-    size = (np.bincount(cell, (old + new) / 2) / np.bincount(cell))[cell]
-    change = np.divide(new - old, size, out=np.zeros_like(size), where=size > 0)
-    square = (np.bincount(cell, change**2) / np.bincount(cell))[cell]
-    weights = 1 / (square + _CHANGE_OF_INTEREST**2)
-    weighted = change * weights / weights.mean()
-    # Errors on a small test set are whole numbers, so a few differences can agree by chance.
-    spread = np.hypot(weighted.std(ddof=1), LEAST_CHANGE)
-    return PairedChange(float(weighted.mean()), float(spread / np.sqrt(len(old))), len(old))
+    return PairedChange(old, new, cell)

@@ -29,6 +29,15 @@ def test_ten_percent_more_error_is_caught_despite_erratic_cells():
     assert np.mean([change.detectable(1e-3) for change in changes]) < 0.1
 
 
+@pytest.mark.parametrize("noise", [0.05, 0.15, 0.3])
+def test_the_rise_that_it_says_it_would_catch_is_caught_nine_times_in_ten(noise):
+    rng, cells = np.random.default_rng(3), np.arange(100) // 5
+    pairs = rng.lognormal(0, noise * np.geomspace(0.3, 3, 100), (200, 2, 100))
+    rise = np.median([paired_change(*pair, cells).detectable(1e-3) for pair in pairs[:20]])
+    caught = sum(paired_change(old, (1 + rise) * new, cells).is_worse(1e-3) for old, new in pairs)
+    assert stats.binomtest(caught, 200, 0.9, alternative="less").pvalue > 1e-3
+
+
 @pytest.mark.parametrize("factor", [0.5, 1.0, 1.01])
 def test_a_gain_or_a_trifle_is_not_worse(factor):
     before = np.random.default_rng(2).uniform(0.1, 0.2, 1000)

@@ -1,7 +1,7 @@
 """The tests against a saved comparison, as a table and as JUnit XML."""
 
 from collections.abc import Sequence
-from math import isnan
+from math import isinf, isnan
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from llpverify.experiments.compare import RegressionTest
@@ -52,4 +52,4 @@ def junit(tests: Sequence[RegressionTest]) -> str:
 
 
 def _percent(share: float) -> str:
-    return "" if isnan(share) else f"{share:+z.1%}"
+    return "" if isnan(share) else "no rise" if isinf(share) else f"{share:+z.1%}"
