@@ -45,13 +45,14 @@ class Terms(NamedTuple):
     by_noise: Floats  # The derivative of ``log`` by the noise variance.
     residual: Floats  # The derivative by the row's log-odds: E[positives | report] - E[positives].
     spread: Floats  # The variance of the row's positives, heads · p(1 - p).
+    stretch: Floats | float = 1.0  # How far an effect on the share goes for a shift of the rows.
 
 
 def count_likelihood(totals: Totals, log_odds: Floats, noise: float = 0.0) -> Terms:
     """The likelihood of the reports, given each row's log-odds and the variance of the noise."""
-    terms = Terms(*np.empty((3, len(totals.sizes))), *np.zeros((2, len(log_odds))))
-    _invert(log_odds, *totals, (noise + LEAST_NOISE) / 2, *terms)
-    return terms
+    arrays = *np.empty((3, len(totals.sizes))), *np.zeros((2, len(log_odds)))
+    _invert(log_odds, *totals, (noise + LEAST_NOISE) / 2, *arrays)
+    return Terms(*arrays)
 
 
 @compiled

@@ -7,12 +7,13 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import eigh
+from scipy.spatial.distance import cdist
 
 from llpverify.algorithms.likelihood import thresholds as T
 from llpverify.algorithms.likelihood.counts import Totals
 from llpverify.algorithms.likelihood.features import Features
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Bools, Floats
+from llpverify.problems.arrays import Floats
 
 
 class Reading(NamedTuple):
@@ -80,13 +81,6 @@ class Counts:
 
     features: Features
     reading: Reading
-
-    def select(self, keep: Bools) -> "Counts":
-        (sizes, heads, low, high), people, sampling, _ = self.reading
-        rows = np.repeat(keep, sizes)
-        totals = Totals(sizes[keep], heads[rows], low[keep], high[keep])
-        features = Features(self.features.rows[rows], sizes[keep], self.features.basis)
-        return Counts(features, Reading(totals, people[keep], sampling[keep]))
 
     @cached_property
     def rate(self) -> float:
@@ -174,8 +168,10 @@ class Counts:
         means -= people @ means / people.sum()
         share = people / people.sum()
         means /= np.sqrt(share @ (means**2).sum(axis=1)) + 1e-6
-        first = means[:, -1]
-        bend = first**2 - share @ first**2
-        bend *= T.BEND * np.sqrt(share @ first**2 / (share @ bend**2 + 1e-12))
+        landmarks = means[np.argsort(means[:, -1])[np.unique(np.linspace(0, len(means) - 1, T.LANDMARKS).astype(int))]]
+        bumps = np.exp(-cdist(means, landmarks, "sqeuclidean") / 2 / T.BUMP)
+        bumps -= share @ bumps
+        bumps *= T.BEND / (np.sqrt(share @ (bumps**2).sum(axis=1)) + 1e-6)
         # Means that differ only by the luck of the draw say nothing about the bag.
-        return np.column_stack([means, bend]) * np.sqrt(1 - 1 / max(self.unevenness, 1))
+        reliability = 1 - 1 / max(self.unevenness, 1)
+        return np.hstack([means, bumps]) * np.sqrt(reliability / (1 + T.BEND**2))

@@ -1,6 +1,12 @@
-"""A bag's own effect: one Gaussian number, added to the log-odds of all its rows."""
+"""A bag's own effect: a Gaussian number, added to the log-odds of the bag's expected share.
+
+All the bag's rows move by the one amount that gives that share. The usual mixed model adds the
+effect to each row's log-odds instead. Then the shape of the shares' distribution, which is never
+quite the assumed one, seems to reveal the rows' weights, with great and false confidence.
+"""
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -8,47 +14,77 @@ from llpverify.algorithms.likelihood.compiled import compiled
 from llpverify.algorithms.likelihood.counts import Terms, Totals, count_likelihood
 from llpverify.problems.arrays import Floats, Ints
 
-POINTS, WEIGHTS = np.polynomial.hermite_e.hermegauss(5)
-
 
 def with_effects(totals: Totals, log_odds: Floats, noise: float, variances: Floats) -> Terms:
     """``count_likelihood`` with the effects integrated out, by adaptive Gauss–Hermite quadrature.
 
-    Laplace's approximation, which is the rule with one point, fails on small bags with rare
-    positives.
+    A large effect on a small bag has a skewed posterior, which takes more points.
     """
-    sizes, starts = totals.sizes, np.cumsum(totals.sizes) - totals.sizes
-    mode, width = likeliest_effects(totals, log_odds, noise, variances)
-    effects = mode + width * POINTS[:, None]
-    nodes = [count_likelihood(totals, log_odds + np.repeat(u, sizes), noise) for u in effects]
-    rule = np.log(WEIGHTS / WEIGHTS.sum()) + POINTS**2 / 2
-    logs = np.array([node.log for node in nodes]) + rule[:, None] - effects**2 / (2 * variances)
-    top = logs.max(axis=0)
-    shares = np.exp(logs - top)
-    mass = shares.sum(axis=0)
-    shares /= mass
-    by_noise, residual, spread = np.zeros(len(sizes)), *np.zeros((2, len(log_odds)))
-    for share, node in zip(shares, nodes, strict=True):
-        by_row = np.repeat(share, sizes)
-        by_noise += share * node.by_noise
-        residual += by_row * node.residual
-        spread += by_row * node.spread
+    sizes, heads, starts = totals.sizes, totals.heads, np.cumsum(totals.sizes) - totals.sizes
+    points, log_weights = _rule(5 if variances.max() < 1 else 15)
+    spread = np.empty(len(log_odds))
+    (level,), (stretch,) = _shares(log_odds, sizes, heads, np.zeros((1, len(sizes))), spread)
+    mode, width = likeliest_shifts(totals, log_odds, noise, variances / stretch.clip(0.05) ** 2)
+    shifts = mode + width * points[:, None]
+    levels, jacobians = _shares(log_odds, sizes, heads, shifts, np.empty(len(log_odds)))
+    effects = levels - level
+    priors = log_weights[:, None] + np.log(jacobians * width / np.sqrt(variances))
+    priors -= effects**2 / (2 * variances)
 
-    # The slope and the curvature in a shift of the whole bag follow from the effect's posterior
-    # (Stein's identity). They stay accurate where a wide range has edges between two points.
-    mean = (shares * effects).sum(axis=0)
-    curvature = (1 - (shares * (effects - mean) ** 2).sum(axis=0) / variances).clip(0) / variances
-    total = np.add.reduceat(spread, starts) + 1e-9
-    lack = mean / variances - np.add.reduceat(residual, starts)
-    residual += spread * np.repeat(lack / total, sizes)
-    log = top + np.log(mass * width / np.sqrt(variances))
-    return Terms(log, curvature / total**2, by_noise, residual, spread)
+    # Running averages over the points, each weighted by its share of the posterior so far.
+    log, residual = np.full(len(sizes), -np.inf), np.zeros(len(log_odds))
+    averages = np.zeros((3, len(sizes)))
+    for shift, effect, prior in zip(shifts, effects, priors, strict=True):
+        point = count_likelihood(totals, log_odds + np.repeat(shift, sizes), noise)
+        log = np.logaddexp(log, point.log + prior)
+        share = np.exp(point.log + prior - log)
+        averages += share * (np.array([effect, effect**2, point.by_noise]) - averages)
+        # At a given share, a row can only rise if the others fall.
+        surplus, total = (np.add.reduceat(each, starts) for each in (point.residual, point.spread))
+        moved = point.residual - point.spread * np.repeat(surplus / (total + 1e-9), sizes)
+        residual += np.repeat(share, sizes) * (moved - residual)
+
+    # The slope and the curvature in the share follow from the effect's posterior (Stein's lemma).
+    mean, square, by_noise = averages
+    curvature = (1 - (square - mean**2) / variances).clip(0) / variances
+    by_count = stretch / (np.add.reduceat(spread, starts) + 1e-9)
+    residual += spread * np.repeat(mean / variances * by_count, sizes)
+    return Terms(log, curvature * by_count**2, by_noise, residual, spread, stretch)
 
 
-def likeliest_effects(
+@cache
+def _rule(count: int) -> tuple[Floats, Floats]:
+    points, weights = np.polynomial.hermite_e.hermegauss(count)
+    return points, np.log(weights / weights.sum()) + points**2 / 2
+
+
+@compiled
+def _shares(
+    z: Floats, sizes: Ints, heads: Ints, shifts: Floats, spread: Floats
+) -> tuple[Floats, Floats]:
+    """For each shift of each bag: the log-odds of its expected share, and their derivative."""
+    levels, slopes = np.empty(shifts.shape), np.empty(shifts.shape)
+    stop = 0
+    for j in range(len(sizes)):
+        start, stop = stop, stop + sizes[j]
+        for a in range(len(shifts)):
+            positive = negative = 1e-6
+            total = 1e-12
+            for i in range(start, stop):
+                odds = math.exp(min(z[i] + shifts[a, j], 300.0))
+                rest = 1 / (1 + odds)
+                spread[i] = heads[i] * (odds * rest) * rest
+                positive, negative = positive + heads[i] * (odds * rest), negative + heads[i] * rest
+                total += spread[i]
+            levels[a, j] = math.log(positive / negative)
+            slopes[a, j] = total * (1 / positive + 1 / negative)
+    return levels, slopes
+
+
+def likeliest_shifts(
     totals: Totals, log_odds: Floats, noise: float, variances: Floats
 ) -> tuple[Floats, Floats]:
-    """About the mode and the standard deviation of each effect, given the bag's report."""
+    """About the mode and the standard deviation of a Gaussian shift of all rows, given the report."""
     mode, width = np.empty((2, len(variances)))
     _modes(log_odds, *totals, noise, variances, mode, width)
     return mode, width

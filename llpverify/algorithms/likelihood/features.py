@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
+from llpverify.algorithms.likelihood import thresholds as T
 from llpverify.algorithms.likelihood.compiled import compiled
 from llpverify.algorithms.whitening import whitening
 from llpverify.problems import Halfspace
@@ -147,11 +148,12 @@ def bases(rows: Any, heads: Floats, intercept: bool) -> Iterator[Basis]:
         if not np.isfinite(covariance + np.outer(mean, mean)).all():
             finite("rows", rows.data if sparse.issparse(rows) else rows)
             raise ValueError("the rows contain values too large to square; rescale the features")
-    yield _basis(mean, covariance, intercept)
+    trust = np.where((np.diff(sample, axis=0) != 0).sum(axis=0) > 1, T.NUMERIC, 1)
+    yield _basis(mean, covariance, trust, intercept)
     reach, spread = 3 * (high - low), np.sqrt(np.diag(covariance).clip(0))
     swamped = (reach < spread) & (reach > 1e-12 * spread)  # Any less is rounding error.
     if swamped.any():
-        yield _basis(*_moments(rows, heads, typical, np.where(swamped, reach, np.inf)), intercept)
+        yield _basis(*_moments(rows, heads, typical, np.where(swamped, reach, np.inf)), trust, intercept)
 
 
 def evenly(n: int, most: int) -> Ints:
@@ -161,11 +163,14 @@ def evenly(n: int, most: int) -> Ints:
     return np.unique((np.arange(most) * 0.6180339887 % 1 * n).astype(np.int64))
 
 
-def _basis(mean: Floats, covariance: Floats, intercept: bool) -> Basis:
+def _basis(mean: Floats, covariance: Floats, trust: Floats, intercept: bool) -> Basis:
     centre = mean * intercept
     second = covariance + np.outer(mean - centre, mean - centre)
     axes = whitening(second, centre)
-    return Basis(centre, axes, 1 / (second.diagonal() @ axes**2), intercept, mean @ axes)
+    units = second.diagonal() / trust
+    if np.ptp(trust):
+        axes = axes @ np.linalg.eigh(axes.T * units @ axes)[1]
+    return Basis(centre, axes, 1 / (units @ axes**2), intercept, mean @ axes)
 
 
 def _moments(

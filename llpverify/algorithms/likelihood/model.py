@@ -38,7 +38,7 @@ class Fit:
     ) -> None:
         self.data, self.parameters, self.scales = data, parameters, scales
         self.features, self.basis = data.features, data.features.basis
-        self.pace = np.inf  # The evidence that the last step gained.
+        self.steps, self.pace = 0, np.inf  # How many led here, and what the last one gained.
         width, end = self.basis.width, len(parameters) - 2 * bool(scales.flips)
         self.weights, self.context = parameters[:width], parameters[width:end]
         self.limits = (
@@ -75,7 +75,7 @@ class Fit:
         log = np.logaddexp(terms.log + np.log1p(-scales.wild), self.log_wild)
         tame = -np.expm1(self.log_wild - log)
         residual = terms.residual * np.repeat(tame, totals.sizes)
-        return Terms(log, terms.precision * tame, terms.by_noise * tame, residual, terms.spread)
+        return Terms(log, terms.precision * tame, terms.by_noise * tame, residual, *terms[4:])
 
     @property
     def log_wild(self) -> Floats:
@@ -96,14 +96,20 @@ class Fit:
         if others.size:
             others = others * features.totals(values)[:, None]
         if self.scales.flips:
-            (floor, ceiling), clean = self.limits, expit(self.margins)
-            chances = floor + (ceiling - floor) * clean
-            values = values / (chances * (1 - chances))
-            above = features.totals(values * clean)
-            limits = np.column_stack([features.totals(values) - above, above])
-            others = np.hstack([others, limits * self.limits * (1 - self.limits)])
-            values *= (ceiling - floor) * clean * (1 - clean)
+            by_margin, by_floor, by_ceiling = self._curve_slopes
+            limits = [features.totals(values * each) for each in (by_floor, by_ceiling)]
+            values, others = values * by_margin, np.column_stack([others, *limits])
         return values, others
+
+    @cached_property
+    def _curve_slopes(self) -> tuple[Floats, Floats, Floats]:
+        """The derivatives of a row's log-odds by its margin, and by those of the two limits."""
+        (floor, ceiling), clean = self.limits, expit(self.margins)
+        chances = floor + (ceiling - floor) * clean
+        above = clean / (chances * (1 - chances))
+        below = 1 / (chances * (1 - chances)) - above
+        by_margin = (ceiling - floor) * clean * below
+        return by_margin, floor * (1 - floor) * below, ceiling * (1 - ceiling) * above
 
     def gradient(self) -> Floats:
         """Of the log-likelihood."""
@@ -153,7 +159,7 @@ class Fit:
         occam = np.log(self.root.diagonal() * np.sqrt(precision.clip(min=0))).sum()
         # The intercept's prior is flat, with the density of one whose standard deviation is 10.
         occam += self.basis.intercept * np.log(0.1 / np.sqrt(FLAT))
-        return self.objective(precision) + float(occam) + log_prior(self.scales)
+        return self.objective(precision) + float(occam) + log_prior(self.scales, self.basis.rank)
 
     @cached_property
     def leverage(self) -> Floats:

@@ -8,7 +8,7 @@ from scipy.special import expit, ndtri
 
 from llpverify.algorithms.likelihood.counts import Totals, count_likelihood
 from llpverify.algorithms.likelihood.data import heads_of, read
-from llpverify.algorithms.likelihood.effects import likeliest_effects
+from llpverify.algorithms.likelihood.effects import likeliest_shifts
 from llpverify.problems import Bags
 from llpverify.problems.arrays import Floats
 
@@ -49,6 +49,8 @@ class RowModel(NamedTuple):
             chances = self._given(bags, totals, plane)
             luck = rng.binomial(people.astype(np.int64), chances) / people - chances
             spread = chances * (1 - chances)
+            alone = bags.sums(heads * spread**2) / (bags.sums(heads * spread) + 1e-12) ** 2
+            luck /= np.repeat(np.sqrt((1 - alone).clip(0.25)), bags.sizes)
             surplus = is_exact * bags.sums(heads * luck) / (bags.sums(heads * spread) + 1e-300)
             row[:] = chances + luck - spread * np.repeat(surplus, bags.sizes)
         return result
@@ -70,7 +72,7 @@ def given_totals(totals: Totals, log_odds: Floats, effect: float, noise: float) 
     variances = np.where(is_exact, 1e12, effect + 1e-12)
     if not (noise or is_exact.all()):
         log_odds = np.where(np.repeat(is_exact, sizes), log_odds, log_odds.clip(-10, 10))
-    effects, _ = likeliest_effects(totals, log_odds, noise, variances)
+    effects, _ = likeliest_shifts(totals, log_odds, noise, variances)
     log_odds = log_odds + np.repeat(effects, sizes)
     part, below = np.where(is_exact, low % 1, 0), np.where(is_exact, np.floor(low), low)
 

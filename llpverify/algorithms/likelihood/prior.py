@@ -42,9 +42,14 @@ def weight_variances(scales: Scales, axes: Floats) -> Floats:
     return np.asarray(scales.weights * shape / shape.sum())
 
 
-def log_prior(scales: Scales) -> float:
+def usual_variance(rank: int) -> float:
+    """Of the log-odds in real data, and the least that the prior allows. More features say more."""
+    return float(T.USUAL_SCALE**2 * (max(rank, 1) / 8) ** T.SCALE_GROWTH)
+
+
+def log_prior(scales: Scales, rank: int) -> float:
     """The log-density of the scales, up to a constant."""
-    log = float(_of_weights(scales.weights, scales.exponent))
+    log = float(_of_weights(scales.weights / usual_variance(rank), scales.exponent))
     if scales.effect:
         log += float(_of_effects(scales.effect, scales.context))
     return log
@@ -56,27 +61,34 @@ def better_weight_scale(scales: Scales, axes: Floats, weights: Floats, measured:
         return scales
     shapes = axes**EXPONENTS
     shapes /= shapes.sum(axis=1, keepdims=True)
-    tried = np.maximum(scales.weights * STEPS, T.USUAL_SCALE**2)
+    usual = usual_variance(len(axes))
+    tried = np.maximum(scales.weights * STEPS, T.START_SCALE**2 if scales.flips else usual)
     squares, occam = (weights**2 / shapes).sum(axis=1), np.log(shapes) @ measured
     cost = squares[:, None] / tried + occam[:, None] + measured.sum() * np.log(tried)
-    row, column = np.unravel_index(np.argmax(_of_weights(tried, EXPONENTS) - cost / 2), cost.shape)
+    row, column = np.unravel_index(np.argmax(_of_weights(tried / usual, EXPONENTS) - cost / 2), cost.shape)
     return scales._replace(weights=float(tried[column]), exponent=float(EXPONENTS[row, 0]))
 
 
 def better_effect_scales(
-    scales: Scales, effect: tuple[float, float], context: tuple[float, float]
+    scales: Scales, effect: tuple[float, Floats], context: tuple[float, Floats]
 ) -> Scales:
-    """The same update, from each part's sum of squares in prior units, and its measured number."""
-    own, shared = (squares / STEPS + count * np.log(STEPS) for squares, count in (effect, context))
+    """Each part gives its sum of squares in prior units, and how far the data fix each term."""
     effects, contexts = scales.effect * STEPS[:, None], scales.context * STEPS
-    gain = _of_effects(effects, contexts) - (own[:, None] + shared) / 2
+    gain = _of_effects(effects, contexts) + _gains(*effect)[:, None] + _gains(*context)
     row, column = np.unravel_index(np.argmax(gain), gain.shape)
     return scales._replace(effect=float(effects[row, 0]), context=float(contexts[column]))
 
 
+def _gains(squares: float, measured: Floats) -> Floats:
+    """The evidence after each of ``STEPS``, if all terms were Gaussian and as well measured."""
+    share = min((measured @ measured + 1e-12) / (measured.sum() + 1e-6), 1)
+    growth = 1 + share * (STEPS - 1)
+    return np.asarray(-(squares / growth + measured.sum() * np.log(growth)) / (2 * share))
+
+
 def _of_weights(variance: ArrayLike, exponent: ArrayLike) -> Floats:
     """Student's law for the logarithm: real labels have a scale near 1, and separable ones 1000."""
-    log = np.log(np.divide(variance, T.USUAL_SCALE**2)) / 2 / T.SCALE_WIDTH
+    log = np.log(variance) / 2 / T.SCALE_WIDTH
     shape = np.subtract(exponent, T.USUAL_EXPONENT) / T.EXPONENT_WIDTH
     return np.asarray(-T.SCALE_TAIL * np.log1p(log**2) - shape**2 / 2)
 

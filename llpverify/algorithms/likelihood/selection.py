@@ -1,7 +1,10 @@
-"""The search for the best explanation of the counts, and for its rivals."""
+"""The search for the best explanation of the counts, and for its rivals.
 
-from collections.abc import Iterable
-from functools import cached_property
+A plane alone seldom meets every count. The fits that race differ in their start, and in what they
+blame for the rest: nothing, the bags' effects, noise in the totals, or flipped labels.
+"""
+
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +13,7 @@ from scipy.special import expit, logit
 from llpverify.algorithms.likelihood import thresholds as T
 from llpverify.algorithms.likelihood.counts import Totals
 from llpverify.algorithms.likelihood.data import Counts, Labels
-from llpverify.algorithms.likelihood.features import Basis, Features, evenly
+from llpverify.algorithms.likelihood.features import Basis, Features
 from llpverify.algorithms.likelihood.model import Fit
 from llpverify.algorithms.likelihood.prior import Scales
 from llpverify.algorithms.likelihood.solver import is_settled, levelled, settle, step
@@ -26,119 +29,116 @@ class Choice(NamedTuple):
     best: Fit
     rivals: list[Fit]  # Those that explain the reports about as well.
     chance: Fit  # The best fit that ignores the features.
-    score: float
+    score: float  # The log-probability by which choices on other readings of the data compare.
     signal: float  # The log Bayes factor of ``best`` against ``chance``.
 
 
 def choose(data: Counts | Labels, noisy: bool) -> Choice:
+    """If the totals are known to be ``noisy``, every explanation has noise."""
     if isinstance(data, Labels):  # The objective is convex, so one start is enough.
-        scales, start = Scales(T.USUAL_SCALE**2), along(data, np.zeros(data.features.basis.rank), 0)
+        scales, start = Scales(1.0), along(data, np.zeros(data.features.basis.rank), 0)
         best = settle(Fit(data, start, scales))
         blind = Labels(_no_features(len(data.heads)), data.heads, data.shares)
         chance = settle(Fit(blind, logit([data.rate]), scales))
         return Choice(best, [], chance, best.evidence, best.evidence - chance.evidence)
-    selection = Selection(data, noisy)
-    best, *others = selection.fits
-    score = selection.score(best)
-    rivals = [fit for fit in others if selection.score(fit) > score - T.SIGNAL]
-    return Choice(best, rivals, selection.chance, score, selection.signal)
+    race = _Race(data, noisy)
+    fits = race.run(race.first_starts())
+    best, *others = race.run([*fits, *race.second_starts(fits[0])])
+    score = race.score(best)
+    rivals = [fit for fit in others if race.score(fit) > score - T.SIGNAL]
+    signal = score - race.chance.evidence
+    return Choice(best, rivals, race.chance, score + data.reading.jacobian, signal)
 
 
-def _no_features(bags: int) -> Features:
-    nothing = Basis(np.zeros(1), np.zeros((1, 0)), np.zeros(0), True, np.zeros(0))
-    return Features(np.zeros((bags, 1)), np.ones(bags, np.int64), nothing)
-
-
-class Selection:
-    """A race between fits that differ in their start, and in what they blame for unmet counts."""
-
+class _Race:
     def __init__(self, data: Counts, noisy: bool) -> None:
-        self.data, self.noisy, self.rank = data, noisy, data.features.basis.rank
-        self.binomial, self.chance = self._blind_fits()
+        self.data, self.noisy, self.basis = data, noisy, data.features.basis
+        self.binomial, self.chance = _blind_fits(data, noisy)
+        self.spectral = spectral(data, few=len(data.shares) < T.FEW_BAGS * self.basis.width)
 
     def score(self, fit: Fit) -> float:
-        """The evidence, on a scale that every explanation and every reading shares.
-
-        Bags may have been filled by label, as in the paper. The counts' own spread then says
-        nothing against a fit without effects, which is measured against binomial counts.
-        """
+        """The evidence, plus the log of the prior odds of the fit's explanation."""
         scales, data = fit.scales, self.data
-        odds = -T.FAULT_PRICE * bool(scales.wild or scales.flips)
-        if data.is_exchangeable:
-            by_label = self.chance.evidence - self.binomial.evidence
-            odds += -T.EFFECT_PRICE if scales.effect else by_label * (not scales.wild)
-        elif not scales.effect:
-            odds -= T.GROUP_PRICE * len(fit.weights) / len(data.shares) - odds * 2
-        return fit.evidence + odds + data.reading.jacobian
+        odds = -T.FAULT_PRICE * bool(scales.wild or scales.flips) * (not data.has_one_share)
+        if not data.is_exchangeable:
+            # Natural groups nearly always have effects, and it takes many to show that they do not.
+            odds *= T.GROUPED_FAULT_FACTOR
+            odds -= (not scales.effect) * T.GROUP_PRICE * self.basis.width / len(data.shares)
+        elif scales.effect:
+            odds -= T.EFFECT_PRICE
+        elif not scales.wild:
+            # The bags may have been filled by label, as in the paper. The counts' own spread then
+            # says nothing against the fit, so it only has to beat binomial counts.
+            odds += self.chance.evidence - self.binomial.evidence
+        if scales.flips and (np.mean(fit.margins > 0) - 0.5) * (data.rate - 0.5) < 0:
+            odds -= T.FAULT_PRICE  # Flips seldom turn the minority into the majority.
+        return fit.evidence + odds
 
-    @cached_property
-    def fits(self) -> list[Fit]:
-        """Those that no other clearly beats, the best first."""
-        fits = self._race(self._first_fits())
-        return self._race([*fits, *self._second_fits(fits[0])])
+    def run(self, starts: Iterable[Fit]) -> list[Fit]:
+        """The fits that come near the best one, which is first. Only those that may win go on."""
+        fits, bar = list(starts), -np.inf
 
-    @property
-    def signal(self) -> float:
-        """The log Bayes factor of the best fit against features that say nothing."""
-        return self.score(self.fits[0]) - self.data.reading.jacobian - self.chance.evidence
+        def may_win(fit: Fit) -> bool:
+            if fit.steps < 2:
+                return not is_settled(fit)
+            return not is_settled(fit) and self.score(fit) + T.PATIENCE * fit.pace >= bar
 
-    def _first_fits(self) -> Iterable[Fit]:
-        data, basis, m = self.data, self.data.features.basis, len(self.data.shares)
-        pilot = max(T.PILOT_BAGS, T.FEW_BAGS * basis.width, m // 16)
-        if m > 2 * pilot:  # Where bags abound, a part of them usually finds the right basin.
-            part = Selection(data.select(np.isin(np.arange(m), evenly(m, pilot))), self.noisy)
-            if part.signal > 5 * T.SIGNAL:
-                self.piloted = True
-                return [self._carried(fit) for fit in part.fits]
-        self.piloted = False
-        directions = spectral(data, few=m < T.FEW_BAGS * basis.width)
-        directions += [basis.mean] * basis.intercept  # Algorithm 3, for any centred Gaussian.
-        signs = (1,) if data.is_balanced else (1, -1)
-        fits = [self._plain(along(data, sign * each)) for each in directions for sign in signs]
-        if not data.has_one_share or not (fits and (basis.intercept or data.is_balanced)):
-            # From weights near zero, the first step is the weighted regression itself.
-            near_zero = along(data, regression(data), T.START_SCALE / 10)
-            fits += [self._plain(near_zero), self._with_effects(near_zero, T.USUAL_SCALE)]
+        for _ in range(T.MOST_STEPS):
+            if not any(map(may_win, fits)):
+                break
+            fits = [step(fit) if may_win(fit) else fit for fit in fits]
+            best, *others = sorted(fits, key=self.score, reverse=True)
+            if LOG:
+                print(" | ".join(f"{'E' * bool(f.scales.effect)}{'N' * bool(f.scales.wild)}{'F' * bool(f.scales.flips)} {self.score(f):.1f} +{f.pace:.2f} s{f.scales.weights**0.5:.1f}" for f in [best, *others]))
+            fits, bar = [best], self.score(best)
+            for fit in others:
+                is_near = may_win(fit) or self.score(fit) > bar - T.SIGNAL
+                if is_near and not any(_alike(fit, other) for other in fits):
+                    fits.append(fit)
         return fits
 
-    def _carried(self, fit: Fit) -> Fit:
-        if fit.scales.effect:
-            return self._with_effects(fit.weights, fit.scales.weights**0.5)
-        shrink = min(1, 10 / (np.linalg.norm(fit.weights[: self.rank]) + 1e-9))
-        parameters = fit.parameters.copy()
-        parameters[: len(fit.weights)] *= shrink
-        return Fit(
-            self.data,
-            parameters,
-            fit.scales._replace(weights=max(fit.scales.weights * shrink**2, 1)),
-        )
+    def first_starts(self) -> list[Fit]:
+        data, basis = self.data, self.basis
+        # The mean is Algorithm 3's direction, which is right for any centred Gaussian.
+        directions = self.spectral + [basis.mean] * basis.intercept
+        signs = (1,) if data.is_balanced else (1, -1)
+        fits = [self._plain(along(data, sign * each)) for each in directions for sign in signs]
+        # On large data the likelihood at a start is a good guide, and a step is dear.
+        cost = len(data.reading.totals.heads) * basis.width + basis.width**3 // 10
+        fits = sorted(fits, key=lambda fit: -fit.terms.log.sum())[: 1 + T.RACE_COST // cost]
+        if not (data.has_one_share and fits):
+            # From weights near zero, the first step is the regression of counts on sums.
+            near_zero = along(data, regression(data), T.START_SCALE / 10)
+            fits.append(self._plain(near_zero))
+            if not data.is_exchangeable:
+                fits.append(self._with_effects(near_zero, 1.0))
+        return fits
 
-    def _second_fits(self, best: Fit) -> Iterable[Fit]:
-        """The opposite sign and, unless the counts are met, each other explanation."""
-        data, normal = self.data, best.weights[: self.rank]
-        if not data.is_balanced and not self.piloted:
+    def second_starts(self, best: Fit) -> Iterator[Fit]:
+        """The opposite sign and, unless a plane alone meets the counts, each other explanation."""
+        data, normal = self.data, best.weights[: self.basis.rank]
+        scale = max(float(np.linalg.norm(normal)), 1.0)
+        is_met = -best.terms.log.sum() < T.MET * len(best.weights)
+        if not data.is_balanced and (data.has_one_share or not is_met):
             yield self._plain(along(data, -normal))
-        if best.scales.effect or best.scales.wild or best.scales.flips:
-            yield self._plain(best.weights, best.scales.weights**0.5)
-        elif -best.terms.log.sum() < 2 * len(best.weights):
+        if best.scales.effect:
+            yield self._plain(best.weights, scale)
+        elif is_met:
             return
-        scale = max(float(np.linalg.norm(normal)), T.USUAL_SCALE)
-        if not best.scales.effect:
-            yield self._with_effects(best.weights, scale)
         # A blurred plane imitates noise and flips, so those start from a sharper one.
         sharper = max(2 * scale, T.START_SCALE)
-        weights = along(data, normal, sharper) if scale < T.START_SCALE else 2 * best.weights
-        if not best.scales.wild:
+        if not data.has_one_share:  # Effects and noise would make the shares differ.
+            if not best.scales.effect:
+                yield self._with_effects(best.weights, scale)
+            weights = along(data, normal, sharper) if scale < T.START_SCALE else 2 * best.weights
             yield Fit(data, weights, Scales(sharper**2, noise=self._noise(weights), wild=0.01))
-        if not best.scales.flips:
-            limits = logit(data.rate) + np.array([-1.5, 1.5])
-            scales = Scales(sharper**2, noise=best.scales.noise * self.noisy, flips=9.0)
-            directions = [normal] + spectral(data, few=False)[:1] * data.has_one_share
-            for direction in directions:
-                for sign in (1, -1) if data.has_one_share and not data.is_balanced else (1,):
-                    start = sign * direction * sharper / (np.linalg.norm(direction) + 1e-300)
-                    start = np.append(start, [0.0] * data.features.basis.intercept)
-                    yield Fit(data, np.append(start, limits), scales)
+            yield self._with_flips(weights, sharper)
+            return
+        for direction in [normal, *self.spectral[:1]]:
+            weights = along(data, direction, 2 * T.START_SCALE, rate=(data.rate + 0.5) / 2 if self.basis.intercept else None)
+            is_majority = np.mean(data.features.times(weights) > 0) > 0.5
+            for sign in (1, -1) if self.basis.intercept and not data.is_balanced else (1 if is_majority == (data.rate > 0.5) else -1,):
+                yield self._with_flips(along(data, sign * direction, 2 * T.START_SCALE, rate=(data.rate + 0.5) / 2 if self.basis.intercept else None), 2 * T.START_SCALE)
 
     def _plain(self, weights: Floats, scale: float = T.START_SCALE) -> Fit:
         scales = Scales(scale**2, noise=self._noise(weights) if self.noisy else 0.0)
@@ -149,61 +149,42 @@ class Selection:
         scales = Scales(scale**2, effect=effect, context=effect, noise=float(self.noisy))
         return Fit(self.data, np.append(weights, np.zeros(self.data.make_up.shape[1])), scales)
 
+    def _with_flips(self, weights: Floats, scale: float) -> Fit:
+        """The limits start halfway from the rate to 0 and to 1, as near as the rate allows."""
+        rate, clean = self.data.rate, expit(self.data.features.times(weights)).mean().clip(0.01, 0.99)
+        gap = 0.7 * min(rate / clean, (1 - rate) / (1 - clean))
+        limits = logit(rate + gap * np.array([-clean, 1 - clean]))
+        scales = Scales(scale**2, noise=float(self.noisy), flips=T.FLIP_SCALE**2)
+        return Fit(self.data, np.append(weights, limits), scales)
+
     def _noise(self, weights: Floats) -> float:
         """About the squared miss of a typical count."""
         (_, heads, low, high), features = self.data.reading.totals, self.data.features
         expected = features.totals(heads * expit(features.times(weights)))
         return float(np.median((expected - expected.clip(low, high)) ** 2) + 0.1)
 
-    def _blind_fits(self) -> tuple[Fit, Fit]:
-        """The fit that ignores the features: with binomial counts, and the best with any spread."""
-        reading, m = self.data.reading, len(self.data.shares)
-        features = _no_features(m)
-        totals = Totals(features.sizes, reading.people.astype(np.int64), *reading.totals[2:])
-        blind = Counts(features, reading._replace(totals=totals))
-        scales = Scales(T.USUAL_SCALE**2, noise=float(self.noisy))
-        binomial = settle(Fit(blind, logit([self.data.rate]), scales))
-        terms = binomial.terms
-        if terms.residual @ terms.residual < terms.precision @ terms.spread**2:
-            return binomial, binomial
-        usual = T.USUAL_EFFECT**2
-        spread = settle(
-            Fit(blind, binomial.parameters, binomial.scales._replace(effect=usual, context=usual))
-        )
-        return binomial, max(binomial, spread, key=lambda fit: fit.evidence)
 
-    def _race(self, starts: Iterable[Fit]) -> list[Fit]:
-        """Step all fits until they settle. One that cannot catch the leader at its pace drops out."""
-        fits = list(starts)
-        for lap in range(T.MOST_STEPS):
-            fits = sorted(
-                (fit if is_settled(fit) else step(fit) for fit in fits),
-                key=self.score,
-                reverse=True,
-            )
-            if LOG:
-                print(
-                    lap,
-                    len(self.data.shares),
-                    " | ".join(
-                        f"{'E' * bool(f.scales.effect)}{'N' * bool(f.scales.wild)}{'F' * bool(f.scales.flips)} {self.score(f):.1f} +{f.pace:.2f} s{f.scales.weights**0.5:.1f}"
-                        for f in fits
-                    ),
-                )
-            bar, kept = self.score(fits[0]) - T.MARGIN, fits[:1]
-            for fit in fits[1:]:
-                can_win = lap < 1 or self.score(fit) + T.PATIENCE * fit.pace > bar
-                if can_win and not any(_alike(fit, other) for other in kept):
-                    kept.append(fit)
-            fits = kept
-            if all(map(is_settled, fits)):
-                break
-        return fits
+def _blind_fits(data: Counts, noisy: bool) -> tuple[Fit, Fit]:
+    """The fits that ignore the features: with binomial counts, and the best with any spread."""
+    reading, features = data.reading, _no_features(len(data.shares))
+    totals = Totals(features.sizes, reading.people.astype(np.int64), *reading.totals[2:])
+    blind = Counts(features, reading._replace(totals=totals))
+    binomial = settle(Fit(blind, logit([data.rate]), Scales(1.0, noise=float(noisy))))
+    terms, usual = binomial.terms, T.USUAL_EFFECT**2
+    if terms.residual @ terms.residual < terms.precision @ terms.spread**2:
+        return binomial, binomial
+    scales = binomial.scales._replace(effect=usual, context=usual)
+    spread = settle(Fit(blind, binomial.parameters, scales))
+    return binomial, max(binomial, spread, key=lambda fit: fit.evidence)
+
+
+def _no_features(bags: int) -> Features:
+    nothing = Basis(np.zeros(1), np.zeros((1, 0)), np.zeros(0), True, np.zeros(0))
+    return Features(np.zeros((bags, 1)), np.ones(bags, np.int64), nothing)
 
 
 def _alike(first: Fit, second: Fit) -> bool:
+    """Whether two fits have the same parts switched on, and nearly the same plane."""
     a, b = first.weights, second.weights
-    parts = [
-        (bool(f.scales.effect), bool(f.scales.wild), bool(f.scales.flips)) for f in (first, second)
-    ]
-    return parts[0] == parts[1] and bool(a @ b >= 0.99 * np.sqrt((a @ a) * (b @ b)))
+    is_same_model = list(map(bool, first.scales[2:])) == list(map(bool, second.scales[2:]))
+    return is_same_model and bool(a @ b >= 0.99 * np.sqrt((a @ a) * (b @ b)))

@@ -2,11 +2,13 @@
 
 import numpy as np
 from scipy.linalg import lapack
+from scipy.special import expit
 
 from llpverify.algorithms.likelihood import thresholds as T
 from llpverify.algorithms.likelihood.data import Counts
 from llpverify.algorithms.likelihood.model import Fit, squares
 from llpverify.algorithms.likelihood.prior import Scales, better_effect_scales, better_weight_scale
+from llpverify.problems.arrays import Floats
 
 
 def settle(fit: Fit, scales: Scales | None = None) -> Fit:
@@ -42,6 +44,7 @@ def step(fit: Fit, scales: Scales | None = None) -> Fit:
         if gain >= 0.2 * length * slope or length * slope < T.SETTLED:
             break
         length *= min(max(0.5 / (1 - gain / (length * slope)), 0.1), 0.6)
+    new.steps = fit.steps + 1
     new.pace = gain if is_same else max(gain, abs(new.evidence - fit.evidence))
     return new
 
@@ -52,22 +55,26 @@ def levelled(fit: Fit, lack: float) -> Fit:
     Large bags fix the mean count so tightly that the good weights lie in a narrow, curved valley.
     This brings a step that has left the valley back into it.
     """
-    if lack <= 0 or fit.scales.flips:
+    if lack <= 0:
         return fit
     level = np.zeros(len(fit.parameters))
-    level[: fit.basis.width] = fit.basis.level
-    lift = 1.0 if fit.basis.intercept else fit.features.times(fit.basis.level)
+    lift: Floats | float = 1.0
+    if fit.scales.flips:
+        level[-2:] = 1
+    else:
+        level[: fit.basis.width] = fit.basis.level
+        lift = lift if fit.basis.intercept else fit.features.times(fit.basis.level)
     slope = (fit.terms.residual * lift).sum()
     curvature = fit.features.totals(fit.terms.spread * lift) ** 2 @ fit.terms.precision
     if not lack * curvature < slope**2 < 4 * curvature**2:
         return fit
     move, precision = slope / curvature, fit.precision(fit.scales)
-    moved = Fit(fit.data, fit.parameters + move * level, fit.scales, fit.margins + move * lift)
+    moved = Fit(fit.data, fit.parameters + move * level, fit.scales, fit.margins + (not fit.scales.flips) * move * lift)
     return max(fit, moved, key=lambda each: each.objective(precision))
 
 
 def sampling_error(fit: Fit) -> tuple[float, float]:
-    """For sampled rows: the variance of the margins within a bag, and the reliability of its mean.
+    """For sampled rows: the variance that one row gives the log-odds of a share, and a reliability.
 
     Reliability is the share of the variance of the bags' mean margins that is not sampling error.
     The counts show the weights shrunk by that factor, as in any regression on a noisy measurement.
@@ -75,10 +82,17 @@ def sampling_error(fit: Fit) -> tuple[float, float]:
     if not isinstance(fit.data, Counts) or not fit.data.reading.sampling.any():
         return 0.0, 1.0
     (sizes, heads, _, _), people, sampling, _ = fit.data.reading
-    means = fit.features.totals(heads * fit.margins) / people.clip(1)
-    squares = heads @ (fit.margins - np.repeat(means, sizes)) ** 2
-    within = squares / (people @ (1 - sampling).clip(0) + 1e-9)
-    return float(within), float(max(1 - within * sampling.mean() / (means.var() + 1e-12), 0.5))
+    freedom = (1 - sampling).clip(0).sum() + 1e-9
+
+    def moments(values: Floats) -> tuple[Floats, Floats]:
+        means = fit.features.totals(heads * values) / people.clip(1)
+        return means, fit.features.totals(heads * (values - np.repeat(means, sizes)) ** 2) / people.clip(1)
+
+    means, variances = moments(fit.margins)
+    reliability = 1 - variances.sum() / freedom * sampling.mean() / (means.var() + 1e-12)
+    shares, variances = moments(expit(fit.margins))
+    within = (variances / (shares * (1 - shares) + 1e-9) ** 2).sum() / freedom
+    return float(within), float(max(reliability, 0.5))
 
 
 def _better_scales(fit: Fit) -> Scales:
@@ -92,11 +106,12 @@ def _better_scales(fit: Fit) -> Scales:
     scales = scales._replace(within=within / reliability)
     # The fit has absorbed a part of each bag's error, which is given back, as in REML.
     if scales.effect:
-        slopes, spreads = map(fit.features.totals, (terms.residual, terms.spread))
-        known = (terms.precision * spreads**2) @ (1 - fit.leverage)
-        own = scales.effect * float(slopes @ slopes), scales.effect * float(known)
+        slopes = fit.features.totals(terms.residual) / terms.stretch
+        spreads = fit.features.totals(terms.spread) / terms.stretch
+        known = scales.effect * terms.precision * spreads**2 * (1 - fit.leverage)
+        own = scales.effect * float(slopes @ slopes), known
         part = slice(basis.width, basis.width + len(fit.context))
-        shared = float(fit.context @ fit.context) / scales.context, float(measured[part].sum())
+        shared = float(fit.context @ fit.context) / scales.context, measured[part]
         scales = better_effect_scales(scales, own, shared)
     if scales.noise:
         slope = 2 * terms.by_noise.clip(max=1e3).sum() + terms.precision @ fit.leverage

@@ -31,11 +31,13 @@ def spectral(data: Counts, few: bool) -> list[Floats]:
     return list(vectors[:2])
 
 
-def along(data: Counts | Labels, direction: Floats, scale: float = T.START_SCALE) -> Floats:
+def along(data: Counts | Labels, direction: Floats, scale: float = T.START_SCALE, rate: float | None = 0) -> Floats:
     """The weights whose log-odds have that direction and scale, and about the known rate."""
     basis = data.features.basis
-    intercept = logit(data.rate) * np.sqrt(1 + np.pi * scale**2 / 8)
     weights = scale * direction / (float(np.linalg.norm(direction)) + 1e-300)
+    if rate is None:
+        return weights
+    intercept = logit(rate or data.rate) * np.sqrt(1 + np.pi * scale**2 / 8)
     if basis.intercept:
         return np.append(weights, intercept)
     # The nearest log-odds, by least squares, that vanish at the origin.
