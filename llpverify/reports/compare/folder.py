@@ -28,7 +28,8 @@ def write_comparison(found: Scoreboard, tests: Sequence[RegressionTest], folder:
     if tests:
         write_text(folder / JUNIT, junit(tests))
     output.write_csv(folder / "summary.csv", found.summary)
-    tables = [overview(found), *(by_cell(found, metric) for metric in TITLES), *_rest(found, tests)]
+    details = [sheet for metric in TITLES for sheet in by_cell(found, metric)]
+    tables = [overview(found), *details, *_rest(found, tests)]
     text = f"{notes(found)}\n\n{output.stamp(found.settings)}."
     write_text(folder / "compare.md", sheets.markdown("Learners compared", text, tables))
     write_text(folder / "compare.tex", sheets.latex(text, tables))

@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from llpverify.experiments.compare import Scoreboard
 from llpverify.experiments.compare.summary import CEILING
 from llpverify.experiments.learners import BUILT_IN, label_of
+from llpverify.problems.bagging import BagRule
 from llpverify.reports.compare.tables import TITLES
 from llpverify.reports.experiments.output import stamp
 from llpverify.reports.experiments.style import COLOURS, legend, panels
@@ -50,7 +51,7 @@ def metric_figure(found: Scoreboard, metric: str) -> Figure:
 
 def _draw(panel: Axes, group: pd.DataFrame, styles: dict[str, dict[str, Any]]) -> None:
     """Learners stand side by side, so no bar is hidden. A line joins the rules of one kind."""
-    group = group.assign(kind=pd.factorize(group.bags.str.partition(":")[0])[0])
+    group = group.assign(kind=pd.factorize(group.bags.map(_kind))[0])
     group = group.sort_values(["kind", "bag_size"], kind="stable")
     group = group.assign(x=pd.factorize(group.bags)[0])
     rivals = [name for name in styles if name in set(group.learner)]
@@ -74,6 +75,12 @@ def _draw(panel: Axes, group: pd.DataFrame, styles: dict[str, dict[str, Any]]) -
     panel.set_xticks(range(len(cells)), ticks, fontsize="small")
     panel.set_xlim(-0.5, len(cells) - 0.5)
     panel.grid(visible=False, axis="x")
+
+
+def _kind(bags: str) -> str:
+    """Balanced bags are far harder than the paper's other bags, and get a line of their own."""
+    rule = BagRule.parse(bags)
+    return "balanced" if rule.kind == "fixed" and 2 * rule.positives == rule.number else rule.kind
 
 
 def _styles(learners: list[str]) -> dict[str, dict[str, Any]]:

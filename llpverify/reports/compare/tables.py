@@ -1,5 +1,6 @@
 """A comparison as tables."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
@@ -11,6 +12,9 @@ from llpverify.experiments.learners import label_of
 from llpverify.reports.experiments.sheets import Sheet
 
 TITLES = {"accuracy": "Accuracy", "auc": "AUC", "log_loss": "Log-loss", "seconds": "Seconds"}
+
+_PAGE_WIDTH = 11
+"""The learners that fit side by side on a page of LaTeX."""
 
 
 def notes(found: Scoreboard) -> str:
@@ -39,14 +43,19 @@ def overview(found: Scoreboard) -> Sheet:
     return Sheet(title, ["learner", "cells", *kinds, "seconds"], rows)
 
 
-def by_cell(found: Scoreboard, metric: str) -> Sheet:
+def by_cell(found: Scoreboard, metric: str) -> Iterator[Sheet]:
     """A line a cell, and a column a learner. One that does not apply has an empty entry."""
     summary = found.summary[found.summary.metric == metric]
-    learners, rows = summary.learner.unique(), []
-    for cell, group in summary.groupby(CELL, sort=False):
-        entries = {row.learner: _entry(row, found) for _, row in group.iterrows()}
-        rows.append([*map(str, cell), *(entries.get(name, "") for name in learners)])
-    return Sheet(TITLES[metric], [*CELL, *map(label_of, learners)], rows, left=2)
+    entries = {
+        (str(data), str(bags)): {row.learner: _entry(row, found) for _, row in cell.iterrows()}
+        for (data, bags), cell in summary.groupby(CELL, sort=False)
+    }
+    names = summary.learner.unique()
+    for first in range(0, len(names), _PAGE_WIDTH):
+        learners = names[first : first + _PAGE_WIDTH]
+        rows = [[*cell, *(own.get(name, "") for name in learners)] for cell, own in entries.items()]
+        title = TITLES[metric] + ", continued" * bool(first)
+        yield Sheet(title, [*CELL, *map(label_of, learners)], rows, left=2)
 
 
 def _entry(row: "pd.Series[Any]", found: Scoreboard) -> str:
