@@ -75,6 +75,14 @@ def best_planes(bags: Floats, k: int, normal: Floats) -> tuple[float, Answers]:
     return float(most / m), Answers(normal, -thresholds, np.tile(1.0 - 2 * side, 2))
 
 
+def closest(bags: Floats, k: int, answers: Answers) -> int:
+    """The index of the answer that, over all the bags, finds closest to k positive rows a bag."""
+    m, q, d = bags.shape
+    projections = bags.reshape(m * q, d) @ answers.normal
+    planes = zip(answers.offsets, answers.signs, strict=True)
+    return int(np.argmin([abs(np.count_nonzero(s * projections > -c) - m * k) for c, s in planes]))
+
+
 def satisfied(bags: Floats, k: int, normal: Floats, offset: float = 0.0) -> float:
     """The share of the bags in which the halfspace finds exactly k positive rows."""
     m, q, d = bags.shape

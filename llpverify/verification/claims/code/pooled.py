@@ -21,6 +21,7 @@ from llpverify.verification.learners import (
 from llpverify.verification.measurements import ratio_of_means
 from llpverify.verification.sampling import DOUBLED_GRID, GRID, our_bags
 from llpverify.verification.strategies import bag_types, parameters
+from llpverify.verification.transcription import closest
 
 FORMULA = r"\mathbb{E}\,\Pr[f \ne h] \le \mathbb{E}\,\Pr[f \ne h_{\text{pooled}}]"
 
@@ -83,20 +84,21 @@ def general(trial: Trial, learn_general: Function, **cell: int) -> Checks:
 def _as_good_as(
     trial: Trial, algorithm: Algorithm, learn: Function, d: int, q: int, k: int, m: int
 ) -> Checks:
-    """The bound breaks the pooled algorithm's ties in the least lucky way, and the ratio evenly.
+    """Judge the learner against the pooled algorithm's least lucky way of breaking a tie.
 
-    So on no run does a correct pooled learner exceed the bound. The 1% that is allowed is for a
-    bag that rounding moves across the plane.
+    So on no run does a correct pooled learner exceed the bound, and the 1% that is allowed is for
+    a bag that rounding moves across the plane. The reported ratio breaks ties by the counts.
     """
-    errors, typical, unlucky = [], [], []
+    errors, sensible, unlucky = [], [], []
     for _ in range(runs_in_a_cell(trial, d, q, m)):
         problem = algorithm.problem(trial, d)
         bags = our_bags(trial, problem, m, q, k)
         errors.append(miss(problem, *plane(learn(bags, k, trial.rng)), flip=2 * k == q).error)
-        tied = miss(problem, *algorithm.pooled(bags, k), flip=2 * k == q).error
-        typical.append(tied.mean())
+        answers = algorithm.pooled(bags, k)
+        tied = miss(problem, *answers, flip=2 * k == q).error
+        sensible.append(tied[closest(bags, k, answers)])
         unlucky.append(tied.max())
     name = f"error of {algorithm.function}, as a ratio to the pooled algorithm's"
-    trial.report(name, ratio_of_means(errors, typical))
+    trial.report(name, ratio_of_means(errors, sensible))
     ratio = ratio_of_means(errors, unlucky)
     yield at_most("mean error, over the pooled algorithm's", ratio, 1, rtol=0.01, resolution=0.1)
