@@ -8,10 +8,10 @@ from theory import sharp
 
 
 def test_pooled_angle_variance_at_the_origin_has_its_closed_form():
-    m, d, q, k = 1e9, 10, 10, 8
+    m, d, q, k = 20, 10, 10, 8
     v = 1 - 2 / np.pi
     w = v + 8 / np.pi * 0.8 * 0.2 * q / (q - 1)
-    expected = (d - 1) * (v + v**2 / w / (q - 1)) / (m * (1 - v / w) ** 2)
+    expected = (d - 1) * (v / (m - 1) + v**2 / w / (m * (q - 1))) / (1 - v / w) ** 2
     assert sharp.angle_variance(m, d, q, k) == pytest.approx(expected, rel=1e-8)
 
 
@@ -43,6 +43,22 @@ def test_wrong_signs_dominate_the_error_of_few_nearly_balanced_bags(algorithm):
     predicted = sharp.mean_error(m, d, q, k, 0, algorithm)
     assert predicted > 4 * sharp.mean_error(m, d, q, k, 0, algorithm, known_sign=True)
     assert abs(errors.mean() - predicted) < 0.1 * predicted + 4 * errors.std() / np.sqrt(1000)
+
+
+@pytest.mark.parametrize(("d", "uniform"), [(2, np.pi / 4), (3, 1)])
+def test_with_no_signal_the_direction_is_uniform(d, uniform):
+    error = sharp.mean_error(d + 1, d, 10**6, 10**6 // 2, pooled=False)
+    assert np.pi * error == pytest.approx(uniform, rel=1e-3)
+
+
+def test_too_few_bags_promise_nothing():
+    assert sharp.error_reached(4, 3, 31, 15) == 1
+    assert sharp.plan(None, 3, 31, 15, bags=4).bound is None
+
+
+def test_one_bag_may_be_enough():
+    assert sharp.bags_needed(0.4, 2, 1000, 1, algorithm=3) == 1
+    assert sharp.plan(None, 2, 1000, 1, bags=1, algorithm=3).error < 0.4
 
 
 def test_swapping_the_labels_changes_nothing():

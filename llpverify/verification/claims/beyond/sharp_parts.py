@@ -179,6 +179,7 @@ def threshold_by_simulation(
     corners=[
         {"m": 4, "q": 31, "k": 15, "angle": 0.3, "ell": 0},
         {"m": 1, "q": 60, "k": 28, "angle": 0.5, "ell": 0},
+        {"m": 2, "q": 60, "k": 20, "angle": 1.25, "ell": 0},
         {"m": 15, "q": 20, "k": 7, "angle": 0.3, "ell": 0.7},
     ],
     examples=1,
