@@ -43,5 +43,6 @@ SABOTAGE = {
     "sharp-law-whole": changed(law, "error_law", lambda f, *at: f(*at[:-1], False)),
     "plan": changed(planning, "bags_needed", lambda f, *at, **o: f(*at[:-1], 1 - at[-1], **o)),
     "plan-learner": changed(law, "learner_law", lambda f, m, *at: f(2 * m, *at)),
+    "plan-learner-formula": changed(law, "learner_law", lambda f, m, *at: f(m + 1, *at)),
     "plan-both-ways": changed(planning, "error_reached", lambda f, *at: 1.02 * f(*at)),
 }

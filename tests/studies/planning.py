@@ -55,7 +55,7 @@ if __name__ == "__main__":
         plan = sharp.plan(
             error, d, q, k, positive_rate=rate, algorithm="LLPClassifier", confidence=CONFIDENCE
         )
-        sizes = np.round(plan.bags * np.geomspace(0.55, 1.4, runs)).astype(int)
+        sizes = np.round(plan.bags * np.geomspace(0.6, 1.5, runs)).astype(int)
         met = learner_errors(sizes, d, q, k, plan.ell, rng) <= error
         found = need(sizes, met)
         spread = np.std([need(sizes[i], met[i]) for i in rng.integers(runs, size=(40, runs))])

@@ -21,9 +21,6 @@ _SHAPE_PER_FEATURE = 0.6
 _SPENT_PER_FEATURE = 1.3
 """The bags that go into telling which rows of a bag are the positive ones, for each feature."""
 
-_CLIFF_PER_FEATURE = 2.5
-"""With this many large bags a feature, and a gap of 1, half of the runs find the plane."""
-
 
 class LearnerLaw(NamedTuple):
     """With the chance ``lost`` the error is ``error_if_lost``. Otherwise it has a gamma law."""
@@ -46,20 +43,30 @@ def learner_law(m: float, d: float, q: float, k: float | None, ell: float) -> Le
     """``k`` is None for bags of independent rows."""
     positive, negative = ndtr(-ell), ndtr(ell)
     if k is None:
-        gap, width, share = 1.0, 0.6, positive
         room1 = room0 = 1 / q
+        mixed = 1 - positive**q - negative**q
+        lost = _lost(m, d, q * positive * negative, gap=1.0, width=0.6)
+        if_constant = min(positive, negative)
     else:
+        room1, room0, mixed = positive / k, negative / (q - k), 1.0
         excess = q * kappa2(q, k, ell) / 2
         gap = float(excess / (excess + within_class_variance(k / q, ell)))  # Algorithm 4's 1 - t.
-        width, share = -0.8 * np.log(gap), k / q
-        room1, room0 = positive / k, negative / (q - k)
+        lost = _lost(m, d, k * (q - k) / q, gap, width=-0.8 * np.log(gap))
+        if_constant = negative if 2 * k > q else positive
     # The mass between neighbouring rows of each class, times m, limits how far a plane can move.
     tilt, shift = (room1 + room0) / 2, (room1**2 + room0**2) / (room1 + room0)
-    found = _SHARE_OF_RANDOM * ((d - 1) * tilt + shift) / max(m - _SPENT_PER_FEATURE * d, 1)
-    # A bag with only a row or two of one label has few ways to place them, which helps.
-    mixing = q * positive * negative if k is None else k * (q - k) / q
-    cliff = _CLIFF_PER_FEATURE * d / gap * mixing / (mixing + 0.8)
-    lost = ndtr(np.log(cliff / m) * d**0.25 / width)
-    if_constant = negative if share > 0.5 else positive
-    shape = _SHAPE_PER_FEATURE * d * tilt / shift
-    return LearnerLaw(float(lost), float(if_constant), min(found, 0.5), shape)
+    useful = max(m - _SPENT_PER_FEATURE * d * mixed, 1)
+    found = min(_SHARE_OF_RANDOM * ((d - 1) * tilt + shift) / useful, 0.5)
+    return LearnerLaw(lost, float(if_constant), found, _SHAPE_PER_FEATURE * d * tilt / shift)
+
+
+def _lost(m: float, d: float, mixing: float, gap: float, width: float) -> float:
+    """The chance not to find the plane, which falls over a cliff in log m. All of it is fitted.
+
+    The search starts from eigenvectors, so it needs more bags if their ``gap`` is small. With many
+    features it must wait, as Algorithm 4 does, for d/gap² bags; with few it can look around. It
+    needs fewer if ``mixing``, q p (1 - p), is small, since a bag then has few ways to be labelled.
+    """
+    power = min(0.5 + 0.22 * np.log(d), 2)
+    cliff = 2.2 * (d + 1) / gap**power * mixing / (mixing + 0.75)
+    return float(ndtr(np.log(cliff / m) * d**0.25 / width))
