@@ -23,6 +23,7 @@ def ridge_path(
     """For each λ, the weights that minimise the method's loss plus λ|w|²/2, by L-BFGS.
 
     Each search starts where the last ended. An intercept is the last feature, and has no penalty.
+    Once the loss turns negative, the weights stay as they were.
     """
     loss, rows = method(bags), np.asfortranarray(bags.rows)
     weights, penalised = np.zeros(rows.shape[1]), np.ones(rows.shape[1])
@@ -35,16 +36,15 @@ def ridge_path(
         value, slopes = loss(rows @ w)
         return value + float(ridge @ w**2) / 2, (slopes @ rows + ridge * w) * units
 
-    least = 0.0
+    options, is_spent = {"maxiter": 100, "ftol": 0, "gtol": 3e-4}, False
     for penalty in penalties:
-        if least < 0:  # No true labels give a negative loss, so a weaker penalty only fits noise.
-            yield weights
-            continue
-        ridge = penalty * penalised
-        units = 1 / np.sqrt(curvatures + ridge)
-        options = {"maxiter": 100, "ftol": 0, "gtol": 3e-4}
-        found = minimize(
-            objective, weights / units, (units, ridge), "L-BFGS-B", jac=True, options=options
-        )
-        weights, least = found.x * units, found.fun
+        if not is_spent:
+            ridge = penalty * penalised
+            units = 1 / np.sqrt(curvatures + ridge)
+            found = minimize(
+                objective, weights / units, (units, ridge), "L-BFGS-B", jac=True, options=options
+            )
+            # No true labels give a negative loss, so from there on the fits follow only noise.
+            is_spent = found.fun < ridge @ (found.x * units) ** 2 / 2 and weights.any()
+            weights = weights if is_spent else found.x * units
         yield weights

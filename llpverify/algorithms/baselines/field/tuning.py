@@ -21,6 +21,9 @@ MOST_FEATURES = 5000
 LEAST_BAGS = 3
 """One to hold out, and two that can differ in their share."""
 
+_USUAL_SPREAD = 1.5
+"""The prior's median for the standard deviation of the log-odds, give or take a factor of e."""
+
 
 class Rating(NamedTuple):
     """A setting's loss on held-out bags, and its log-odds: ``slope`` · margin + ``shift``."""
@@ -56,12 +59,12 @@ def tune(
     rows = np.column_stack([centred @ axes, np.ones((len(centred), int(fit_intercept)))])
     bags = Bags(rows, bags.sizes, bags.counts)
 
-    fits = np.array(list(candidates(bags)))
+    fits, squares = np.array(list(candidates(bags))), np.mean(rows**2, axis=0)
     held_out, folds = np.empty((len(fits), len(rows))), _folds(bags, rng)
     for fold in np.unique(folds):
         left_out = np.repeat(folds == fold, bags.sizes)
         weights = np.array(list(candidates(bags.select(folds != fold))))
-        held_out[:, left_out] = weights @ rows[left_out].T
+        held_out[:, left_out] = _aligned(weights, fits, squares, fit_intercept) @ rows[left_out].T
     ratings = [rate(bags, margins) for margins in held_out]
     best = int(np.argmin([rating.loss for rating in ratings]))
 
@@ -75,25 +78,36 @@ def platt(bags: Bags, margins: Floats, *, shift: bool) -> Rating:
     """Platt scaling without labels: the slope and shift under which the counts are likeliest.
 
     Matching the shares would do less well. Where each bag has its own rate, that drives the slope
-    far too high. The slope stays positive, so the rows keep their order, and a wide log-normal
+    far too high. The slope stays positive, so the rows keep their order, and a log-normal
     prior on the spread of the log-odds settles it where there are few bags.
     """
     centre = margins.mean() * shift
-    spread = max(float(margins.std()), 0.01)  # Any less is the optimiser's error.
-    unit, precision = 2 * (margins - centre) / spread, 1 / 1.5**2
+    usual = _USUAL_SPREAD / max(float(margins.std()), 0.01)  # Any less is the optimiser's error.
+    unit = usual * (margins - centre)
     totals = Totals(bags.sizes, np.ones(len(margins), dtype=np.int64), bags.counts, bags.counts)
 
     def objective(point: Floats) -> tuple[float, Floats]:
         scaled = np.exp(point[0]) * unit
         terms = count_likelihood(totals, scaled + point[1])
-        value = precision * point[0] ** 2 / 2 - terms.log.sum()
-        gradient = [precision * point[0] - terms.residual @ scaled, -terms.residual.sum()]
+        value = point[0] ** 2 / 2 - terms.log.sum()
+        gradient = [point[0] - terms.residual @ scaled, -terms.residual.sum()]
         return value / len(bags), np.array(gradient) / len(bags)
 
     bounds = [(-10, 10), (None, None) if shift else (0, 0)]
     found = minimize(objective, np.zeros(2), jac=True, bounds=bounds, options={"gtol": 1e-3})
-    slope = 2 * np.exp(found.x[0]) / spread
+    slope = usual * np.exp(found.x[0])
     return Rating(found.fun, slope, found.x[1] - slope * centre)
+
+
+def _aligned(weights: Floats, fits: Floats, squares: Floats, intercept: bool) -> Floats:
+    """A fold's directions, with the mean and spread that the full ``fits``' margins have.
+
+    Without a bag of high share, a fit's intercept falls. With few bags that would hide the signal.
+    """
+    d = len(squares) - intercept
+    own, wanted = (np.sqrt(each[:, :d] ** 2 @ squares[:d]) for each in (weights, fits))
+    scales = np.divide(wanted, own, out=np.zeros_like(own), where=own > 0)
+    return np.column_stack([scales[:, None] * weights[:, :d], fits[:, d:]])
 
 
 def _components(moments: Floats, centre: Floats) -> Floats:

@@ -68,6 +68,15 @@ def test_constant_rows_and_a_single_positive_give_a_finite_answer(name):
     assert np.isfinite(offset)
 
 
+def test_five_large_bags_with_their_own_rates_are_enough_for_mean_map():
+    rng = np.random.default_rng(3)
+    labels = rng.random((5, 4000)) < np.array([[0.1], [0.4], [0.2], [0.3], [0.25]])
+    rows = rng.standard_normal((5, 4000, 30)) + labels[..., None] * 2 / np.sqrt(30)
+    bags = Bags.from_array(rows, labels.sum(axis=1))
+    accuracy = np.mean(learn("mean-map", bags).labels(bags.rows) == labels.ravel())
+    assert accuracy > 0.83  # A constant gets 0.75, and the true plane 0.87.
+
+
 def test_a_setting_is_rated_only_on_bags_that_its_fit_never_saw():
     def memorise(bags):  # Each bag has a feature of its own, so only a seen bag can be matched.
         yield np.linalg.lstsq(bags.rows, np.repeat(bags.counts + 1, bags.sizes))[0]
