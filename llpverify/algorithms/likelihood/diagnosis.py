@@ -107,7 +107,7 @@ def _beats_constant(plane: Plane, margins: Floats) -> bool:
     normal = plane.weights[: plane.basis.rank]
     error = np.linalg.norm(normal @ plane.root[: len(normal)]) / (normal @ normal + 1e-300)
     middle = np.quantile(margins, 1 - expit(margins).mean() if normal @ normal > 9 else 0.5)
-    truth = expit(middle + (margins - middle) * np.exp(-T.SURE * error))
+    truth = expit(middle + (margins - middle) * np.exp(-2 * error))
     loss = np.mean(np.logaddexp(0, margins) - truth * margins)
     return bool(loss < entr(truth.mean()) + entr(1 - truth.mean()))
 

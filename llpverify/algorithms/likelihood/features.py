@@ -195,11 +195,19 @@ def _moments(
 
 
 def _square(x: Any) -> Floats:
-    """x.T @ x. BLAS does 60 dense products in the time of a sparse one, so it may be quicker."""
+    """x.T @ x, dense. SciPy's sparse product took six times as long as the loop below."""
     n, d = x.shape
-    if not sparse.issparse(x) or 60 * (np.diff(x.indptr) ** 2.0).sum() < n * d * d:
-        return _dense(x.T @ x)
-    return np.asarray(sum(_square(x[part].toarray()) for part in _chunks(n, d)))
+    if not sparse.issparse(x):
+        return np.asarray(x.T @ x)
+    # BLAS does about 30 products in the time of one of the loop's.
+    if 30 * (np.diff(x.indptr) ** 2.0).sum() > n * d * d:
+        return np.asarray(sum(_square(x[part].toarray()) for part in _chunks(n, d)))
+    x.sum_duplicates()  # This sorts each row too.
+    columns, lower = x.tocsc(), np.zeros((d, d))
+    # With unsigned indices, Numba checks none for being negative.
+    indices = (each.astype(np.uint32) for each in (x.indptr, x.indices, columns.indptr, columns.indices))
+    _add_products(*indices, x.data, columns.data, lower)
+    return lower + np.tril(lower, -1).T
 
 
 def _dense(values: Any) -> Floats:
@@ -220,3 +228,24 @@ def _add_rows(rows: Floats, ends: Ints, values: Floats, sums: Floats) -> None:
             if value != 0:
                 for a in range(rows.shape[1]):
                     sums[j, a] += value * rows[i, a]
+
+
+@compiled
+def _add_products(
+    row_ends: Any,
+    columns: Any,
+    column_ends: Any,
+    rows: Any,
+    by_row: Floats,
+    by_column: Floats,
+    lower: Floats,
+) -> None:
+    """One row of the result at a time, so that it stays in the cache."""
+    seen = row_ends.copy()
+    for a in range(len(lower)):
+        result = lower[a]
+        for entry in range(column_ends[a], column_ends[a + 1]):
+            value, row = by_column[entry], rows[entry]
+            seen[row] += 1
+            for other in range(row_ends[row], seen[row]):
+                result[columns[other]] += value * by_row[other]

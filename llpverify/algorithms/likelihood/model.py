@@ -159,7 +159,7 @@ class Fit:
         occam = np.log(self.root.diagonal() * np.sqrt(precision.clip(min=0))).sum()
         # The intercept's prior is flat, with the density of one whose standard deviation is 10.
         occam += self.basis.intercept * np.log(0.1 / np.sqrt(FLAT))
-        return self.objective(precision) + float(occam) + log_prior(self.scales, self.basis.rank)
+        return self.objective(precision) + float(occam) + log_prior(self.scales)
 
     @cached_property
     def leverage(self) -> Floats:

@@ -37,7 +37,7 @@ def sharpened(fit: Fit) -> Fit:
     """
     scales, weights = fit.scales, fit.weights
     by_prior = fit.precision(scales) @ fit.parameters**2
-    if scales.effect or by_prior < 0.01 * fit.parameters @ fit.information @ fit.parameters:
+    if scales.effect or scales.weights <= T.START_SCALE**2 or by_prior < 0.01 * fit.parameters @ fit.information @ fit.parameters:
         return fit
     bolder = settle(fit, scales._replace(weights=T.BOLDER * scales.weights))
     if bolder.left_out.sum() <= fit.left_out.sum():
@@ -84,7 +84,7 @@ def _refitted(fit: Fit, data: Counts, chances: Floats, root: Floats) -> Plane:
     (sizes, heads, low, high), people, sampling, _ = data.reading
     # A sampled row counts once, and not for all the people whom it stands for.
     seen = heads / np.repeat(1 + sampling * people, sizes)
-    features, scales = fit.features, Scales(fit.scales.weights, fit.scales.exponent)
+    features, scales = fit.features, Scales(*fit.scales[:3])
     refit = settle(Fit(Labels(features.alone(), seen, chances), fit.weights, scales, fit.margins))
 
     # The covariance of Σ label · row given the totals, by Hájek's approximation.

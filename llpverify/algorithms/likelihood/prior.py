@@ -18,6 +18,7 @@ class Scales(NamedTuple):
     """Variances, unless said otherwise. A part of the model whose scale is 0 is switched off."""
 
     weights: float  # Of a row's log-odds.
+    least: float = 1.0  # The least, and the likeliest, that ``weights`` may be.
     exponent: float = T.USUAL_EXPONENT  # See ``weight_variances``.
     effect: float = 0.0  # Of a bag's own effect.
     context: float = 0.0  # Of the part of that effect which goes with the bag's make-up.
@@ -42,17 +43,10 @@ def weight_variances(scales: Scales, axes: Floats) -> Floats:
     return np.asarray(scales.weights * shape / shape.sum())
 
 
-def usual_variance(rank: int) -> float:
-    """Of the log-odds in real data, and the least that the prior allows. More features say more."""
-    return float(T.USUAL_SCALE**2 * (max(rank, 1) / 8) ** T.SCALE_GROWTH)
-
-
-def log_prior(scales: Scales, rank: int) -> float:
+def log_prior(scales: Scales) -> float:
     """The log-density of the scales, up to a constant."""
-    log = float(_of_weights(scales.weights / usual_variance(rank), scales.exponent))
-    if scales.effect:
-        log += float(_of_effects(scales.effect, scales.context))
-    return log
+    log = float(_of_weights(scales, scales.weights, scales.exponent))
+    return log + (float(_of_effects(scales.effect, scales.context)) if scales.effect else 0.0)
 
 
 def better_weight_scale(scales: Scales, axes: Floats, weights: Floats, measured: Floats) -> Scales:
@@ -61,22 +55,22 @@ def better_weight_scale(scales: Scales, axes: Floats, weights: Floats, measured:
         return scales
     shapes = axes**EXPONENTS
     shapes /= shapes.sum(axis=1, keepdims=True)
-    usual = usual_variance(len(axes))
-    tried = np.maximum(scales.weights * STEPS, T.START_SCALE**2 if scales.flips else usual)
+    tried = np.maximum(scales.weights * STEPS, scales.least)
     squares, occam = (weights**2 / shapes).sum(axis=1), np.log(shapes) @ measured
     cost = squares[:, None] / tried + occam[:, None] + measured.sum() * np.log(tried)
-    row, column = np.unravel_index(np.argmax(_of_weights(tried / usual, EXPONENTS) - cost / 2), cost.shape)
+    row, column = np.unravel_index(np.argmax(_of_weights(scales, tried, EXPONENTS) - cost / 2), cost.shape)
     return scales._replace(weights=float(tried[column]), exponent=float(EXPONENTS[row, 0]))
 
 
 def better_effect_scales(
-    scales: Scales, effect: tuple[float, Floats], context: tuple[float, Floats]
+    scales: Scales, effect: tuple[float, Floats], context: tuple[float, Floats], damping: float
 ) -> Scales:
     """Each part gives its sum of squares in prior units, and how far the data fix each term."""
     effects, contexts = scales.effect * STEPS[:, None], scales.context * STEPS
     gain = _of_effects(effects, contexts) + _gains(*effect)[:, None] + _gains(*context)
     row, column = np.unravel_index(np.argmax(gain), gain.shape)
-    return scales._replace(effect=float(effects[row, 0]), context=float(contexts[column]))
+    own, shared = STEPS[[row, column]] ** damping
+    return scales._replace(effect=own * scales.effect, context=shared * scales.context)
 
 
 def _gains(squares: float, measured: Floats) -> Floats:
@@ -86,11 +80,11 @@ def _gains(squares: float, measured: Floats) -> Floats:
     return np.asarray(-(squares / growth + measured.sum() * np.log(growth)) / (2 * share))
 
 
-def _of_weights(variance: ArrayLike, exponent: ArrayLike) -> Floats:
+def _of_weights(scales: Scales, variance: ArrayLike, exponent: ArrayLike) -> Floats:
     """Student's law for the logarithm: real labels have a scale near 1, and separable ones 1000."""
-    log = np.log(variance) / 2 / T.SCALE_WIDTH
+    log = np.log(np.divide(variance, scales.least)) / 2 / T.SCALE_WIDTH
     shape = np.subtract(exponent, T.USUAL_EXPONENT) / T.EXPONENT_WIDTH
-    return np.asarray(-T.SCALE_TAIL * np.log1p(log**2) - shape**2 / 2)
+    return np.asarray(-(T.SCALE_TAIL if scales.effect else T.PLAIN_TAIL) * np.log1p(log**2) - shape**2 / 2)
 
 
 def _of_effects(effect: ArrayLike, context: ArrayLike) -> Floats:

@@ -60,16 +60,21 @@ class _Race:
         """The evidence, plus the log of the prior odds of the fit's explanation."""
         scales, data = fit.scales, self.data
         odds = -T.FAULT_PRICE * bool(scales.wild or scales.flips) * (not data.has_one_share)
+        scarcity = T.GROUP_PRICE * min(T.FEW_BAGS * self.basis.width / len(data.shares), 1)
+        odds -= scarcity * bool(odds)
         if not data.is_exchangeable:
             # Natural groups nearly always have effects, and it takes many to show that they do not.
             odds *= T.GROUPED_FAULT_FACTOR
-            odds -= (not scales.effect) * T.GROUP_PRICE * self.basis.width / len(data.shares)
+            odds -= (not scales.effect) * scarcity
         elif scales.effect:
             odds -= T.EFFECT_PRICE
         elif not scales.wild:
             # The bags may have been filled by label, as in the paper. The counts' own spread then
             # says nothing against the fit, so it only has to beat binomial counts.
             odds += self.chance.evidence - self.binomial.evidence
+        if scales.effect:
+            # A sample's mean tells its bag's share better than its rows do, and effects gain by that.
+            odds -= T.SAMPLE_PRICE * np.sum(1 - 1 / (1 + data.reading.sampling * data.reading.people))
         if scales.flips and (np.mean(fit.margins > 0) - 0.5) * (data.rate - 0.5) < 0:
             odds -= T.FAULT_PRICE  # Flips seldom turn the minority into the majority.
         return fit.evidence + odds
@@ -119,7 +124,8 @@ class _Race:
         data, normal = self.data, best.weights[: self.basis.rank]
         scale = max(float(np.linalg.norm(normal)), 1.0)
         is_met = -best.terms.log.sum() < T.MET * len(best.weights)
-        if not data.is_balanced and (data.has_one_share or not is_met):
+        is_plausible = scale < T.START_SCALE and _dispersion(best) < T.PLAUSIBLE
+        if not data.is_balanced and (data.has_one_share or not (is_met or is_plausible)):
             yield self._plain(along(data, -normal))
         if best.scales.effect:
             yield self._plain(best.weights, scale)
@@ -128,10 +134,11 @@ class _Race:
         # A blurred plane imitates noise and flips, so those start from a sharper one.
         sharper = max(2 * scale, T.START_SCALE)
         if not data.has_one_share:  # Effects and noise would make the shares differ.
-            if not best.scales.effect:
-                yield self._with_effects(best.weights, scale)
             weights = along(data, normal, sharper) if scale < T.START_SCALE else 2 * best.weights
-            yield Fit(data, weights, Scales(sharper**2, noise=self._noise(weights), wild=0.01))
+            if not (is_plausible or best.scales.effect):
+                yield self._with_effects(best.weights, scale)
+            if not is_plausible or best.scales.effect:
+                yield Fit(data, weights, Scales(sharper**2, noise=self._noise(weights), wild=0.01))
             yield self._with_flips(weights, sharper)
             return
         for direction in [normal, *self.spectral[:1]]:
@@ -141,12 +148,13 @@ class _Race:
                 yield self._with_flips(along(data, sign * direction, 2 * T.START_SCALE, rate=(data.rate + 0.5) / 2 if self.basis.intercept else None), 2 * T.START_SCALE)
 
     def _plain(self, weights: Floats, scale: float = T.START_SCALE) -> Fit:
-        scales = Scales(scale**2, noise=self._noise(weights) if self.noisy else 0.0)
+        least = T.EQUAL_SHARES_SCALE if self.data.has_one_share else T.PLAIN_SCALE
+        scales = Scales(scale**2, least**2, noise=self._noise(weights) if self.noisy else 0.0)
         return levelled(Fit(self.data, weights, scales), lack=len(self.data.shares) / 10)
 
     def _with_effects(self, weights: Floats, scale: float) -> Fit:
         effect = max(self.chance.scales.effect / 2, T.USUAL_EFFECT**2 / 4)
-        scales = Scales(scale**2, effect=effect, context=effect, noise=float(self.noisy))
+        scales = Scales(scale**2, T.USUAL_SCALE**2 * min(self.basis.rank / T.FEW_FEATURES, 1) ** 0.5, effect=effect, context=effect, noise=float(self.noisy))
         return Fit(self.data, np.append(weights, np.zeros(self.data.make_up.shape[1])), scales)
 
     def _with_flips(self, weights: Floats, scale: float) -> Fit:
@@ -154,7 +162,7 @@ class _Race:
         rate, clean = self.data.rate, expit(self.data.features.times(weights)).mean().clip(0.01, 0.99)
         gap = 0.7 * min(rate / clean, (1 - rate) / (1 - clean))
         limits = logit(rate + gap * np.array([-clean, 1 - clean]))
-        scales = Scales(scale**2, noise=float(self.noisy), flips=T.FLIP_SCALE**2)
+        scales = Scales(scale**2, T.START_SCALE**2, noise=float(self.noisy), flips=T.FLIP_SCALE**2)
         return Fit(self.data, np.append(weights, limits), scales)
 
     def _noise(self, weights: Floats) -> float:
@@ -164,14 +172,22 @@ class _Race:
         return float(np.median((expected - expected.clip(low, high)) ** 2) + 0.1)
 
 
+def _dispersion(fit: Fit) -> float:
+    """By how many standard errors the counts miss the fit more than it expects (Pearson's test)."""
+    terms, totals = fit.terms, fit.features.totals
+    known = terms.precision * totals(terms.spread) ** 2 * (1 - fit.leverage)
+    excess = totals(terms.residual) ** 2 - known
+    return float(excess.sum() / np.sqrt(2 * known @ known + 1e-300))
+
+
 def _blind_fits(data: Counts, noisy: bool) -> tuple[Fit, Fit]:
     """The fits that ignore the features: with binomial counts, and the best with any spread."""
     reading, features = data.reading, _no_features(len(data.shares))
     totals = Totals(features.sizes, reading.people.astype(np.int64), *reading.totals[2:])
     blind = Counts(features, reading._replace(totals=totals))
     binomial = settle(Fit(blind, logit([data.rate]), Scales(1.0, noise=float(noisy))))
-    terms, usual = binomial.terms, T.USUAL_EFFECT**2
-    if terms.residual @ terms.residual < terms.precision @ terms.spread**2:
+    usual = T.USUAL_EFFECT**2
+    if _dispersion(binomial) < 0:
         return binomial, binomial
     scales = binomial.scales._replace(effect=usual, context=usual)
     spread = settle(Fit(blind, binomial.parameters, scales))
@@ -186,5 +202,5 @@ def _no_features(bags: int) -> Features:
 def _alike(first: Fit, second: Fit) -> bool:
     """Whether two fits have the same parts switched on, and nearly the same plane."""
     a, b = first.weights, second.weights
-    is_same_model = list(map(bool, first.scales[2:])) == list(map(bool, second.scales[2:]))
+    is_same_model = list(map(bool, first.scales[3:])) == list(map(bool, second.scales[3:]))
     return is_same_model and bool(a @ b >= 0.99 * np.sqrt((a @ a) * (b @ b)))

@@ -112,7 +112,7 @@ def _better_scales(fit: Fit) -> Scales:
         own = scales.effect * float(slopes @ slopes), known
         part = slice(basis.width, basis.width + len(fit.context))
         shared = float(fit.context @ fit.context) / scales.context, measured[part]
-        scales = better_effect_scales(scales, own, shared)
+        scales = better_effect_scales(scales, own, shared, damping=min(3 / (fit.steps + 1), 1))
     if scales.noise:
         slope = 2 * terms.by_noise.clip(max=1e3).sum() + terms.precision @ fit.leverage
         known = (terms.precision / (1 + terms.precision / 2)) @ (1 - fit.leverage)
