@@ -9,7 +9,9 @@ from typing import Any
 
 import cloudpickle
 
-_FRESH = {type(make()): make for make in (threading.Lock, threading.RLock, threading.local)}
+_FRESH: dict[type, Any] = {
+    type(make()): make for make in (threading.Lock, threading.RLock, threading.local)
+}
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
