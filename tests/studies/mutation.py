@@ -2,8 +2,8 @@
 
 A mutant changes one operator or one constant in `theory`, the oracles or Algorithms 1 to 4. It
 meets the claims that execute its line, cheapest first, until one gets an unexpected verdict. If
-none does, it meets the tests of its package. No file is changed: a child process imports the
-mutated source in place of the real one.
+none does, it meets its file's doctests and its group's tests. No file is changed: a child process
+imports the mutated source in place of the real one.
 """
 
 import argparse
@@ -36,7 +36,7 @@ SUBJECTS = {  # The files of each group, and the tests that its survivors meet.
     ),
     "oracles": (
         ["llpverify/problems/oracles.py", "llpverify/problems/problem.py"],
-        ["tests/problems/test_oracles.py", "tests/problems/test_problem.py"],
+        ["tests/problems/test_oracles.py", "tests/test_reference.py"],
     ),
     "Algorithms 1 to 4": (
         [f"{PAPER}/{name}.py" for name in ("algorithm?", "spectral", "offset", "stream")],
@@ -255,7 +255,7 @@ def main():
     for mutant in mutants:
         _, lines, words = mutant.apply()
         claims = claims_for(lines, by_line[mutant.path], seconds)
-        tests = [] if given.no_tests else tests_for(mutant)
+        tests = [] if given.no_tests else [str(mutant.path), *SUBJECTS[mutant.group][1]]
         judge = objector(mutant, claims, tests, given.patience)
         outcome = {"": "survived", "tests": "tests"}.get(judge, "verify")
         for group in (mutant.group, "all"):
@@ -269,12 +269,6 @@ def main():
             f"{group}: {found.total()}, {found['verify']} = {share.statistic:.1%} "
             f"({low:.0%} to {high:.0%}), {found['tests']}, {found['survived']}"
         )
-
-
-def tests_for(mutant):
-    """The mutated file's own examples, and then the tests of its group."""
-    named = SUBJECTS[mutant.group][1]
-    return [str(mutant.path), *(a for a in named if a.startswith("-") or (ROOT / a).exists())]
 
 
 if __name__ == "__main__":
