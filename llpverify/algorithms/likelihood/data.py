@@ -145,33 +145,26 @@ class Counts:
     def make_up(self) -> Floats:
         """A few numbers a bag that describe its mean row, with a total variance of at most 1.
 
-        They are the leading principal components of the bags' means, and the square of the first.
-        The square lets the effect bend, so that a bend is not taken for evidence about the rows.
+        They are the leading principal components of the bags' means, and Gaussian bumps on those.
         """
         basis, (totals, people, _, _) = self.features.basis, self.reading
         rank, count = basis.rank, min(basis.rank, len(people) - 1, T.CONTEXT_AXES)
         if not count:
             return np.zeros((len(people), 0))
-        root, moments = np.sqrt(basis.variances), self.scatter[: rank + 1, : rank + 1]
-        between = moments[:-1, :-1] - np.outer(moments[-1, :-1], moments[-1, :-1]) / moments[-1, -1]
-        values, vectors = eigh(
-            between * root * root[:, None], subset_by_index=[rank - count, rank - 1]
-        )
-        weights = (
-            root[:, None]
-            * vectors
-            * (values.clip(0) + 1e-3 * values[-1] + 1e-12) ** (-T.CONTEXT_POWER / 2)
-        )
-        means = self.features.bag_sums(
-            totals.heads / np.repeat(people.clip(1), totals.sizes), along=weights
-        )
-        means -= people @ means / people.sum()
-        share = people / people.sum()
-        means /= np.sqrt(share @ (means**2).sum(axis=1)) + 1e-6
-        landmarks = means[np.argsort(means[:, -1])[np.unique(np.linspace(0, len(means) - 1, T.LANDMARKS).astype(int))]]
-        bumps = np.exp(-cdist(means, landmarks, "sqeuclidean") / 2 / T.BUMP)
-        bumps -= share @ bumps
-        bumps *= T.BEND / (np.sqrt(share @ (bumps**2).sum(axis=1)) + 1e-6)
+        root, share = np.sqrt(basis.variances)[:, None], people / people.sum()
+
+        def standardised(columns: Floats) -> Floats:
+            columns = columns - share @ columns
+            return np.asarray(columns / (np.sqrt(share @ (columns**2).sum(axis=1)) + 1e-6))
+
+        mean, second = self.scatter[rank, :rank], self.scatter[:rank, :rank]
+        between = (second - np.outer(mean, mean) / self.scatter[rank, rank]) * root * root.T
+        axes = root * eigh(between, subset_by_index=[rank - count, rank - 1])[1]
+        heads = totals.heads / np.repeat(people.clip(1), totals.sizes)
+        means = standardised(self.features.bag_sums(heads, along=axes))
+        places = np.unique(np.linspace(0, len(means) - 1, T.BUMPS).astype(int))
+        distances = cdist(means, means[np.argsort(means[:, -1])[places]], "sqeuclidean")
+        bumps = T.BUMP_WEIGHT * standardised(np.exp(-distances / (2 * T.BUMP_WIDTH**2)))
         # Means that differ only by the luck of the draw say nothing about the bag.
         reliability = 1 - 1 / max(self.unevenness, 1)
-        return np.hstack([means, bumps]) * np.sqrt(reliability / (1 + T.BEND**2))
+        return np.asarray(np.hstack([means, bumps]) * np.sqrt(reliability / (1 + T.BUMP_WEIGHT**2)))

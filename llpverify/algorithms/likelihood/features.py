@@ -22,7 +22,8 @@ from llpverify.problems.arrays import CHUNK_VALUES, Floats, Ints, finite
 class Basis(NamedTuple):
     """A row x has the coordinates (x - centre) @ axes, and then a 1 if there is an intercept.
 
-    The axes are the principal components of the standardised features, whose variances they list.
+    The axes are the principal components of the standardised features, in which an indicator counts
+    for less than a number, and ``variances`` are theirs.
     Without an intercept nothing is centred, and second moments stand in for variances.
     """
 
@@ -148,12 +149,14 @@ def bases(rows: Any, heads: Floats, intercept: bool) -> Iterator[Basis]:
         if not np.isfinite(covariance + np.outer(mean, mean)).all():
             finite("rows", rows.data if sparse.issparse(rows) else rows)
             raise ValueError("the rows contain values too large to square; rescale the features")
-    trust = np.where((np.diff(sample, axis=0) != 0).sum(axis=0) > 1, T.NUMERIC, 1)
-    yield _basis(mean, covariance, trust, intercept)
+    # The prior variance of each standardised feature's weight, up to one factor.
+    weights = np.where((np.diff(sample, axis=0) != 0).sum(axis=0) > 1, T.NUMERIC, 1)
+    yield _basis(mean, covariance, weights, intercept)
     reach, spread = 3 * (high - low), np.sqrt(np.diag(covariance).clip(0))
     swamped = (reach < spread) & (reach > 1e-12 * spread)  # Any less is rounding error.
     if swamped.any():
-        yield _basis(*_moments(rows, heads, typical, np.where(swamped, reach, np.inf)), trust, intercept)
+        clipped = _moments(rows, heads, typical, np.where(swamped, reach, np.inf))
+        yield _basis(*clipped, weights, intercept)
 
 
 def evenly(n: int, most: int) -> Ints:
@@ -163,12 +166,12 @@ def evenly(n: int, most: int) -> Ints:
     return np.unique((np.arange(most) * 0.6180339887 % 1 * n).astype(np.int64))
 
 
-def _basis(mean: Floats, covariance: Floats, trust: Floats, intercept: bool) -> Basis:
+def _basis(mean: Floats, covariance: Floats, weights: Floats, intercept: bool) -> Basis:
     centre = mean * intercept
     second = covariance + np.outer(mean - centre, mean - centre)
     axes = whitening(second, centre)
-    units = second.diagonal() / trust
-    if np.ptp(trust):
+    units = second.diagonal() / weights
+    if np.ptp(weights):
         axes = axes @ np.linalg.eigh(axes.T * units @ axes)[1]
     return Basis(centre, axes, 1 / (units @ axes**2), intercept, mean @ axes)
 
@@ -195,7 +198,7 @@ def _moments(
 
 
 def _square(x: Any) -> Floats:
-    """x.T @ x, dense. SciPy's sparse product took six times as long as the loop below."""
+    """x.T @ x, dense. SciPy's sparse product took three times as long as the loop below."""
     n, d = x.shape
     if not sparse.issparse(x):
         return np.asarray(x.T @ x)
@@ -205,7 +208,9 @@ def _square(x: Any) -> Floats:
     x.sum_duplicates()  # This sorts each row too.
     columns, lower = x.tocsc(), np.zeros((d, d))
     # With unsigned indices, Numba checks none for being negative.
-    indices = (each.astype(np.uint32) for each in (x.indptr, x.indices, columns.indptr, columns.indices))
+    indices = (
+        each.astype(np.uint32) for each in (x.indptr, x.indices, columns.indptr, columns.indices)
+    )
     _add_products(*indices, x.data, columns.data, lower)
     return lower + np.tril(lower, -1).T
 

@@ -1,6 +1,7 @@
 """The whole learner: read the totals, choose a fit, make it a classifier, and judge that."""
 
 from collections.abc import Callable
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -89,16 +90,18 @@ def infer(
         candidates = [Labels(features, heads, 1.0 * (bags.counts > 0)) for features in units]
     else:
         candidates = [Counts(features, each) for each in readings(bags) for features in units]
-    report, choices = progress or (lambda done, total: None), []
-    for done, data in enumerate(candidates):
-        report(done, len(candidates) + 1)
-        choices.append(choose(data, bags.noisy))
-    report(len(candidates), len(candidates) + 1)
+    report, laps = progress or (lambda done, total: None), count()
+
+    def on_lap() -> None:  # The number of laps is not known beforehand, but is seldom over 30.
+        report(1 - 0.9 ** (next(laps) / len(candidates)), 1)
+
+    on_lap()
+    choices = [choose(data, bags.noisy, on_lap) for data in candidates]
     choice = max(choices, key=lambda each: each.score)
     choice = choice._replace(best=sharpened(choice.best))
     plane, row_model = classifier(choice.best, bags.noisy)
     diagnosis = diagnose(choice, plane)
-    report(len(candidates) + 1, len(candidates) + 1)
+    report(1, 1)
     return Inference(plane.in_features(), row_model, diagnosis)
 
 

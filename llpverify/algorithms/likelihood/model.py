@@ -1,12 +1,13 @@
 """The model and its one objective.
 
-A row x of bag j is counted as positive with the log-odds
+A row x is counted as positive with the log-odds
 
-    logit(floor + (ceiling - floor) · σ(w·x + b)) + γ·(the bag's make-up) + u_j,
+    logit(floor + (ceiling - floor) · σ(w·x + b)) + γ·(its bag's make-up).
 
-where u_j is Gaussian. The floor is 0 and the ceiling 1, unless labels flip or are missed. The bag's
-total is its number of positives plus noise or, rarely, a wild number. The report is that total, or
-a range that holds it. The parameters are w, b, γ and the log-odds of the floor and the ceiling.
+The floor is 0 and the ceiling 1, unless labels flip or are missed. The bag's own Gaussian effect
+then moves the log-odds of its expected share. The bag's total is its number of positives plus noise
+or, rarely, a wild number, and the report is that total or a range that holds it. The parameters are
+w, b, γ and the log-odds of the floor and the ceiling. The objective is the evidence.
 """
 
 from functools import cached_property
@@ -176,6 +177,14 @@ class Fit:
         leverage[matters] = known.sum() / max(len(known), 1)
         leverage[chosen] = known
         return leverage.clip(0, 1 - 1e-6)
+
+    @property
+    def dispersion(self) -> float:
+        """By how many standard errors the counts miss the fit more than it expects (Pearson)."""
+        terms, totals = self.terms, self.features.totals
+        known = terms.precision * totals(terms.spread) ** 2 * (1 - self.leverage)
+        excess = totals(terms.residual) ** 2 - known
+        return float(excess.sum() / np.sqrt(2 * known @ known + 1e-300))
 
     @cached_property
     def left_out(self) -> Floats:

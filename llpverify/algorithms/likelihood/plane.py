@@ -37,7 +37,11 @@ def sharpened(fit: Fit) -> Fit:
     """
     scales, weights = fit.scales, fit.weights
     by_prior = fit.precision(scales) @ fit.parameters**2
-    if scales.effect or scales.weights <= T.START_SCALE**2 or by_prior < 0.01 * fit.parameters @ fit.information @ fit.parameters:
+    if (
+        scales.effect
+        or scales.weights <= T.START_SCALE**2
+        or by_prior < 0.01 * fit.parameters @ fit.information @ fit.parameters
+    ):
         return fit
     bolder = settle(fit, scales._replace(weights=T.BOLDER * scales.weights))
     if bolder.left_out.sum() <= fit.left_out.sum():
@@ -68,11 +72,12 @@ def classifier(fit: Fit, noisy: bool) -> tuple[Plane, RowModel]:
 def _moderation(plane: Plane) -> float:
     """The factor on the log-odds that imitates an average over the posterior (MacKay 1992).
 
-    Doubt about the steepness of a sharp plane changes no label, so it is left out.
+    Doubt about the steepness of a sharp plane changes no label, so it is left out. So is what
+    passes the usual variance of 1, which only a prior that was widened on purpose gives.
     """
     normal, root = plane.weights[: plane.basis.rank], plane.root[: plane.basis.rank]
     variance = (root**2).sum() - ((normal @ root) ** 2).sum() / (1 + normal @ normal)
-    return float((1 + T.MODERATION * np.pi / 8 * variance) ** -0.5)
+    return float((1 + np.pi / 8 * min(variance, 1)) ** -0.5)
 
 
 def _refitted(fit: Fit, data: Counts, chances: Floats, root: Floats) -> Plane:

@@ -18,14 +18,19 @@ class Scales(NamedTuple):
     """Variances, unless said otherwise. A part of the model whose scale is 0 is switched off."""
 
     weights: float  # Of a row's log-odds.
-    least: float = 1.0  # The least, and the likeliest, that ``weights`` may be.
-    exponent: float = T.USUAL_EXPONENT  # See ``weight_variances``.
+    usual: float = 1.0  # The likeliest value of ``weights`` before the data are seen.
+    exponent: float = 1.0  # See ``weight_variances``.
     effect: float = 0.0  # Of a bag's own effect.
     context: float = 0.0  # Of the part of that effect which goes with the bag's make-up.
     noise: float = 0.0  # Of the noise in a total.
     wild: float = 0.0  # The share of totals that have nothing to do with their bags.
     flips: float = 0.0  # Of the log-odds of the lowest and the highest chance of a positive count.
-    within: float = 0.0  # Of the log-odds in a bag, whose mean a sample of the rows misses.
+    within: float = 0.0  # Of the log-odds of a bag's share, as told by one sampled row.
+
+    @property
+    def parts(self) -> tuple[bool, bool, bool]:
+        """Whether effects, faulty totals and flips are switched on."""
+        return bool(self.effect), bool(self.wild), bool(self.flips)
 
     @property
     def of_likelihood(self) -> tuple[float, ...]:
@@ -55,17 +60,21 @@ def better_weight_scale(scales: Scales, axes: Floats, weights: Floats, measured:
         return scales
     shapes = axes**EXPONENTS
     shapes /= shapes.sum(axis=1, keepdims=True)
-    tried = np.maximum(scales.weights * STEPS, scales.least)
+    tried = scales.weights * STEPS
     squares, occam = (weights**2 / shapes).sum(axis=1), np.log(shapes) @ measured
     cost = squares[:, None] / tried + occam[:, None] + measured.sum() * np.log(tried)
-    row, column = np.unravel_index(np.argmax(_of_weights(scales, tried, EXPONENTS) - cost / 2), cost.shape)
+    gain = _of_weights(scales, tried, EXPONENTS) - cost / 2
+    row, column = np.unravel_index(np.argmax(gain), gain.shape)
     return scales._replace(weights=float(tried[column]), exponent=float(EXPONENTS[row, 0]))
 
 
 def better_effect_scales(
     scales: Scales, effect: tuple[float, Floats], context: tuple[float, Floats], damping: float
 ) -> Scales:
-    """Each part gives its sum of squares in prior units, and how far the data fix each term."""
+    """Each part gives its sum of squares in prior units, and how far the data fix each term.
+
+    Both parts and the weights compete for the same variance, and would swing without ``damping``.
+    """
     effects, contexts = scales.effect * STEPS[:, None], scales.context * STEPS
     gain = _of_effects(effects, contexts) + _gains(*effect)[:, None] + _gains(*context)
     row, column = np.unravel_index(np.argmax(gain), gain.shape)
@@ -81,16 +90,16 @@ def _gains(squares: float, measured: Floats) -> Floats:
 
 
 def _of_weights(scales: Scales, variance: ArrayLike, exponent: ArrayLike) -> Floats:
-    """Student's law for the logarithm: real labels have a scale near 1, and separable ones 1000."""
-    log = np.log(np.divide(variance, scales.least)) / 2 / T.SCALE_WIDTH
-    shape = np.subtract(exponent, T.USUAL_EXPONENT) / T.EXPONENT_WIDTH
-    return np.asarray(-(T.SCALE_TAIL if scales.effect else T.PLAIN_TAIL) * np.log1p(log**2) - shape**2 / 2)
+    """The scale is seldom below the usual one. Above, the tail reaches separable rows' 1000."""
+    log = np.log(np.divide(variance, scales.usual)) / 2
+    tail = T.GROUP_TAIL if scales.effect else T.PLAIN_TAIL
+    above, below = tail * np.log1p((log / T.SCALE_ABOVE) ** 2), (log / T.SCALE_BELOW) ** 2 / 2
+    shape = np.subtract(exponent, 1) / T.EXPONENT_WIDTH
+    return np.asarray(-np.where(log > 0, above, below) - shape**2 / 2)
 
 
 def _of_effects(effect: ArrayLike, context: ArrayLike) -> Floats:
     """The effect's scale keeps away from 0, and its two parts are of like size."""
     size = np.log(np.divide(effect, T.USUAL_EFFECT**2)) / 2
-    ratio = np.log(np.divide(context, effect) / T.CONTEXT_RATIO**2) / 2 / T.CONTEXT_WIDTH
-    return np.asarray(
-        -T.EFFECT_SHAPE * np.logaddexp(size, -size) + T.EFFECT_SHAPE * np.log(2) - ratio**2 / 2
-    )
+    ratio = np.log(np.divide(context, effect)) / 2 / T.CONTEXT_WIDTH
+    return np.asarray(-2 * np.log(np.cosh(size)) - ratio**2 / 2)

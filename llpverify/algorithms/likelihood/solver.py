@@ -69,7 +69,12 @@ def levelled(fit: Fit, lack: float) -> Fit:
     if not lack * curvature < slope**2 < 4 * curvature**2:
         return fit
     move, precision = slope / curvature, fit.precision(fit.scales)
-    moved = Fit(fit.data, fit.parameters + move * level, fit.scales, fit.margins + (not fit.scales.flips) * move * lift)
+    moved = Fit(
+        fit.data,
+        fit.parameters + move * level,
+        fit.scales,
+        fit.margins + (not fit.scales.flips) * move * lift,
+    )
     return max(fit, moved, key=lambda each: each.objective(precision))
 
 
@@ -86,7 +91,9 @@ def sampling_error(fit: Fit) -> tuple[float, float]:
 
     def moments(values: Floats) -> tuple[Floats, Floats]:
         means = fit.features.totals(heads * values) / people.clip(1)
-        return means, fit.features.totals(heads * (values - np.repeat(means, sizes)) ** 2) / people.clip(1)
+        return means, fit.features.totals(
+            heads * (values - np.repeat(means, sizes)) ** 2
+        ) / people.clip(1)
 
     means, variances = moments(fit.margins)
     reliability = 1 - variances.sum() / freedom * sampling.mean() / (means.var() + 1e-12)

@@ -1,44 +1,142 @@
-"""Where the search begins. The likelihood has many local maxima, so the start decides much."""
+"""Where the search begins. The likelihood has many local maxima, so the start decides much.
+
+A plane alone seldom meets every count. A start also says what is to blame for the rest: nothing,
+the bags' effects, noise in the totals, or flipped labels. Each explanation has its own prior.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
 from scipy.linalg import eigh, hadamard
-from scipy.special import logit
+from scipy.special import expit, logit
 
 from llpverify.algorithms.likelihood import thresholds as T
-from llpverify.algorithms.likelihood.data import Counts, Labels
+from llpverify.algorithms.likelihood.data import Counts
+from llpverify.algorithms.likelihood.model import Fit
+from llpverify.algorithms.likelihood.prior import Scales
+from llpverify.algorithms.likelihood.solver import levelled
 from llpverify.problems.arrays import Floats
 
 
-def regression(data: Counts) -> Floats:
-    """The covariance of the bags' means with their shares."""
-    return data.scatter[: data.features.basis.rank, -1]
+class Starts:
+    """If the totals are known to be ``noisy``, every explanation has noise."""
+
+    def __init__(self, data: Counts, chance: Fit, noisy: bool) -> None:
+        self.data, self.basis, self.noisy = data, data.features.basis, noisy
+        self.effect = max(chance.scales.effect / 2, T.USUAL_EFFECT**2 / 4)
+        self.spectral = _spectral(data)
+
+    def first(self) -> list[Fit]:
+        """The spectral directions and the mean in both signs, and the regression on bag sums."""
+        data, basis = self.data, self.basis
+        # The mean is Algorithm 3's direction, which is right for any centred Gaussian.
+        directions = self.spectral + [basis.mean] * basis.intercept
+        signs = (1,) if data.is_balanced else (1, -1)
+        fits = [self._plain(self._along(sign * each)) for each in directions for sign in signs]
+        # On large data the likelihood at a start is a good guide, and a step is dear.
+        cost = len(data.reading.totals.heads) * basis.width + basis.width**3 // 10
+        fits = sorted(fits, key=lambda fit: -fit.terms.log.sum())[: 1 + T.RACE_COST // cost]
+        if not (data.has_one_share and fits):
+            # From weights near zero, the first step is the weighted regression itself.
+            near_zero = self._along(data.scatter[: basis.rank, -1], T.START_SCALE / 10)
+            fits.append(self._plain(near_zero))
+            if not data.is_exchangeable:
+                fits.append(self._with_effects(near_zero, 1.0))
+        return fits
+
+    def against(self, best: Fit) -> Iterator[Fit]:
+        """The opposite sign and each other explanation, where they could beat ``best``."""
+        data, normal = self.data, best.weights[: self.basis.rank]
+        scale = max(float(np.linalg.norm(normal)), 1.0)
+        is_met = -best.terms.log.sum() < 2 * len(best.weights)  # Separable rows cost about half.
+        is_plausible = scale < T.START_SCALE and best.dispersion < 1
+        if not data.is_balanced and (data.has_one_share or not (is_met or is_plausible)):
+            yield self._plain(self._along(-normal))
+        if best.scales.effect:
+            yield self._plain(best.weights, scale)
+        elif is_met:
+            return
+        if data.has_one_share:  # Effects and noise would make the shares differ.
+            for direction in [normal, *self.spectral[:1]]:
+                yield from self._equal_flips(direction)
+            return
+        # A blurred plane imitates noise and flips, so those start from a sharper one.
+        sharper = max(2 * scale, T.START_SCALE)
+        weights = self._along(normal, sharper) if scale < T.START_SCALE else 2 * best.weights
+        if not (is_plausible or best.scales.effect):
+            yield self._with_effects(best.weights, scale)
+        if not is_plausible or best.scales.effect:
+            yield Fit(data, weights, Scales(sharper**2, noise=self._noise(weights), wild=0.01))
+        yield self._with_flips(weights, sharper)
+
+    def _equal_flips(self, direction: Floats) -> Iterator[Fit]:
+        """Equal shares say little of the sign, so most rows go to the side of most counts."""
+        data, scale = self.data, 2 * T.START_SCALE
+        if self.basis.intercept:
+            for sign in (1,) if data.is_balanced else (1, -1):
+                weights = self._along(sign * direction, scale, rate=(data.rate + 0.5) / 2)
+                yield self._with_flips(weights, scale)
+        else:
+            weights = scale * _unit(direction)
+            agrees = (np.mean(data.features.times(weights) > 0) > 0.5) == (data.rate > 0.5)
+            yield self._with_flips(weights if agrees else -weights, scale)
+
+    def _plain(self, weights: Floats, scale: float = T.START_SCALE) -> Fit:
+        usual = T.EQUAL_SHARES_SCALE**2 if self.data.has_one_share else 1.0
+        scales = Scales(scale**2, usual, noise=self._noise(weights) if self.noisy else 0.0)
+        return levelled(Fit(self.data, weights, scales), lack=len(self.data.shares) / 10)
+
+    def _with_effects(self, weights: Floats, scale: float) -> Fit:
+        rank, effect = self.basis.rank, self.effect
+        usual = T.GROUP_SCALE**2 * min(rank / T.FEW_FEATURES, 1) ** 0.5
+        usual *= max(rank / len(self.data.shares), 1) ** T.WIDE_POWER
+        scales = Scales(scale**2, usual, effect=effect, context=effect, noise=float(self.noisy))
+        return Fit(self.data, np.append(weights, np.zeros(self.data.make_up.shape[1])), scales)
+
+    def _with_flips(self, weights: Floats, scale: float) -> Fit:
+        """The limits start at 70% of the widest gap that gives the known rate.
+
+        The usual scale is that of a sharp plane, since a soft one only imitates the plain model.
+        """
+        rate, vague = self.data.rate, T.START_SCALE**2
+        clean = expit(self.data.features.times(weights)).mean().clip(0.01, 0.99)
+        gap = 0.7 * min(rate / clean, (1 - rate) / (1 - clean))
+        limits = logit(rate + gap * np.array([-clean, 1 - clean]))
+        scales = Scales(scale**2, vague, noise=float(self.noisy), flips=vague)
+        return Fit(self.data, np.append(weights, limits), scales)
+
+    def _noise(self, weights: Floats) -> float:
+        """About the squared miss of a typical count."""
+        (_, heads, low, high), features = self.data.reading.totals, self.data.features
+        expected = features.totals(heads * expit(features.times(weights)))
+        return float(np.median((expected - expected.clip(low, high)) ** 2) + 0.1)
+
+    def _along(self, direction: Floats, scale: float = T.START_SCALE, rate: float = 0) -> Floats:
+        """The weights whose log-odds have that direction and scale, and about the known rate."""
+        basis, weights = self.basis, scale * _unit(direction)
+        intercept = logit(rate or self.data.rate) * np.sqrt(1 + np.pi * scale**2 / 8)
+        if basis.intercept:
+            return np.append(weights, intercept)
+        # The nearest log-odds, by least squares, that vanish at the origin.
+        return np.asarray(weights + (intercept - weights @ basis.mean) * basis.mean)
 
 
-def spectral(data: Counts, few: bool) -> list[Floats]:
+def _spectral(data: Counts) -> list[Floats]:
     """The directions in which a bag's sum varies least, given its count.
 
     That is along the normal, whether the counts are fixed, binomial or over-dispersed. If they are
-    fixed, the first direction is Algorithm 2's. With ``few`` bags the normal is spread over several
+    fixed, the first direction is Algorithm 2's. With few bags the normal is spread over several
     eigenvectors, so signed sums of them are tried too.
     """
-    rank = data.features.basis.rank
-    if len(data.shares) <= rank:  # The low end of the spectrum is all zeros.
+    basis, m = data.features.basis, len(data.shares)
+    if m <= basis.rank:  # The low end of the spectrum is all zeros.
         return []
-    count = min(rank, 4 if few else 2)
+    count = min(basis.rank, 4 if m < T.FEW_BAGS * basis.width else 2)
     vectors = eigh(data.unexplained, subset_by_index=[0, count - 1])[1].T
-    if few and count == 4:
+    if count == 4:
         return [*vectors[:3], *(hadamard(4) * [1.5, 1, 0.8, 0.6]) @ vectors]
     return list(vectors[:2])
 
 
-def along(data: Counts | Labels, direction: Floats, scale: float = T.START_SCALE, rate: float | None = 0) -> Floats:
-    """The weights whose log-odds have that direction and scale, and about the known rate."""
-    basis = data.features.basis
-    weights = scale * direction / (float(np.linalg.norm(direction)) + 1e-300)
-    if rate is None:
-        return weights
-    intercept = logit(rate or data.rate) * np.sqrt(1 + np.pi * scale**2 / 8)
-    if basis.intercept:
-        return np.append(weights, intercept)
-    # The nearest log-odds, by least squares, that vanish at the origin.
-    return np.asarray(weights + (intercept - weights @ basis.mean) * basis.mean)
+def _unit(direction: Floats) -> Floats:
+    return direction / (float(np.linalg.norm(direction)) + 1e-300)
