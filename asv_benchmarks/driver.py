@@ -16,7 +16,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from judging import Reading
+from judging import AsvReading
 
 HERE = Path(__file__).resolve().parent
 
@@ -116,7 +116,7 @@ class Asv:
             raise ValueError(f"no benchmark matches {pattern!r}")
         return found
 
-    def readings(self, commit: str, cases: list[Case], output: str) -> list[Reading]:
+    def readings(self, commit: str, cases: list[Case], output: str) -> list[AsvReading]:
         """What the last run measured. ``output`` is that run's, in case it came to nothing."""
         files = list(Path(self.settings["results_dir"], self.machine).glob(f"{commit[:8]}-*.json"))
         if not files:
@@ -131,9 +131,11 @@ class Asv:
                 for key in ("result", "samples")
             )
             if value is None or math.isnan(value):
-                readings.append(Reading(state="failed" if value is None else "skipped"))
+                readings.append(AsvReading(state="failed" if value is None else "skipped"))
             else:
-                readings.append(Reading(min(samples or [value]), losses=self._losses(commit, case)))
+                readings.append(
+                    AsvReading(min(samples or [value]), losses=self._losses(commit, case))
+                )
         return readings
 
     def _losses(self, commit: str, case: Case) -> tuple[float, ...]:

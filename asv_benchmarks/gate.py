@@ -15,7 +15,7 @@ from pathlib import Path
 
 import commits
 from driver import HERE, Asv, Case, choose
-from judging import TOLERANCE, Finding, Reading, exit_code, judge
+from judging import TOLERANCE, AsvReading, Finding, exit_code, judge
 from scripts import run_script
 
 HEADINGS = {"regressed": "REGRESSION", "unmeasured": "NOT MEASURED", "changed": "changed"}
@@ -61,7 +61,7 @@ def warm_up(code: Path) -> None:
 
 def compare(old: str, new: str, asv: Asv, cases: list[Case]) -> list[Finding]:
     """Run ``asv continuous`` until each case is decided, in the other order each time."""
-    pairs: dict[str, list[tuple[Reading, Reading]]] = {case.name: [] for case in cases}
+    pairs: dict[str, list[tuple[AsvReading, AsvReading]]] = {case.name: [] for case in cases}
     order, may_skip, findings = [old, new], not commits.has_this_suite(new), []
     while cases:
         print(f"Measuring {len(cases)} cases on both commits.", file=sys.stderr)

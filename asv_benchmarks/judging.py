@@ -19,7 +19,7 @@ LEVEL = 1e-4
 Verdict = Literal["same", "changed", "new", "absent", "regressed", "unmeasured"]
 
 
-class Reading(NamedTuple):
+class AsvReading(NamedTuple):
     """One measurement. If it is the mean of ``losses``, they are those of fixed data sets."""
 
     value: float = math.nan
@@ -29,13 +29,13 @@ class Reading(NamedTuple):
 
 class Finding(NamedTuple):
     verdict: Verdict
-    base: Reading
-    head: Reading
+    base: AsvReading
+    head: AsvReading
     note: str = ""
 
 
 def judge(
-    pairs: list[tuple[Reading, Reading]],
+    pairs: list[tuple[AsvReading, AsvReading]],
     *,
     seeded: bool,
     tolerance: float = TOLERANCE,
@@ -65,7 +65,7 @@ def judge(
     return Finding(verdict, base, head, f"{head.value / base.value:.2f}x")
 
 
-def _judge_losses(base: Reading, head: Reading) -> Finding:
+def _judge_losses(base: AsvReading, head: AsvReading) -> Finding:
     from llpverify.experiments.paired import paired_change  # Only once the head is known to import.
 
     change = paired_change(base.losses, head.losses)
@@ -73,7 +73,7 @@ def _judge_losses(base: Reading, head: Reading) -> Finding:
     return Finding("regressed" if change.is_worse(LEVEL) else "changed", base, head, note)
 
 
-def _judge_cost(pairs: list[tuple[Reading, Reading]], tolerance: float) -> Finding | None:
+def _judge_cost(pairs: list[tuple[AsvReading, AsvReading]], tolerance: float) -> Finding | None:
     """Noise only adds to a cost, so the best readings are compared.
 
     One lucky reading of the base could then convict the head, so the median pair must agree.

@@ -10,7 +10,7 @@ PAPER = {"learn_mean": "standard", "learn_centered": "centred", "learn_general":
 """Algorithms 3, 2 and 4, each with the problems of its theorem."""
 
 
-class Moments(Cost):
+class EstimateMoments(Cost):
     param_names, params = grid(pooled=[True, False], **SIZES)
 
     def prepare(self, pooled: bool, m: int, q: int, d: int) -> Call:

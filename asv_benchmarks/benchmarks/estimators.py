@@ -39,7 +39,7 @@ class Predict(Cost):
         return partial(feature("llpverify", "SpectralClassifier")().fit(X, y, ids).predict, X)
 
 
-class Table(Cost):
+class CsvTable(Cost):
     """From a CSV file of 6000 rows to a model, and from the model and the file to labels."""
 
     param_names, params = grid(step=["fit", "predict"])

@@ -12,10 +12,10 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import ndtr, ndtri
 
-from .support import Case, feature, positives
+from .support import Benchmark, feature, positives
 
 
-class Seeded(Case):
+class Seeded(Benchmark):
     """``seed`` is for the code that is measured. Another seed stands for another random stream."""
 
     seed = 0

@@ -226,7 +226,7 @@ class _Scaling(Seeded):
         return lambda: run(**SEARCHES["algorithm4"], seed=self.seed).exponent(axis)
 
 
-class Exponents(_Scaling):
+class SteepExponents(_Scaling):
     """The powers of 1/ε and of d."""
 
     param_names, params = grid(axis=["error", "dim"])

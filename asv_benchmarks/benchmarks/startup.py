@@ -4,10 +4,10 @@ from functools import partial
 from typing import Any
 
 from .child import command, run_python
-from .support import Call, Case, feature, grid, loss
+from .support import Benchmark, Call, feature, grid, loss
 
 
-class Process(Case):
+class Process(Benchmark):
     """The time and the peak memory of a new process. Its call returns the latter."""
 
     warmup_time = 0

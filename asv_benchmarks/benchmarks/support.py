@@ -32,7 +32,7 @@ def feature(module: str, name: str) -> Any:
     raise NotImplementedError(f"this commit has no {module}.{name}")
 
 
-class Sample(NamedTuple):
+class Drawn(NamedTuple):
     problem: Any
     bags: Any
 
@@ -42,13 +42,13 @@ def positives(q: int) -> int:
     return max(1, q // 3)
 
 
-def sample(m: int, q: int, d: int, family: str = "general", seed: int = 0) -> Sample:
+def sample(m: int, q: int, d: int, family: str = "general", seed: int = 0) -> Drawn:
     """A problem and its bags, of shape (m, q, d). Only the general family has an offset."""
     rng = np.random.default_rng(seed)
     draw = feature("llpverify.problems", "random_problem")
     problem = draw(family, d, rng, offset=family == "general")
     oracle = feature("llpverify.problems", "fixed_count_bags")
-    return Sample(problem, oracle(problem, m, q, positives(q), rng).rows)
+    return Drawn(problem, oracle(problem, m, q, positives(q), rng).rows)
 
 
 def fit_arguments(bags: Any) -> tuple[Any, Any, Any]:
@@ -77,7 +77,7 @@ def loss(unit: str, tolerance: float) -> Callable[[Callable[..., float]], Callab
     return decorate
 
 
-class Case(ABC):
+class Benchmark(ABC):
     """asv runs ``setup`` before each sample, but one ``prepare`` serves a process."""
 
     call: Any = None
@@ -87,7 +87,7 @@ class Case(ABC):
     @property
     def version(self) -> str:
         """asv drops results of another version. Its own would miss a change to ``prepare``."""
-        kinds = [kind for kind in type(self).__mro__ if issubclass(kind, Case)]
+        kinds = [kind for kind in type(self).__mro__ if issubclass(kind, Benchmark)]
         files = sorted({inspect.getfile(kind) for kind in kinds})
         return sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()
 
@@ -99,7 +99,7 @@ class Case(ABC):
         self.call = self.call or self.prepare(*parameters)
 
 
-class Cost(Case):
+class Cost(Benchmark):
     """The time and the memory of one call."""
 
     warmup_time = 1e-9  # One call.

@@ -210,4 +210,4 @@ def _truncated_normal(above: Bools, ell: float, rng: Generator) -> Floats:
     side = above.astype(np.intp)
     log_mass = log_ndtr([ell, -ell]).take(side)
     lower_tail: Floats = ndtri_exp(log_mass - rng.standard_exponential(above.size))
-    return lower_tail * np.array([1.0, -1.0]).take(side)
+    return np.asarray(lower_tail * np.array([1.0, -1.0]).take(side))

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from gate import describe
-from judging import ROUNDS, Finding, Reading, exit_code, judge
+from judging import ROUNDS, AsvReading, Finding, exit_code, judge
 
-FAILED, SKIPPED = Reading(state="failed"), Reading(state="skipped")
+FAILED, SKIPPED = AsvReading(state="failed"), AsvReading(state="skipped")
 
 
 def decide(base, head, **options):
@@ -13,7 +13,7 @@ def decide(base, head, **options):
 
     def reading(script, number):
         value = script[min(number, len(script) - 1)]
-        return value if isinstance(value, Reading) else Reading(value)
+        return value if isinstance(value, AsvReading) else AsvReading(value)
 
     pairs = []
     for number in range(ROUNDS):
@@ -28,7 +28,7 @@ def verdict(base, head, **options):
 
 
 def paired(before, after):
-    return verdict(*([Reading(x.mean(), losses=tuple(x))] for x in (before, after)), seeded=True)
+    return verdict(*([AsvReading(x.mean(), losses=tuple(x))] for x in (before, after)), seeded=True)
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_a_reading_without_a_value(base, head, may_skip, expected):
     ],
 )
 def test_exit_code(verdicts, code):
-    assert exit_code(Finding(each, Reading(), Reading()) for each in verdicts.split()) == code
+    assert exit_code(Finding(each, AsvReading(), AsvReading()) for each in verdicts.split()) == code
 
 
 def test_a_regression_is_told_with_its_name_and_both_values():

@@ -27,7 +27,7 @@ ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "asv_benchmarks"))
 
 from benchmarks import seeded  # noqa: E402
-from judging import Reading, judge  # noqa: E402
+from judging import AsvReading, judge  # noqa: E402
 
 
 class Change(NamedTuple):
@@ -62,7 +62,7 @@ FAULTS = {
     ),
     "the learner on nine tenths of its bags": Change(
         LLP,
-        wrap("LLPClassifier.fit", "return sound(args[0], *(each[len(each) // 10 :] for each in args[1:]))"),
+        wrap("LLPClassifier.fit", "return sound(args[0], *(a[len(a) // 10 :] for a in args[1:]))"),
         1,
         "REGRESSION seeded.Estimators.track_error('LLPClassifier')",
         "seeded.Estimators.*LLP",
@@ -101,7 +101,7 @@ FAULTS = {
         REFERENCE,
         wrap("estimate_moments", "return sound(args[0].copy(), *args[1:], **options)"),
         1,
-        "REGRESSION algorithms.Moments.track_allocated",
+        "REGRESSION algorithms.EstimateMoments.track_allocated",
         r"Moments.track_allocated\(True, 2000, 20, 40",
     ),
     "a feature gone": Change(
@@ -158,8 +158,8 @@ def read(kind, track, case, seed):
     benchmark.setup(*case)
     if issubclass(kind, seeded.Paired):
         losses = np.array(benchmark.call(), dtype=float)
-        return Reading(losses.mean(), losses=tuple(losses))
-    return Reading(track(benchmark, *case))
+        return AsvReading(losses.mean(), losses=tuple(losses))
+    return AsvReading(track(benchmark, *case))
 
 
 def seeds(count, pattern):
@@ -199,7 +199,7 @@ def power(pattern):
                 read(kind, track, case, 1)
             answers = [call.args for call in scored.call_args_list]
             losses = ten_percent_worse(answers, np.random.default_rng(0))
-            finding = judge([(before, Reading(np.mean(losses), losses=losses))], seeded=True)
+            finding = judge([(before, AsvReading(np.mean(losses), losses=losses))], seeded=True)
             print(f"{label}: {finding.verdict}, {finding.note}")
             yield finding.verdict == "regressed"
 

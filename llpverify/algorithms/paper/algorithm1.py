@@ -56,7 +56,7 @@ def one_difference_each(bags: Floats, rng: Generator) -> Floats:
     first = rng.integers(q, size=m)
     second = (first + rng.integers(1, q, size=m)) % q
     rows, starts = bags.reshape(-1, d), np.arange(0, m * q, q)
-    return rows.take(starts + first, 0) - rows.take(starts + second, 0)
+    return np.asarray(rows.take(starts + first, 0) - rows.take(starts + second, 0))
 
 
 def _one_row(bags: Floats, centre: Floats, rng: Generator) -> tuple[Floats, Floats, Floats]:
