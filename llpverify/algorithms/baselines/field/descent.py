@@ -45,6 +45,6 @@ def ridge_path(
                 objective, weights / units, (units, ridge), "L-BFGS-B", jac=True, options=options
             )
             # No true labels give a negative loss, so from there on the fits follow only noise.
-            is_spent = found.fun < ridge @ (found.x * units) ** 2 / 2 and weights.any()
+            is_spent = bool(found.fun < ridge @ (found.x * units) ** 2 / 2 and weights.any())
             weights = weights if is_spent else found.x * units
         yield weights
