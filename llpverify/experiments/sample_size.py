@@ -30,7 +30,12 @@ PILOT_TRIALS = 8
 TEST_LEVEL = 0.035
 """Of each test. A limit rests on several tests, which raises its risk. But they are made on whole
 counts, at sizes some way from the answer, which lowers it more. tests/studies/scaling_intervals.py
-measures the coverage: at 0.07, or with 5 for ``FEWEST_GAPS``, it falls below 95%."""
+measures the coverage."""
+
+USUAL_SIZES = 8
+"""Past this many sizes the tests become stricter. A search closes in that far either on a cliff,
+where the evidence is overwhelming, or on a test that passed by luck, which is then withdrawn.
+Otherwise one smooth curve in 25 gets a very narrow interval, and a third of those are wrong."""
 
 FEWEST_GAPS = 3
 """The bisection ends when no gap between sizes is wider than this fraction of the interval."""
@@ -198,11 +203,12 @@ def _limits(sizes: list[int], misses: list[int], repeats: int, delta: float) -> 
     If some size is enough, so are all larger ones. So too many misses in a run of neighbouring
     sizes show that the first of them is too small, and too few that the last is enough.
     """
+    level = TEST_LEVEL * min(USUAL_SIZES / len(sizes), 1) ** 4
     first, last = np.triu_indices(len(sizes))
     total = np.append(0, np.cumsum(misses))
     count, trials = total[last + 1] - total[first], repeats * (last + 1 - first)
-    too_small = [sizes[i] for i in first[binom.sf(count - 1, trials, delta) <= TEST_LEVEL]]
-    enough = [sizes[i] for i in last[binom.cdf(count, trials, delta) <= TEST_LEVEL]]
+    too_small = [sizes[i] for i in first[binom.sf(count - 1, trials, delta) <= level]]
+    enough = [sizes[i] for i in last[binom.cdf(count, trials, delta) <= level]]
     # If the two contradict each other, either may be the wrong one, so neither is used.
     least_enough, most_too_small = min(enough, default=math.inf), max(too_small, default=0)
     return (
