@@ -84,6 +84,6 @@ def _predictions(panel: Axes, points: pd.DataFrame, colours: dict[str, str]) -> 
     for own, colour, label in curves([learner.name for learner in known if learner.law]):
         panel.plot(own.value, own.law, "--", color=colour, lw=1, label=f"{label}: sharp law")
     for own, colour, label in curves([learner.name for learner in known if learner.algorithm]):
-        easiest = own.bound.idxmin()
-        bound = own.bound / own.bound[easiest] * own.bags.fillna(own.law)[easiest]
+        easiest = int(own.bound.argmin())
+        bound = own.bound / own.bound.iloc[easiest] * own.bags.fillna(own.law).iloc[easiest]
         panel.plot(own.value, bound, ":", color=colour, label=f"{label}: paper's bound, rescaled")
