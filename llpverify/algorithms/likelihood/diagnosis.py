@@ -41,7 +41,10 @@ def diagnose(choice: Choice, plane: Plane) -> LikelihoodDiagnosis:
     best, data = choice.best, choice.best.data
     _, rows = best.features.some_rows(4096)
     margins, deviations = rows @ plane.weights, _deviations(plane, rows)
-    doubt = float(ndtr(-np.abs(margins) / deviations).mean())
+    doubt, mistakes = float(ndtr(-np.abs(margins) / deviations).mean()), _mistakes(best)
+    # Where a gap parts the classes, Laplace's approximation overstates the doubt many times over.
+    is_useful = mistakes < doubt or bool(best.scales.flips) or _beats_constant(plane, rows)
+    doubt = min(doubt, mistakes)
     labels = rows @ best.weights > 0
     apart = [float(np.mean((rows @ rival.weights > 0) != labels)) for rival in choice.rivals]
     different = [share for share in apart if T.MOST_DOUBT < share < 1 - T.MOST_DOUBT]
@@ -59,7 +62,7 @@ def diagnose(choice: Choice, plane: Plane) -> LikelihoodDiagnosis:
             f"another one, which labels {max(different):.0%} of the rows differently, explains "
             "them about as well."
         )
-    elif doubt > T.MOST_DOUBT or not (best.scales.flips or _beats_constant(plane, margins)):
+    elif doubt > T.MOST_DOUBT or not is_useful:
         reason = (
             "the features go with the counts, but leave it open "
             + ("how much of that belongs to the rows and not their bags" if best.scales.effect
@@ -102,9 +105,30 @@ def _deviations(plane: Plane, rows: Floats) -> Floats:
     return np.asarray(np.sqrt((squares(spread) - along).clip(1e-300)))
 
 
-def _beats_constant(plane: Plane, margins: Floats) -> bool:
-    """Whether the probabilities would beat a constant even if the true slopes were much flatter."""
-    normal = plane.weights[: plane.basis.rank]
+def _mistakes(fit: Fit) -> float:
+    """A bound on the share of wrong labels, from how surely each left-out count is predicted.
+
+    Mistakes cancel in a bag as in a random walk, so their number is the variance of the miss. None
+    in n rows still allows 3/n. A few bags show nothing, and nor does a range.
+    """
+    if isinstance(fit.data, Counts):
+        (_, _, low, high), people, _, _ = fit.data.reading
+        if len(people) < T.FEW_BAGS * len(fit.weights) or (low < high).any():
+            return 1.0
+    else:
+        people = fit.data.heads
+    return float((np.expm1(-2 * fit.left_out.clip(-20)).sum() / 2 + 3) / people.sum())
+
+
+def _beats_constant(plane: Plane, rows: Floats) -> bool:
+    """Whether it is clear which rows are above the average, even if the slopes were much flatter.
+
+    With a rare outcome no predicted label is in doubt, however little is known.
+    """
+    margins, normal = rows @ plane.weights, plane.weights[: plane.basis.rank]
+    about = rows - rows.mean(axis=0)
+    if ndtr(-np.abs(about @ plane.weights) / _deviations(plane, about)).mean() > T.MOST_DOUBT:
+        return False
     error = np.linalg.norm(normal @ plane.root[: len(normal)]) / (normal @ normal + 1e-300)
     middle = np.quantile(margins, 1 - expit(margins).mean() if normal @ normal > 9 else 0.5)
     truth = expit(middle + (margins - middle) * np.exp(-2 * error))

@@ -74,7 +74,8 @@ def _shares(
                 odds = math.exp(min(z[i] + shifts[a, j], 300.0))
                 rest = 1 / (1 + odds)
                 spread[i] = heads[i] * (odds * rest) * rest
-                positive, negative = positive + heads[i] * (odds * rest), negative + heads[i] * rest
+                positive += heads[i] * (odds * rest)
+                negative += heads[i] * rest
                 total += spread[i]
             levels[a, j] = math.log(positive / negative)
             slopes[a, j] = total * (1 / positive + 1 / negative)
@@ -84,7 +85,7 @@ def _shares(
 def likeliest_shifts(
     totals: Totals, log_odds: Floats, noise: float, variances: Floats
 ) -> tuple[Floats, Floats]:
-    """About the mode and the standard deviation of a Gaussian shift of all rows, given the report."""
+    """About the mode and the standard deviation of each bag's Gaussian shift, given its report."""
     mode, width = np.empty((2, len(variances)))
     _modes(log_odds, *totals, noise, variances, mode, width)
     return mode, width

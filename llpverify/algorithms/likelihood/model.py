@@ -92,7 +92,7 @@ class Fit:
         return np.zeros((len(self.features.sizes), 0))
 
     def _chain(self, values: Floats) -> tuple[Floats, Floats]:
-        """Carry slopes by the log-odds back to each row's margin, and each bag's other parameters."""
+        """Carry slopes by the log-odds back to the rows' margins and the other parameters."""
         features, others = self.features, self._make_up
         if others.size:
             others = others * features.totals(values)[:, None]
@@ -118,7 +118,7 @@ class Fit:
         return np.append(self.features.weighted_sum(by_margin), others.sum(axis=0))
 
     def slopes(self) -> tuple[Floats, Floats]:
-        """The gradient of each bag's expected count in standard deviations, as ``_chain`` gives it."""
+        """The gradient of each bag's expected count in standard deviations, in two parts."""
         root = np.repeat(np.sqrt(self.terms.precision), self.features.sizes)
         return self._chain(self.terms.spread * root)
 
@@ -128,11 +128,14 @@ class Fit:
         return self.features.gram(*self.slopes())
 
     def precision(self, scales: Scales) -> Floats:
-        """The prior's, for each parameter."""
+        """The prior's, for each parameter.
+
+        Between limits that are close, the counts hardly fix the intercept, so it needs a prior.
+        """
         return np.concatenate(
             [
                 1 / weight_variances(scales, self.basis.variances),
-                [FLAT] * self.basis.intercept,
+                [0.1 / scales.weights if scales.flips else FLAT] * self.basis.intercept,
                 1 / np.full(len(self.context), scales.context),
                 1 / np.full(2 * bool(scales.flips), scales.flips),
             ]
@@ -157,9 +160,9 @@ class Fit:
     def evidence(self) -> float:
         """The log-probability of the reports and the scales, with the parameters integrated out."""
         precision = self.precision(self.scales)
-        occam = np.log(self.root.diagonal() * np.sqrt(precision.clip(min=0))).sum()
-        # The intercept's prior is flat, with the density of one whose standard deviation is 10.
-        occam += self.basis.intercept * np.log(0.1 / np.sqrt(FLAT))
+        occam = np.log(self.root.diagonal() * np.sqrt(precision)).sum()
+        # A flat prior on the intercept has the density of one whose standard deviation is 10.
+        occam += (self.basis.intercept and not self.scales.flips) * np.log(0.1 / np.sqrt(FLAT))
         return self.objective(precision) + float(occam) + log_prior(self.scales)
 
     @cached_property
