@@ -36,7 +36,11 @@ SUBJECTS = {  # The files of each group, and the tests that its survivors meet.
     ),
     "oracles": (
         ["llpverify/problems/oracles.py", "llpverify/problems/problem.py"],
-        ["tests/problems/test_oracles.py", "tests/test_reference.py"],
+        [
+            "tests/problems/test_size_limit.py",
+            "tests/problems/test_oracles.py",
+            "tests/test_reference.py",
+        ],
     ),
     "Algorithms 1 to 4": (
         [f"{PAPER}/{name}.py" for name in ("algorithm?", "spectral", "offset", "stream")],

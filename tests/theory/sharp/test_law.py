@@ -56,6 +56,11 @@ def test_too_few_bags_promise_nothing():
     assert sharp.plan(None, 3, 31, 15, bags=4).bound is None
 
 
+def test_the_confidence_may_be_from_one_in_a_hundred_to_all_but_one_in_a_million():
+    low, high = sharp.bags_needed(0.05, 3, 3, 1, confidence=[0.01, 0.999999])
+    assert low < sharp.bags_needed(0.05, 3, 3, 1) < high
+
+
 def test_one_bag_may_be_enough():
     assert sharp.bags_needed(0.4, 2, 1000, 1, algorithm=3) == 1
     assert sharp.plan(None, 2, 1000, 1, bags=1, algorithm=3).error < 0.4
