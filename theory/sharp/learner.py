@@ -67,6 +67,6 @@ def _lost(m: float, d: float, mixing: float, gap: float, width: float) -> float:
     features it must wait, as Algorithm 4 does, for d/gap² bags; with few it can look around. It
     needs fewer if ``mixing``, q p (1 - p), is small, since a bag then has few ways to be labelled.
     """
-    power = min(0.5 + 0.22 * np.log(d), 2)
-    cliff = 2.2 * (d + 1) / gap**power * mixing / (mixing + 0.75)
+    power = min(0.27 * np.log(d), 2)
+    cliff = 2.2 * (d + 1) / gap**power * mixing / (mixing + 0.5)
     return float(ndtr(np.log(cliff / m) * d**0.25 / width))

@@ -123,8 +123,8 @@ def learner_formula(q: int, k: int | None, d: int, ell: float, bags_a_feature: f
         within = p * class_law(ell, 1).variance + (1 - p) * class_law(ell, 0).variance
         gap = 1 - 2 * within / bag_law(q, k, ell).of_difference
         width, mixed = 0.8 * np.log(1 / gap), 1
-    cliff = 2.2 * (d + 1) * gap ** -min(2, 0.5 + 0.22 * np.log(d))
-    lost = ndtr(d**0.25 * np.log(cliff / (1 + 0.75 / (q * p * (1 - p))) / m) / width)
+    cliff = 2.2 * (d + 1) * gap ** -min(2, 0.27 * np.log(d))
+    lost = ndtr(d**0.25 * np.log(cliff / (1 + 0.5 / (q * p * (1 - p))) / m) / width)
     room = (d - 1) * (a + b) / 2 + (a**2 + b**2) / (a + b)
     found = min(0.5, 0.455 * room / max(1, m - 1.3 * d * mixed))
     shape = 0.3 * d * (a + b) ** 2 / (a**2 + b**2)
