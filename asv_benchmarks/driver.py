@@ -21,7 +21,7 @@ from judging import AsvReading
 HERE = Path(__file__).resolve().parent
 
 
-class Case(NamedTuple):
+class AsvCase(NamedTuple):
     """A benchmark at one combination of its parameters, which is ``number`` in asv's order."""
 
     name: str
@@ -31,7 +31,7 @@ class Case(NamedTuple):
     """The places of its m, q and d on their axes: {0} if all are at their smallest."""
 
 
-def choose(cases: list[Case]) -> list[str]:
+def choose(cases: list[AsvCase]) -> list[str]:
     """asv's options for just these cases."""
     return [f"--bench=^{re.escape(case.name)}$" for case in cases]
 
@@ -91,7 +91,7 @@ class Asv:
         options = f"--machine={self.machine}", "--show-stderr"
         return self.call(*words, *options, show=show, **variables)
 
-    def cases(self, pattern: str) -> list[Case]:
+    def cases(self, pattern: str) -> list[AsvCase]:
         """The cases of the checkout's suite whose names match."""
         try:
             wanted = re.compile(pattern)
@@ -111,12 +111,12 @@ class Asv:
                 chosen = dict(zip(axes, values, strict=True))
                 sizes = frozenset(axes[size].index(chosen[size]) for size in "mqd" if size in axes)
                 if wanted.search(case):
-                    found.append(Case(case, benchmark, number, sizes))
+                    found.append(AsvCase(case, benchmark, number, sizes))
         if not found:
             raise ValueError(f"no benchmark matches {pattern!r}")
         return found
 
-    def readings(self, commit: str, cases: list[Case], output: str) -> list[AsvReading]:
+    def readings(self, commit: str, cases: list[AsvCase], output: str) -> list[AsvReading]:
         """What the last run measured. ``output`` is that run's, in case it came to nothing."""
         files = list(Path(self.settings["results_dir"], self.machine).glob(f"{commit[:8]}-*.json"))
         if not files:
@@ -138,7 +138,7 @@ class Asv:
                 )
         return readings
 
-    def _losses(self, commit: str, case: Case) -> tuple[float, ...]:
+    def _losses(self, commit: str, case: AsvCase) -> tuple[float, ...]:
         """asv keeps one number, so ``benchmarks.paired`` leaves each data set's loss in a file."""
         file = self.home / "losses" / commit / f"{case.name}.json"
         return tuple(json.loads(file.read_bytes())) if file.exists() else ()

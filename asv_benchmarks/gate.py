@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 
 import commits
-from driver import HERE, Asv, Case, choose
+from driver import HERE, Asv, AsvCase, choose
 from judging import TOLERANCE, AsvReading, Finding, exit_code, judge
 from scripts import run_script
 
@@ -42,11 +42,11 @@ def gate(base: str, head: str, pattern: str, only_seeded: bool, folder: Path) ->
     return exit_code(findings)
 
 
-def is_seeded(case: Case) -> bool:
+def is_seeded(case: AsvCase) -> bool:
     return case.name.startswith("seeded.")
 
 
-def is_routine(case: Case) -> bool:
+def is_routine(case: AsvCase) -> bool:
     """The gate leaves out whole commands, mixed sizes, and the memory of the smallest."""
     if case.name.startswith("commands.") or len(case.sizes) > 1:
         return False
@@ -59,7 +59,7 @@ def warm_up(code: Path) -> None:
     subprocess.run([sys.executable, "-c", script], cwd=code, capture_output=True)
 
 
-def compare(old: str, new: str, asv: Asv, cases: list[Case]) -> list[Finding]:
+def compare(old: str, new: str, asv: Asv, cases: list[AsvCase]) -> list[Finding]:
     """Run ``asv continuous`` until each case is decided, in the other order each time."""
     pairs: dict[str, list[tuple[AsvReading, AsvReading]]] = {case.name: [] for case in cases}
     order, may_skip, findings = [old, new], not commits.has_this_suite(new), []

@@ -41,7 +41,7 @@ class Reproduction:
 
 
 def reproduce(
-    tables: Iterable[int] = TABLES,
+    tables: Iterable[int] = tuple(TABLES),
     *,
     learners: Sequence[Any] = (),
     repeats: int = 25,

@@ -41,7 +41,7 @@ def show(sheets: Iterable[Sheet], closing: str) -> None:
         for row in sheet.rows:
             table.add_row(*(Text(_one_line(entry)) for entry in row))
         console.print(Text(_one_line(sheet.title), style="bold"), table, "")
-    console.out(printable(closing))
+    console.out(*map(printable, closing.split("\n")), sep="\n")
 
 
 def markdown(title: str, notes: str, sheets: Iterable[Sheet]) -> str:

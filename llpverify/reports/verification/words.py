@@ -84,8 +84,9 @@ def headlines(result: Result) -> list[str]:
         if len(cases) < 2:
             lines.append(figure(median))
             continue
-        span = _span(_short(min(cases)), _short(max(cases)))
-        lines.append(f"{median.name}: median {_short(median.value)}, {span} in {len(cases)} cases")
+        low, high = _short(min(cases)), _short(max(cases))
+        span = f"{low} in all" if low == high else f"from {low} to {high} in"
+        lines.append(f"{median.name}: median {_short(median.value)} ({span} {len(cases)} cases)")
     return lines
 
 

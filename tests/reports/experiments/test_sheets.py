@@ -9,6 +9,11 @@ def test_text_stays_text_in_the_terminal(capsys):
     assert capsys.readouterr().out.count(r"[a](b) | <i> \end \x1b[31m") == 4
 
 
+def test_the_closing_keeps_its_lines(capsys):
+    sheets.show([], "Wrote a file\nAdd repeats")
+    assert capsys.readouterr().out == "Wrote a file\nAdd repeats\n"
+
+
 def test_text_stays_text_in_markdown():
     page = sheets.markdown("Title", "Notes", [SHEET, SHEET._replace(title="Empty", rows=[])])
     assert page.count(r"\[a\](b) \| \<i\> \\end \\x1b\[31m :smile: é") == 4

@@ -23,7 +23,7 @@ def test_an_exponent_is_no_percentage_and_has_no_tightness():
 def test_a_median_does_not_hide_a_bad_corner():
     cases = [Figure("ratio", value, 0.1, {"d": d}) for d, value in enumerate([1, 1, 9])]
     (line,) = headlines(holding(figures=(Figure("ratio", 1, 0.1, {}), *cases)))
-    assert line == "ratio: median 1.00, 1.00 to 9.00 in 3 cases"
+    assert line == "ratio: median 1.00 (from 1.00 to 9.00 in 3 cases)"
 
 
 def test_ranges_are_joined():

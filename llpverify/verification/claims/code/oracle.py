@@ -153,9 +153,9 @@ def far_tails(trial: Trial, sample_bags: Function) -> Checks:
 def _right_counts(z: Floats, ell: float, k: int) -> Checks:
     # Rounding leaves a row this close to the plane on either side: 1e-9 after whitening at
     # condition 1e7, and 1e-5 in float32 at ten spreads from the origin.
-    margin, doubt = z[..., 0] - ell, 3e-5
-    yield at_most("most positive rows in a bag", (margin > doubt).sum(axis=1).max(), k)
-    yield at_least("fewest positive rows in a bag", (margin > -doubt).sum(axis=1).min(), k)
+    margin, rounding = z[..., 0] - ell, 3e-5
+    yield at_most("most positive rows in a bag", (margin > rounding).sum(axis=1).max(), k)
+    yield at_least("fewest positive rows in a bag", (margin > -rounding).sum(axis=1).min(), k)
     rows = z[..., :2].reshape(-1, 2)
     steps = np.diff(rows[np.argsort(rows[:, 1])], axis=0)
     yield equal("repeated rows", np.count_nonzero((steps[:, 0] == 0) & (steps[:, 1] == 0)), 0)
