@@ -79,7 +79,7 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
                 raise ValueError(
                     f"Only binary classification is supported. y holds {len(classes)} classes"
                 )
-            counts = labels * (1.0 if heads is None else heads)
+            counts = np.where(labels, 1.0 if heads is None else heads, 0.0)
             grouped, seen = Bags(rows, np.ones_like(labels), counts, heads), None
         else:
             grouped, ids, _ = group_rows(rows, _not_recoded(y, bags), bags, heads, **reports)

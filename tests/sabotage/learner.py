@@ -4,24 +4,24 @@ LEARNER = "llpverify.algorithms.likelihood"
 def smooth_the_counts(monkeypatch):
     from llpverify.algorithms.likelihood.counts import count_likelihood
 
-    def smoothed(bags, log_odds, noise):
-        return count_likelihood(bags, log_odds, noise + 1e-3)
+    def smoothed(totals, log_odds):
+        return count_likelihood(totals, log_odds, 1e-3)
 
     monkeypatch.setattr(f"{LEARNER}.counts.count_likelihood", smoothed)
 
 
 def never_weaken_the_prior(monkeypatch):
-    monkeypatch.setattr(f"{LEARNER}.prior.Prior.improved", lambda prior, *_: prior)
+    monkeypatch.setattr(f"{LEARNER}.solver.better_weight_scale", lambda scales, *_: scales)
+    monkeypatch.setattr(f"{LEARNER}.thresholds.BOLDEST", 1.0)
 
 
 def trust_every_fit(monkeypatch):
-    monkeypatch.setattr(f"{LEARNER}.diagnosis.SURE", -100.0)
-    monkeypatch.setattr(f"{LEARNER}.diagnosis.MOST_DOUBT", 1.0)
-    monkeypatch.setattr(f"{LEARNER}.heldout.Gain.exceeds", lambda gain, errors: True)
+    for name, value in {"SIGNAL": -100.0, "SURE": -100.0, "MOST_DOUBT": 1.0}.items():
+        monkeypatch.setattr(f"{LEARNER}.thresholds.{name}", value)
 
 
 def forget_the_flip(monkeypatch):
-    monkeypatch.setattr(f"{LEARNER}.diagnosis.lead", lambda first, second: 100.0)
+    monkeypatch.setattr(f"{LEARNER}.diagnosis._lead", lambda first, second: 100.0)
 
 
 SABOTAGE = {

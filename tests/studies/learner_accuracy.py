@@ -9,6 +9,8 @@ import warnings
 from itertools import product
 
 import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import expit
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
@@ -61,7 +63,7 @@ class Case:
 
     def supervised(self):
         model = LogisticRegression(
-            C=1e3, solver="newton-cholesky", tol=1e-8, fit_intercept=self.offset
+            C=1e7, solver="newton-cholesky", tol=1e-8, fit_intercept=self.offset
         ).fit(self.bags.rows, self.sample.labels.ravel())
         return self.error(model.coef_[0], model.intercept_[0])
 
@@ -115,7 +117,7 @@ def basins(seed, smoke):
 
 def few(seed, smoke):
     """The median error over the supervised median, as a geometric mean over cells (worst cell)."""
-    multiples = (5,) if smoke else (1.5, 2, 3, 4, 5)
+    multiples = (5,) if smoke else (2, 3, 5)
     row("bags", *(f"m = {multiple}d" for multiple in multiples))
     for name, (families, shapes, offset) in FEW.items():
         texts = []
@@ -135,18 +137,37 @@ def few(seed, smoke):
 
 
 def flips(seed, smoke):
-    """Flipped labels in unbalanced bags, d = 10, general: half the runs fit an intercept."""
-    row("flips", "m", "median error", "determined", "of those, error above 15%")
-    for flip, m in product(*(([0.1], [500]) if smoke else ([0.1, 0.25], [500, 2000]))):
+    """Mean error with flipped labels: d = 10, m = 2000, both families, the shapes up to q = 10."""
+    row("flips", "Algorithm 2", "learner through the origin", "learner with an intercept")
+    for flip in [0.1] if smoke else [0.1, 0.25]:
         runs = []
-        for (q, k), repeat in product(SHAPES[1::2], range(1 if smoke else 10)):
-            rng = np.random.default_rng([seed, repeat, q, m])
-            problem = random_problem("general", 10, rng)
-            bags = Bags.from_array(flipped_bags(problem, m, q, k, flip, rng).rows, k)
-            halfspace, diagnosis = learn_likelihood(bags, rng, fit_intercept=bool(repeat % 2))
-            runs.append((exact_error(problem, halfspace), diagnosis.status == "determined"))
-        errors, sure = np.transpose(runs)
-        row(flip, m, f"{np.median(errors):.1%}", int(sure.sum()), int(sure @ (errors > 0.15)))
+        for family, (q, k), repeat in product(
+            FAMILIES, SHAPES[: 1 if smoke else 4], range(1 if smoke else 8)
+        ):
+            rng = np.random.default_rng([seed, repeat, q, k])
+            problem = random_problem(family, 10, rng)
+            rows = flipped_bags(problem, 2000, q, k, flip, rng).rows
+            planes = [Halfspace(reference.learn_centered(rows, k, rng))] + [
+                learn_likelihood(Bags.from_array(rows, k), rng, fit_intercept=each).halfspace
+                for each in (False, True)
+            ]
+            runs.append([exact_error(problem, each, up_to_flip=2 * k == q) for each in planes])
+        row(flip, *(f"{error:.1%}" for error in np.mean(runs, axis=0)))
+
+
+def sparse_rows(seed, smoke):
+    """One-hot rows: four columns of 500 categories each, in bags of 50."""
+    rng, n, levels = np.random.default_rng(seed), *((1000, 5) if smoke else (10**6, 500))
+    columns = rng.integers(levels, size=(n, 4), dtype=np.int32) + levels * np.arange(
+        4, dtype=np.int32
+    )
+    X = csr_array((np.ones(4 * n), columns.ravel(), np.arange(0, 4 * n + 1, 4, dtype=np.int32)))
+    log_odds = X @ rng.normal(0, 0.75, X.shape[1])
+    counts = (rng.random(n) < expit(log_odds)).reshape(-1, 50).sum(axis=1)
+    bags = Bags(X, np.full(n // 50, 50), counts * 1.0)
+    learned, seconds = timed(lambda: learn_likelihood(bags, rng))
+    agreement = np.corrcoef(X @ learned.halfspace.normal, log_odds)[0, 1]
+    print(f"{seconds:.1f} CPU seconds; correlation with the true log-odds {agreement:.2f}")
 
 
 def speed(seed, smoke):
@@ -174,7 +195,7 @@ def peer(seed, smoke):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (grid, basins, few, flips, speed, peer)}
+    parts = {part.__name__: part for part in (grid, basins, few, flips, speed, sparse_rows, peer)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--part", choices=parts, action="append")
     parser.add_argument("--seed", type=int, default=2027)

@@ -62,7 +62,10 @@ def simulated():
 
 def measure(name, X, labels, ids):
     """The learner sees every bag's share, and is scored on the same rows' hidden labels."""
-    Z, y = (X - X.mean(axis=0)) / X.std(axis=0), pd.Series(labels * 1.0).groupby(ids).transform("mean")
+    Z, y = (
+        (X - X.mean(axis=0)) / X.std(axis=0),
+        pd.Series(labels * 1.0).groupby(ids).transform("mean"),
+    )
     model = LLPClassifier().fit(Z, y, bags=ids)
     full = LogisticRegression(C=1e7, solver="newton-cholesky").fit(Z, labels)
     naive = LogisticRegression(C=1e7, solver="newton-cholesky")
@@ -105,7 +108,10 @@ def franco(folder):
         ids = pd.read_parquet(path).iloc[:, 0].to_numpy()[train]
         y = pd.Series(labels[train] * 1.0).groupby(ids).transform("mean")
         predicted = LLPClassifier().fit(X[train], y, bags=ids).predict(X[test])
-        ours = {"accuracy": np.mean(predicted == labels[test]), "F1": f1_score(labels[test], predicted)}
+        ours = {
+            "accuracy": np.mean(predicted == labels[test]),
+            "F1": f1_score(labels[test], predicted),
+        }
         rows.append({"variant": path.stem.split("-")[1], **ours, **best[path.stem]})
     print("Our accuracy and F1, and each published method's accuracy at its best tuning")
     print(pd.DataFrame(rows).groupby("variant").mean().round(3).to_string())

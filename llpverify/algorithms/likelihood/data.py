@@ -93,9 +93,8 @@ class Counts:
     @cached_property
     def shares(self) -> Floats:
         """Each bag's share of positives, or the middle of its range."""
-        return (
-            (self.reading.totals.low + self.reading.totals.high) / 2 / self.reading.people.clip(1)
-        )
+        (_, _, low, high), people, _, _ = self.reading
+        return np.asarray((low + high) / 2 / people.clip(1))
 
     @property
     def is_balanced(self) -> bool:
@@ -163,7 +162,9 @@ class Counts:
         heads = totals.heads / np.repeat(people.clip(1), totals.sizes)
         means = standardised(self.features.bag_sums(heads, along=axes))
         places = np.unique(np.linspace(0, len(means) - 1, T.BUMPS).astype(int))
-        distances = cdist(means, means[np.argsort(means[:, -1])[places]], "sqeuclidean")
+        # An eigenvector's sign is arbitrary, and must not decide where the bumps stand.
+        first = means[:, -1] * np.copysign(1, share * means[:, -1] @ self.shares)
+        distances = cdist(means, means[np.argsort(first)[places]], "sqeuclidean")
         bumps = T.BUMP_WEIGHT * standardised(np.exp(-distances / (2 * T.BUMP_WIDTH**2)))
         # Means that differ only by the luck of the draw say nothing about the bag.
         reliability = 1 - 1 / max(self.unevenness, 1)

@@ -9,7 +9,7 @@ from scipy.special import entr, expit, ndtr
 from llpverify.algorithms.contract import Diagnosis, Status
 from llpverify.algorithms.likelihood import thresholds as T
 from llpverify.algorithms.likelihood.data import Counts
-from llpverify.algorithms.likelihood.model import Fit, squares
+from llpverify.algorithms.likelihood.model import ModelFit, squares
 from llpverify.algorithms.likelihood.plane import Plane
 from llpverify.algorithms.likelihood.selection import Choice
 from llpverify.problems.arrays import Floats
@@ -105,7 +105,7 @@ def _deviations(plane: Plane, rows: Floats) -> Floats:
     return np.asarray(np.sqrt((squares(spread) - along).clip(1e-300)))
 
 
-def _mistakes(fit: Fit) -> float:
+def _mistakes(fit: ModelFit) -> float:
     """A bound on the share of wrong labels, from how surely each left-out count is predicted.
 
     Mistakes cancel in a bag as in a random walk, so their number is the variance of the miss. None
@@ -136,7 +136,7 @@ def _beats_constant(plane: Plane, rows: Floats) -> bool:
     return bool(loss < entr(truth.mean()) + entr(1 - truth.mean()))
 
 
-def _lead(first: Fit, second: Fit) -> float:
+def _lead(first: ModelFit, second: ModelFit) -> float:
     """By how many standard errors the first fit explains the reports better, bag for bag.
 
     No bag counts for more than 3 nats, so a few wrong counts cannot decide the contest.
@@ -145,14 +145,14 @@ def _lead(first: Fit, second: Fit) -> float:
     return float(difference.sum() / np.sqrt(difference @ difference + 1))
 
 
-def _reversed(fit: Fit) -> Fit:
+def _reversed(fit: ModelFit) -> ModelFit:
     """The fit that counts each row under the other label."""
     sign = 1 if fit.scales.flips else -1  # Reversed limits already reverse the curve.
     parameters = np.append(sign * fit.weights, -fit.parameters[len(fit.weights) :])
-    return Fit(fit.data, parameters, fit.scales, sign * fit.margins)
+    return ModelFit(fit.data, parameters, fit.scales, sign * fit.margins)
 
 
-def _is_designed(fit: Fit) -> bool:
+def _is_designed(fit: ModelFit) -> bool:
     """Whether bag sums vary less, or more, than those of independent rows with the fit's labels.
 
     Equal proportions cannot tell the label from anything else that each bag holds a fixed share

@@ -208,10 +208,10 @@ def _square(x: Any) -> Floats:
     x.sum_duplicates()  # This sorts each row too.
     columns, lower = x.tocsc(), np.zeros((d, d))
     # With unsigned indices, Numba checks none for being negative.
-    indices = (
+    indices: Any = (
         each.astype(np.uint32) for each in (x.indptr, x.indices, columns.indptr, columns.indices)
     )
-    _add_products(*indices, x.data, columns.data, lower)
+    _add_products(x.data, columns.data, lower, *indices)
     return lower + np.tril(lower, -1).T
 
 
@@ -237,13 +237,13 @@ def _add_rows(rows: Floats, ends: Ints, values: Floats, sums: Floats) -> None:
 
 @compiled
 def _add_products(
+    by_row: Floats,
+    by_column: Floats,
+    lower: Floats,
     row_ends: Any,
     columns: Any,
     column_ends: Any,
     rows: Any,
-    by_row: Floats,
-    by_column: Floats,
-    lower: Floats,
 ) -> None:
     """One row of the result at a time, so that it stays in the cache."""
     seen = row_ends.copy()

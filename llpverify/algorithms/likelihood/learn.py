@@ -87,7 +87,7 @@ def infer(
         return _constant(bags, intercept)
     candidates: list[Counts | Labels]
     if _is_labelled(bags):
-        candidates = [Labels(features, heads, 1.0 * (bags.counts > 0)) for features in units]
+        candidates = [Labels(features, heads, np.sign(bags.counts)) for features in units]
     else:
         candidates = [Counts(features, each) for each in readings(bags) for features in units]
     report, laps = progress or (lambda done, total: None), count()

@@ -27,7 +27,7 @@ FLAT = 1e-8
 """The precision of the intercept: as good as none, yet the curvature stays invertible."""
 
 
-class Fit:
+class ModelFit:
     """Parameters and scales, set against data."""
 
     def __init__(
@@ -149,7 +149,11 @@ class Fit:
     @cached_property
     def root(self) -> Floats:
         """root @ root.T is the parameters' posterior covariance, by Laplace's approximation."""
-        factor = self.cholesky(self.precision(self.scales))
+        return self.root_under(self.scales)
+
+    def root_under(self, scales: Scales) -> Floats:
+        """The same under another prior."""
+        factor = self.cholesky(self.precision(scales))
         return np.asarray(lapack.dtrtri(factor, overwrite_c=True)[0])
 
     def objective(self, precision: Floats) -> float:

@@ -7,7 +7,7 @@ import numpy as np
 from llpverify.algorithms.likelihood import thresholds as T
 from llpverify.algorithms.likelihood.data import Counts, Labels
 from llpverify.algorithms.likelihood.features import Basis
-from llpverify.algorithms.likelihood.model import Fit
+from llpverify.algorithms.likelihood.model import ModelFit
 from llpverify.algorithms.likelihood.posterior import Gaussian, RowModel, given_totals
 from llpverify.algorithms.likelihood.prior import Scales
 from llpverify.algorithms.likelihood.solver import sampling_error, settle
@@ -29,7 +29,7 @@ class Plane(NamedTuple):
         return Gaussian(np.append(*basis.halfspace(self.weights)), np.vstack([normals, offsets]))
 
 
-def sharpened(fit: Fit) -> Fit:
+def sharpened(fit: ModelFit) -> ModelFit:
     """The fit with a better plane, if the labels seem to follow a plane exactly.
 
     The sign of that is a weaker prior predicting left-out bags better. A far weaker one then
@@ -49,10 +49,10 @@ def sharpened(fit: Fit) -> Fit:
     boldest = settle(bolder, scales._replace(weights=T.BOLDEST * scales.weights))
     factor = np.linalg.norm(bolder.weights) / np.linalg.norm(boldest.weights)
     parameters = np.append(factor * boldest.weights, boldest.parameters[len(weights) :])
-    return Fit(fit.data, parameters, bolder.scales)
+    return ModelFit(fit.data, parameters, bolder.scales)
 
 
-def classifier(fit: Fit, noisy: bool) -> tuple[Plane, RowModel]:
+def classifier(fit: ModelFit, noisy: bool) -> tuple[Plane, RowModel]:
     """The plane for rows whose bag is unknown, and the model for rows whose bag's total is known.
 
     Without bag effects the two planes are one.
@@ -61,7 +61,12 @@ def classifier(fit: Fit, noisy: bool) -> tuple[Plane, RowModel]:
     within = Plane(stretch * fit.weights, stretch * fit.root[: basis.width], basis)
     moderation = _moderation(within)
     effect = scales.effect + scales.context
-    rows = RowModel(within.in_features(), moderation, fit.limits, effect, scales.noise * noisy)
+    # The likeliest scale of the make-up's effect is a guess, and a group's rate hangs on it. So the
+    # draws take its mean under the prior, which is log-normal.
+    mean_context = scales.context * np.exp(2 * T.CONTEXT_WIDTH**2)
+    root = fit.root_under(scales._replace(context=mean_context)) if scales.effect else fit.root
+    wide = within._replace(root=stretch * root[: basis.width])
+    rows = RowModel(wide.in_features(), moderation, fit.limits, effect, scales.noise * noisy)
     if not isinstance(fit.data, Counts) or not (scales.effect or scales.within) or scales.flips:
         return within, rows
     log_odds = fit.log_odds(moderation * stretch * fit.margins)
@@ -80,7 +85,7 @@ def _moderation(plane: Plane) -> float:
     return float((1 + np.pi / 8 * min(variance, 1)) ** -0.5)
 
 
-def _refitted(fit: Fit, data: Counts, chances: Floats, root: Floats) -> Plane:
+def _refitted(fit: ModelFit, data: Counts, chances: Floats, root: Floats) -> Plane:
     """Logistic regression on each row's chance given its bag's total.
 
     Its covariance has three parts: that of a supervised fit, that from the labels which the totals
@@ -90,7 +95,9 @@ def _refitted(fit: Fit, data: Counts, chances: Floats, root: Floats) -> Plane:
     # A sampled row counts once, and not for all the people whom it stands for.
     seen = heads / np.repeat(1 + sampling * people, sizes)
     features, scales = fit.features, Scales(*fit.scales[:3])
-    refit = settle(Fit(Labels(features.alone(), seen, chances), fit.weights, scales, fit.margins))
+    refit = settle(
+        ModelFit(Labels(features.alone(), seen, chances), fit.weights, scales, fit.margins)
+    )
 
     # The covariance of Σ label · row given the totals, by Hájek's approximation.
     spread = seen * chances * (1 - chances)
@@ -105,4 +112,4 @@ def _refitted(fit: Fit, data: Counts, chances: Floats, root: Floats) -> Plane:
     response = supervised @ labels
     carried = response @ root
     covariance = supervised + response @ supervised + carried @ carried.T
-    return Plane(refit.weights, np.linalg.cholesky(covariance), fit.basis)
+    return Plane(refit.weights, np.asarray(np.linalg.cholesky(covariance)), fit.basis)

@@ -10,7 +10,7 @@ from llpverify.algorithms.likelihood import thresholds as T
 from llpverify.algorithms.likelihood.counts import Totals
 from llpverify.algorithms.likelihood.data import Counts, Labels
 from llpverify.algorithms.likelihood.features import Basis, Features
-from llpverify.algorithms.likelihood.model import Fit
+from llpverify.algorithms.likelihood.model import ModelFit
 from llpverify.algorithms.likelihood.prior import Scales
 from llpverify.algorithms.likelihood.solver import is_settled, settle, step
 from llpverify.algorithms.likelihood.starts import Starts
@@ -19,22 +19,22 @@ from llpverify.algorithms.likelihood.starts import Starts
 class Choice(NamedTuple):
     """The best fit, and what it is judged against."""
 
-    best: Fit
-    rivals: list[Fit]  # Those that explain the reports about as well.
-    chance: Fit  # The best fit that ignores the features.
+    best: ModelFit
+    rivals: list[ModelFit]  # Those that explain the reports about as well.
+    chance: ModelFit  # The best fit that ignores the features.
     score: float  # The log-probability by which choices on other readings of the data compare.
     signal: float  # The log Bayes factor of ``best`` against ``chance``.
 
 
 def choose(data: Counts | Labels, noisy: bool, on_lap: Callable[[], None]) -> Choice:
     if isinstance(data, Labels):  # The objective is convex, so one start is enough.
-        best = settle(Fit(data, logit(data.rate) * data.features.basis.level, Scales(1.0)))
+        best = settle(ModelFit(data, logit(data.rate) * data.features.basis.level, Scales(1.0)))
         blind = Labels(_no_features(len(data.heads)), data.heads, data.shares)
-        chance = settle(Fit(blind, logit([data.rate]), Scales(1.0)))
+        chance = settle(ModelFit(blind, logit([data.rate]), Scales(1.0)))
         return Choice(best, [], chance, best.evidence, best.evidence - chance.evidence)
     binomial, chance = _blind_fits(data, noisy)
 
-    def score(fit: Fit) -> float:
+    def score(fit: ModelFit) -> float:
         return fit.evidence + _log_odds(fit, data, chance.evidence - binomial.evidence)
 
     starts = Starts(data, chance, noisy)
@@ -45,16 +45,16 @@ def choose(data: Counts | Labels, noisy: bool, on_lap: Callable[[], None]) -> Ch
     return Choice(best, rivals, chance, top + data.reading.jacobian, top - chance.evidence)
 
 
-def _log_odds(fit: Fit, data: Counts, by_label: float) -> float:
+def _log_odds(fit: ModelFit, data: Counts, by_label: float) -> float:
     """The log of the prior odds of a fit's explanation."""
     scales, (_, people, sampling, _) = fit.scales, data.reading
     # With equal shares the rivals of flips fit no better, and so place the plane by luck.
     odds = -T.FAULT_PRICE * bool(scales.wild or scales.flips) * (not data.has_one_share)
     if scales.flips and (np.mean(fit.margins > 0) - 0.5) * (data.rate - 0.5) < 0:
         odds -= T.FAULT_PRICE  # Flips seldom turn the minority into the majority.
+    odds -= T.SAMPLE_PRICE * any(scales.parts) * float(np.sum(1 - 1 / (1 + sampling * people)))
     if scales.effect:
-        unseen = float(np.sum(1 - 1 / (1 + sampling * people)))
-        return odds - T.EFFECT_PRICE * data.is_exchangeable - T.SAMPLE_PRICE * unseen
+        return odds - T.EFFECT_PRICE * data.is_exchangeable
     if not data.is_exchangeable:
         # Natural groups nearly always have effects, and it takes many to show that they do not.
         return odds - T.GROUP_PRICE * min(T.FEW_BAGS * len(fit.weights) / len(people), 1)
@@ -64,12 +64,12 @@ def _log_odds(fit: Fit, data: Counts, by_label: float) -> float:
 
 
 def _race(
-    starts: Iterable[Fit], score: Callable[[Fit], float], on_lap: Callable[[], None]
-) -> list[Fit]:
+    starts: Iterable[ModelFit], score: Callable[[ModelFit], float], on_lap: Callable[[], None]
+) -> list[ModelFit]:
     """The fits that come near the best one, which is first. Only those that may win go on."""
     fits, bar = list(starts), -np.inf
 
-    def may_win(fit: Fit) -> bool:
+    def may_win(fit: ModelFit) -> bool:
         return not is_settled(fit) and (fit.steps < 2 or score(fit) + T.PATIENCE * fit.pace >= bar)
 
     for _ in range(T.MOST_STEPS):
@@ -86,23 +86,23 @@ def _race(
     return fits
 
 
-def _alike(first: Fit, second: Fit) -> bool:
+def _alike(first: ModelFit, second: ModelFit) -> bool:
     """Whether two fits have the same explanation, and nearly the same plane."""
     a, b = first.weights, second.weights
     is_parallel = bool(a @ b >= 0.99 * np.sqrt((a @ a) * (b @ b)))
     return is_parallel and first.scales.parts == second.scales.parts
 
 
-def _blind_fits(data: Counts, noisy: bool) -> tuple[Fit, Fit]:
+def _blind_fits(data: Counts, noisy: bool) -> tuple[ModelFit, ModelFit]:
     """The fits that ignore the features: with binomial counts, and the best with any spread."""
     reading, features = data.reading, _no_features(len(data.shares))
     totals = Totals(features.sizes, reading.people.astype(np.int64), *reading.totals[2:])
     blind = Counts(features, reading._replace(totals=totals))
-    binomial = settle(Fit(blind, logit([data.rate]), Scales(1.0, noise=float(noisy))))
+    binomial = settle(ModelFit(blind, logit([data.rate]), Scales(1.0, noise=float(noisy))))
     if binomial.dispersion < 0:
         return binomial, binomial
     scales = binomial.scales._replace(effect=T.USUAL_EFFECT**2, context=T.USUAL_EFFECT**2)
-    spread = settle(Fit(blind, binomial.parameters, scales))
+    spread = settle(ModelFit(blind, binomial.parameters, scales))
     return binomial, max(binomial, spread, key=lambda fit: fit.evidence)
 
 

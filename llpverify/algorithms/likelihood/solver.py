@@ -6,12 +6,12 @@ from scipy.special import expit
 
 from llpverify.algorithms.likelihood import thresholds as T
 from llpverify.algorithms.likelihood.data import Counts
-from llpverify.algorithms.likelihood.model import Fit, squares
+from llpverify.algorithms.likelihood.model import ModelFit, squares
 from llpverify.algorithms.likelihood.prior import Scales, better_effect_scales, better_weight_scale
 from llpverify.problems.arrays import Floats
 
 
-def settle(fit: Fit, scales: Scales | None = None) -> Fit:
+def settle(fit: ModelFit, scales: Scales | None = None) -> ModelFit:
     """Step until the evidence stops changing."""
     for _ in range(T.MOST_STEPS):
         fit = step(fit, scales)
@@ -20,25 +20,27 @@ def settle(fit: Fit, scales: Scales | None = None) -> Fit:
     return fit
 
 
-def is_settled(fit: Fit) -> bool:
+def is_settled(fit: ModelFit) -> bool:
     return bool(fit.pace < T.SETTLED * len(fit.parameters))
 
 
-def step(fit: Fit, scales: Scales | None = None) -> Fit:
+def step(fit: ModelFit, scales: Scales | None = None) -> ModelFit:
     """Update the scales, unless they are given, and then the parameters.
 
     As the fit improves its prior weakens, so the plane sharpens no faster than it is located.
     """
     data, scales = fit.data, scales or _better_scales(fit)
     is_same = scales.of_likelihood == fit.scales.of_likelihood
-    start = fit if is_same else Fit(data, fit.parameters, scales, fit.margins)
+    start = fit if is_same else ModelFit(data, fit.parameters, scales, fit.margins)
     precision = fit.precision(scales)
     gradient = start.gradient() - precision * fit.parameters
     direction = lapack.dpotrs(fit.cholesky(precision), gradient)[0]
     slope, before = float(gradient @ direction), start.objective(precision)
     change, length = fit.features.times(direction[: fit.basis.width]), 1.0
     for _ in range(40):
-        new = Fit(data, fit.parameters + length * direction, scales, fit.margins + length * change)
+        new = ModelFit(
+            data, fit.parameters + length * direction, scales, fit.margins + length * change
+        )
         new = levelled(new, lack=before + 0.2 * length * slope - new.objective(precision))
         gain = new.objective(precision) - before
         if gain >= 0.2 * length * slope or length * slope < T.SETTLED:
@@ -49,7 +51,7 @@ def step(fit: Fit, scales: Scales | None = None) -> Fit:
     return new
 
 
-def levelled(fit: Fit, lack: float) -> Fit:
+def levelled(fit: ModelFit, lack: float) -> ModelFit:
     """Raise or lower all log-odds, if that makes up a good part of ``lack`` nats.
 
     Large bags fix the mean count so tightly that the good weights lie in a narrow, curved valley.
@@ -69,7 +71,7 @@ def levelled(fit: Fit, lack: float) -> Fit:
     if not lack * curvature < slope**2 < 4 * curvature**2:
         return fit
     move, precision = slope / curvature, fit.precision(fit.scales)
-    moved = Fit(
+    moved = ModelFit(
         fit.data,
         fit.parameters + move * level,
         fit.scales,
@@ -78,7 +80,7 @@ def levelled(fit: Fit, lack: float) -> Fit:
     return max(fit, moved, key=lambda each: each.objective(precision))
 
 
-def sampling_error(fit: Fit) -> tuple[float, float]:
+def sampling_error(fit: ModelFit) -> tuple[float, float]:
     """For sampled rows: the variance that one row gives the log-odds of a share, and a reliability.
 
     Reliability is the share of the variance of the bags' mean margins that is not sampling error.
@@ -102,7 +104,7 @@ def sampling_error(fit: Fit) -> tuple[float, float]:
     return float(within), float(max(reliability, 0.5))
 
 
-def _better_scales(fit: Fit) -> Scales:
+def _better_scales(fit: ModelFit) -> Scales:
     scales, basis, terms = fit.scales, fit.basis, fit.terms
     precision = fit.precision(scales)
     measured = (1 - precision * squares(fit.root)).clip(1e-12)

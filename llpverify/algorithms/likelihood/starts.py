@@ -12,7 +12,7 @@ from scipy.special import expit, logit
 
 from llpverify.algorithms.likelihood import thresholds as T
 from llpverify.algorithms.likelihood.data import Counts
-from llpverify.algorithms.likelihood.model import Fit
+from llpverify.algorithms.likelihood.model import ModelFit
 from llpverify.algorithms.likelihood.prior import Scales
 from llpverify.algorithms.likelihood.solver import levelled
 from llpverify.problems.arrays import Floats
@@ -21,12 +21,12 @@ from llpverify.problems.arrays import Floats
 class Starts:
     """If the totals are known to be ``noisy``, every explanation has noise."""
 
-    def __init__(self, data: Counts, chance: Fit, noisy: bool) -> None:
+    def __init__(self, data: Counts, chance: ModelFit, noisy: bool) -> None:
         self.data, self.basis, self.noisy = data, data.features.basis, noisy
         self.effect = max(chance.scales.effect / 2, T.USUAL_EFFECT**2 / 4)
         self.spectral = _spectral(data)
 
-    def first(self) -> list[Fit]:
+    def first(self) -> list[ModelFit]:
         """The spectral directions and the mean in both signs, and the regression on bag sums."""
         data, basis = self.data, self.basis
         # The mean is Algorithm 3's direction, which is right for any centred Gaussian.
@@ -44,7 +44,7 @@ class Starts:
                 fits.append(self._with_effects(near_zero, 1.0))
         return fits
 
-    def against(self, best: Fit) -> Iterator[Fit]:
+    def against(self, best: ModelFit) -> Iterator[ModelFit]:
         """The opposite sign and each other explanation, where they could beat ``best``."""
         data, normal = self.data, best.weights[: self.basis.rank]
         scale = max(float(np.linalg.norm(normal)), 1.0)
@@ -66,10 +66,10 @@ class Starts:
         if not (is_plausible or best.scales.effect):
             yield self._with_effects(best.weights, scale)
         if not is_plausible or best.scales.effect:
-            yield Fit(data, weights, Scales(sharper**2, noise=self._noise(weights), wild=0.01))
+            yield ModelFit(data, weights, Scales(sharper**2, noise=self._noise(weights), wild=0.01))
         yield self._with_flips(weights, sharper)
 
-    def _equal_flips(self, direction: Floats) -> Iterator[Fit]:
+    def _equal_flips(self, direction: Floats) -> Iterator[ModelFit]:
         """Equal shares say little of the sign, so most rows go to the side of most counts."""
         data, scale = self.data, 2 * T.START_SCALE
         if self.basis.intercept:
@@ -81,19 +81,19 @@ class Starts:
             agrees = (np.mean(data.features.times(weights) > 0) > 0.5) == (data.rate > 0.5)
             yield self._with_flips(weights if agrees else -weights, scale)
 
-    def _plain(self, weights: Floats, scale: float = T.START_SCALE) -> Fit:
+    def _plain(self, weights: Floats, scale: float = T.START_SCALE) -> ModelFit:
         usual = T.EQUAL_SHARES_SCALE**2 if self.data.has_one_share else 1.0
         scales = Scales(scale**2, usual, noise=self._noise(weights) if self.noisy else 0.0)
-        return levelled(Fit(self.data, weights, scales), lack=len(self.data.shares) / 10)
+        return levelled(ModelFit(self.data, weights, scales), lack=len(self.data.shares) / 10)
 
-    def _with_effects(self, weights: Floats, scale: float) -> Fit:
+    def _with_effects(self, weights: Floats, scale: float) -> ModelFit:
         rank, effect = self.basis.rank, self.effect
         usual = T.GROUP_SCALE**2 * min(rank / T.FEW_FEATURES, 1) ** 0.5
         usual *= max(rank / len(self.data.shares), 1) ** T.WIDE_POWER
         scales = Scales(scale**2, usual, effect=effect, context=effect, noise=float(self.noisy))
-        return Fit(self.data, np.append(weights, np.zeros(self.data.make_up.shape[1])), scales)
+        return ModelFit(self.data, np.append(weights, np.zeros(self.data.make_up.shape[1])), scales)
 
-    def _with_flips(self, weights: Floats, scale: float) -> Fit:
+    def _with_flips(self, weights: Floats, scale: float) -> ModelFit:
         """The limits start at 70% of the widest gap that gives the known rate.
 
         The usual scale is that of a sharp plane, since a soft one only imitates the plain model.
@@ -103,7 +103,7 @@ class Starts:
         gap = 0.7 * min(rate / clean, (1 - rate) / (1 - clean))
         limits = logit(rate + gap * np.array([-clean, 1 - clean]))
         scales = Scales(scale**2, vague, noise=float(self.noisy), flips=vague)
-        return Fit(self.data, np.append(weights, limits), scales)
+        return ModelFit(self.data, np.append(weights, limits), scales)
 
     def _noise(self, weights: Floats) -> float:
         """About the squared miss of a typical count."""

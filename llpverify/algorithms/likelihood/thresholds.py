@@ -73,8 +73,8 @@ EFFECT_PRICE = 1.0
 """Of having effects, for bags that are alike in make-up."""
 
 SAMPLE_PRICE = 0.15
-"""Of having effects, for each bag whose rows are a sample. A sample's mean tells the share better
-than its rows do, which effects turn into 0.1 nats a bag, and into slopes half as steep."""
+"""Of effects, noise or flips, for each bag whose rows are a sample. A sample's mean tells the share
+better than its rows do. Effects turn that into 0.1 nats a bag, and into slopes half as steep."""
 
 UNEVEN = 4.0
 """The standard errors by which bags must differ in make-up to count as natural groups."""

@@ -6,9 +6,11 @@ from scipy.special import expit
 from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
 
+from llpverify import reference
 from llpverify.algorithms.likelihood import learn_likelihood
 from llpverify.problems import (
     Bags,
+    Halfspace,
     Problem,
     fixed_count_bags,
     flipped_bags,
@@ -136,12 +138,13 @@ def test_discrete_features_with_a_gap_between_the_classes(rule):
 
 
 def test_digits_come_close_to_full_labels():
+    """One draw of the bags moves the accuracy by about 0.006, so this takes the mean of five."""
     rows, digits = load_digits(return_X_y=True)
     rows, labels = rows / 16, digits > 4
-    order = np.random.default_rng(0).permutation(len(rows))[:1792]
-    halfspace = learn(counted(rows[order], labels[order], np.full(224, 8))).halfspace
+    orders = [np.random.default_rng(seed).permutation(len(rows))[:1792] for seed in range(5)]
+    planes = [learn(counted(rows[o], labels[o], np.full(224, 8))).halfspace for o in orders]
     full = LogisticRegression(max_iter=1000).fit(rows, labels).score(rows, labels)
-    assert np.mean(halfspace.labels(rows) == labels) > full - 0.015
+    assert np.mean([plane.labels(rows) == labels for plane in planes]) > full - 0.015
 
 
 @pytest.mark.parametrize("fit_intercept", [False, True])
@@ -161,3 +164,40 @@ def test_counts_that_miss_a_fifth_of_the_positives_do_not_move_the_plane():
     halfspace, diagnosis = learn(Bags.from_array(sample.rows, rng.binomial(sample.counts, 0.8)))
     assert diagnosis.status == "determined"
     assert exact_error(problem, halfspace) < 0.02
+
+
+@pytest.mark.parametrize(("m", "q"), [(150, 50), (200, 50), (300, 400)])
+def test_missed_positives_are_allowed_for_in_natural_groups_of_any_size(m, q):
+    """A plain logistic curve errs on about 12% of the rows here."""
+    bags, truth = natural([q] * m)
+    seen = truth & (np.random.default_rng(1).random(m * q) > 0.2)
+    assert error(counted(bags.rows, seen, bags.sizes), truth) < 0.04
+
+
+def test_a_quarter_of_the_labels_flipped_leave_it_ahead_of_algorithm_2():
+    errors = []
+    for seed, (q, k) in enumerate([(2, 1), (3, 1), (10, 8)] * 3):
+        rng = np.random.default_rng(seed)
+        problem = random_problem("centred", 5, rng)
+        rows = flipped_bags(problem, 2000, q, k, 0.25, rng).rows
+        ours = learn(Bags.from_array(rows, k), fit_intercept=False).halfspace
+        planes = ours, Halfspace(reference.learn_centered(rows, k, rng))
+        errors.append([exact_error(problem, each, up_to_flip=2 * k == q) for each in planes])
+    ours, theirs = np.mean(errors, axis=0)
+    assert ours < theirs
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+def test_separable_rows_get_the_plane_of_an_unpenalised_fit_to_all_labels():
+    """Without the last sharpening the ratio is about 1.4, and its standard error is 0.06."""
+    ratios = []
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        problem = random_problem("general", 10, rng, offset=True)
+        sample = fixed_count_bags(problem, 1000, 10, 8, rng)
+        bags = Bags.from_array(sample.rows, 8)
+        full = LogisticRegression(C=1e7, solver="newton-cholesky", tol=1e-8)
+        full.fit(bags.rows, sample.labels.ravel())
+        planes = learn(bags).halfspace, Halfspace(full.coef_[0], full.intercept_[0])
+        ratios.append(np.divide(*(exact_error(problem, each) for each in planes)))
+    assert np.exp(np.log(ratios).mean()) < 1.2

@@ -52,36 +52,38 @@ def exact_likelihood(q: int, k: int, centre: float, width: float) -> Checks:
     examples=1,
 )
 def as_good_as_labels(trial: Trial, q: int, k: int, d: int) -> Checks:
-    """From counts alone, the learner's error falls as 1/(mq), like that from every row's label.
+    """From the counts of m = 120 bags, the learner's mean error is at most 2(d + 1)/(mq).
 
-    The paper's algorithms reach 1/√m. The constant is ours; with all labels it is about 1/2. Each
-    run has 120 bags from a new general Gaussian, and balanced bags are scored up to a flip.
+    That is the order of the error from every row's label, where the constant is about 1/2. Each run
+    has a new general Gaussian, and balanced bags are scored up to a flip.
     """
     m, scaled = 120, []
-    for _ in range(trial.size(24)):
+    for _ in range(trial.size(32)):
         problem = random_problem("general", d, trial.rng, offset=True)
         bags = Bags.from_array(fixed_count_bags(problem, m, q, k, trial.rng).rows, k)
         halfspace = _learn(bags, trial.rng).halfspace
         error = exact_error(problem, halfspace, up_to_flip=2 * k == q)
         scaled.append(error * m * q / (d + 1))
-    yield at_most("error · mq/(d + 1)", mean_of(scaled), 2, resolution=0.5)
+    yield at_most("error · mq/(d + 1)", mean_of(scaled), 2, resolution=0.1)
 
 
 @claim(
     "learner-knows-noise",
     "Beyond the paper",
-    formula=r"\Pr[\text{confident} \mid \text{no signal}] \le 0.4",
+    formula=r"\Pr[\text{confident} \mid \text{no signal}] \le 0.01",
     over=parameters(bag_types(6)),
     examples=1,
 )
 def no_confidence_in_noise(trial: Trial, q: int, k: int) -> Checks:
-    """Where the counts have nothing to do with the rows, the learner says "undetermined".
+    """Where the counts have nothing to do with the rows, the learner is seldom confident.
 
-    The bound is what a quick run can confirm; docs/learner.md measures a far lower rate.
+    Each run has 40 bags of pure noise. A rate is resolved to 0.1 at the quick level and to 0.03 at
+    the full level, and docs/learner.md measures it more finely.
     """
-    noise = (trial.rng.standard_normal((40, q, 2)) for _ in range(trial.size(32)))
+    noise = (trial.rng.standard_normal((40, q, 2)) for _ in range(trial.size(56, full=220)))
     statuses = [_learn(Bags.from_array(rows, k), trial.rng).diagnosis.status for rows in noise]
-    yield at_most("confident runs", rate_of([each != "undetermined" for each in statuses]), 0.4)
+    confident = rate_of([each != "undetermined" for each in statuses])
+    yield at_most("confident runs", confident, 0.01, scale=1, resolution=0.1)
 
 
 @claim(

@@ -1,0 +1,201 @@
+"""`LLPClassifier` on groups with effects, on totals as they are published, and its intervals."""
+
+import tracemalloc
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from scipy import sparse
+from scipy.special import expit
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
+
+from llpverify import LLPClassifier
+
+pytestmark = [
+    pytest.mark.filterwarnings("error"),
+    pytest.mark.filterwarnings("ignore::llpverify.estimators.base.UndeterminedWarning"),
+]
+WEIGHTS = np.array([1.0, -0.5, 0.5, 0.0])
+
+
+def groups(m=300, q=30, offset=-2.0, between=0.5, context=0.0, effect=0.0, seed=0):
+    """Rows in no order. ``context`` is the bags' effect as a multiple of their rows' own."""
+    rng = np.random.default_rng(seed)
+    ids, means = rng.permutation(m * q) // q, between * rng.standard_normal((m, 4))
+    X = means[ids] + rng.standard_normal((m * q, 4))
+    effects = context * means @ WEIGHTS + effect * rng.standard_normal(m)
+    labels = rng.random(m * q) < expit(X @ WEIGHTS + offset + effects[ids])
+    counts = np.bincount(ids, labels)[ids]
+    return SimpleNamespace(X=X, labels=labels, ids=ids, counts=counts, y=counts / q)
+
+
+def test_a_bag_effect_that_goes_with_the_make_up_is_not_given_to_the_rows():
+    """The shares rise four times as steeply as the rows' chances, which a plain model copies."""
+    data = groups(60, 300, offset=0, between=0.15, context=3, effect=0.2)
+    chances = LLPClassifier().fit(data.X, data.y, data.ids).predict_proba(data.X)[:, 1]
+    assert chances.mean() == pytest.approx(data.labels.mean(), abs=1e-4)
+    assert log_loss(data.labels, chances) < log_loss(data.labels, 0 * chances + chances.mean())
+
+
+def test_intervals_cover_about_as_often_as_they_say():
+    """160 intervals give a standard error of 0.017 at 95%, and of 0.04 at 50%."""
+    inside = []
+    for seed in range(40):
+        data = groups(200, 5, offset=0, between=0, seed=seed)
+        model = LLPClassifier().fit(data.X, data.y, data.ids)
+        inside.append(
+            [np.prod(model.coef_interval(p).T - WEIGHTS, axis=0) < 0 for p in (0.95, 0.5)]
+        )
+    wide, narrow = np.mean(inside, axis=(0, 2))
+    assert wide > 0.95 - 3 * 0.017
+    assert narrow == pytest.approx(0.5, abs=3 * 0.04)
+    quantiles = np.quantile(model.coef_draws_, [0.025, 0.975], axis=0).T
+    assert quantiles == pytest.approx(model.coef_interval(), abs=0.05)
+    with pytest.raises(ValueError, match="between 0 and 1"):
+        model.coef_interval(95)
+
+
+@pytest.mark.parametrize("sharp", [False, True])
+def test_the_posterior_meets_each_count_even_where_the_model_disagrees(sharp):
+    data = groups(100, 5, offset=0, effect=0.5)
+    y = np.bincount(data.ids, data.X[:, 0] > 0)[data.ids] / 5 if sharp else data.y
+    model = LLPClassifier().fit(data.X, y, data.ids)
+    shares = np.resize([0, 1, 0.4, 0.47, 0.05], 100)
+    chances = model.posterior(data.X, shares[data.ids], bags=data.ids)
+    assert np.bincount(data.ids, chances) == pytest.approx(5 * shares, abs=1e-4)
+    is_fixed = shares[data.ids] % 1 == 0
+    assert (chances[is_fixed] == shares[data.ids][is_fixed]).all()
+    assert ((chances >= 0) & (chances <= 1)).all()
+    for draw in model.posterior_draws(data.X, shares[data.ids], data.ids, draws=3):
+        assert np.bincount(data.ids, draw) == pytest.approx(5 * shares, abs=1e-4)
+
+
+def test_the_posterior_is_closer_to_the_labels_than_the_prediction():
+    data = groups(300, 3, offset=0)
+    model = LLPClassifier().fit(data.X, data.y, data.ids)
+    given, alone = model.posterior(data.X, data.y, data.ids), model.predict_proba(data.X)
+    assert log_loss(data.labels, given) < 0.7 * log_loss(data.labels, alone)
+
+
+def test_the_seed_changes_neither_the_fit_nor_its_status():
+    data = groups(20, 30, effect=0.5)
+    first, second = (LLPClassifier(random_state=s).fit(data.X, data.y, data.ids) for s in (0, 1))
+    assert first.diagnosis_ == second.diagnosis_
+    assert np.array_equal(first.coef_interval(), second.coef_interval())
+
+
+def test_head_counts_give_the_fit_of_the_rows_spelled_out():
+    data = groups(100, 40, offset=0, effect=0.3)
+    X = (data.X[:, :2] > 0) * 1.0
+    cells, first, heads = np.unique(
+        np.c_[data.ids, X], axis=0, return_index=True, return_counts=True
+    )
+    packed = LLPClassifier().fit(cells[:, 1:], data.y[first], cells[:, 0], sample_weight=heads)
+    spelled = LLPClassifier().fit(X, data.y, data.ids)
+    # The solver stops within a tenth of a standard error, which is about 0.3 here.
+    assert packed.coef_interval() == pytest.approx(spelled.coef_interval(), abs=0.03)
+
+
+def test_a_billion_people_cost_by_the_line():
+    rng, ids = np.random.default_rng(0), np.repeat(np.arange(100), 2)
+    X, heads = np.tile([[0.0], [1.0]], (100, 1)), rng.uniform(1e6, 1e7, 200)
+    y = np.bincount(ids, rng.binomial(heads.astype(int), 0.4 + 0.3 * X[:, 0])) / np.bincount(
+        ids, heads
+    )
+    model = LLPClassifier().fit(X, y[ids], ids, sample_weight=heads)
+    assert model.predict_proba([[0], [1]])[:, 1] == pytest.approx([0.4, 0.7], abs=1e-3)
+
+
+def test_one_line_an_area_is_not_rounded_to_labels():
+    rng = np.random.default_rng(0)
+    X = rng.beta(1, 2, (300, 1))
+    y = rng.binomial(800, 0.4 + 0.3 * X[:, 0]) / 800
+    chances = LLPClassifier().fit(X, y, np.arange(300)).predict_proba([[0], [1]])[:, 1]
+    assert chances == pytest.approx([0.4, 0.7], abs=0.02)
+
+
+@pytest.mark.parametrize("effect", [0, 1])
+@pytest.mark.parametrize("size", [None, 500])
+def test_sampled_rows_keep_a_rare_rate(size, effect):
+    data = groups(400, 500, offset=-4.6, between=0.7, effect=effect)
+    seen = np.argsort(data.ids, kind="stable").reshape(400, 500)[:, :20].ravel()
+    sizes = size and np.full(len(seen), size)
+    model = LLPClassifier().fit(data.X[seen], data.y[seen], data.ids[seen], bag_size=sizes)
+    assert model.predict_proba(data.X[seen])[:, 1].mean() == pytest.approx(
+        data.labels.mean(), rel=1e-3
+    )
+    if not effect:  # The samples' means are noisy, which leaves the slopes about a tenth too flat.
+        assert model.coef_[0] == pytest.approx(WEIGHTS, abs=0.2)
+
+
+@pytest.mark.parametrize("report", ["under 5", "tens", "masked", "at least one", "noisy"])
+def test_totals_as_they_are_published(report):
+    data, q = (groups(3000, 5, offset=-3), 5) if report == "at least one" else (groups(), 30)
+    k, is_masked = data.counts, data.ids % 4 == 0
+    low, high = {
+        "under 5": (np.where(k < 5, 0, k), np.maximum(k, 4)),
+        "tens": (k // 10 * 10, np.minimum(k // 10 * 10 + 9, q)),
+        "masked": (np.where(is_masked, 0, k), np.where(is_masked, q, k)),
+        "at least one": (k.clip(0, 1), q * k.clip(0, 1)),
+        "noisy": (k + np.random.default_rng(1).laplace(0, 1.5, 3000).round()[data.ids],) * 2,
+    }[report]
+    model = LLPClassifier(noisy_totals=report == "noisy")
+    model.fit(data.X, low / q, data.ids, y_upper=high / q)
+    lowest, highest = model.coef_interval(0.999).T
+    assert ((lowest < WEIGHTS) & (highest > WEIGHTS) & (highest - lowest < 1.2)).all()
+    assert model.predict_proba(data.X)[:, 1].mean() == pytest.approx(data.labels.mean(), rel=0.1)
+    if report != "noisy":
+        sums = np.bincount(data.ids, model.posterior(data.X, low / q, data.ids, y_upper=high / q))
+        assert ((low - 0.01 < sums[data.ids]) & (sums[data.ids] < high + 0.01)).all()
+
+
+def test_probabilities_are_those_of_the_label_as_it_is_counted():
+    data = groups(400, 20)
+    truth = data.X @ WEIGHTS > 0
+    seen = truth & (np.random.default_rng(1).random(len(truth)) > 0.2)
+    model = LLPClassifier().fit(data.X, np.bincount(data.ids, seen)[data.ids] / 20, data.ids)
+    assert model.chance_limits_ == pytest.approx([0, 0.8], abs=0.03)
+    assert model.predict_proba(data.X)[:, 1].mean() == pytest.approx(seen.mean(), abs=0.005)
+    assert np.mean(model.predict(data.X) != truth) < 0.02
+
+
+def test_labelled_rows_give_the_intervals_of_logistic_regression():
+    data = groups(100, 30, offset=0)
+    model, full = LLPClassifier().fit(data.X, data.labels), LogisticRegression(C=1e7)
+    spread = full.fit(data.X, data.labels).predict_proba(data.X).prod(axis=1)
+    Z = np.c_[data.X, np.ones(3000)]
+    errors = np.sqrt(np.linalg.inv(Z.T * spread @ Z).diagonal()[:4])
+    assert model.coef_interval() == pytest.approx(
+        full.coef_.T + 1.96 * np.c_[-errors, errors], abs=0.015
+    )
+
+
+def test_sparse_rows_stay_sparse():
+    rng, n = np.random.default_rng(0), 100_000
+    X = sparse.csr_array((np.ones(n), rng.integers(200, size=n), np.arange(n + 1)))
+    log_odds, ids = X @ rng.normal(0, 1.5, 200), np.arange(n) // 10
+    y = np.bincount(ids, rng.random(n) < expit(log_odds))[ids] / 10
+    LLPClassifier().fit(X[:1000], y[:1000], ids[:1000])  # Compiling is no part of the peak.
+    tracemalloc.start()
+    model = LLPClassifier().fit(X, y, ids)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 8 * n * 200 / 3
+    assert np.corrcoef(model.decision_function(X), log_odds)[0, 1] > 0.95
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"sample_weight": [1, 1, -1, 1]}, "none may be negative"),
+        ({"sample_weight": [1, 1]}, "one number a row"),
+        ({"sample_weight": [1e12] * 4}, "past the limit"),
+        ({"bag_size": [9, 9, 1, 1]}, "bag 'b' has bag_size 1, but its rows stand for 2"),
+        ({"bag_size": [9, 8, 9, 9]}, "bag 'a' has rows that disagree about its size"),
+        ({"y_upper": [0.2] * 4}, "bag 'a' has y_upper below y .so do 1 more: 'b'"),
+    ],
+)
+def test_bad_reports_name_their_cause(options, message):
+    with pytest.raises(ValueError, match=message):
+        LLPClassifier().fit(np.arange(4.0)[:, None], [0.5] * 4, list("aabb"), **options)
