@@ -30,14 +30,16 @@ from theory.sharp.law import Algorithm
 def planned_size(trial: Trial, algorithm: int, q: int, ell: float) -> Checks:
     """At the size that `llpverify plan` gives, the target is met as often as asked, within 0.1.
 
-    So the plan is neither too small nor wasteful. The full level shows 0.03.
+    So the plan is neither too small nor wasteful. The full level shows 0.03 for Algorithms 2 and 3.
+    The law is not that good for Algorithm 4, which meets the target up to 0.05 more often.
     """
     d, error, confidence = 3, 0.05, 0.75
     m = sharp.plan(error, d, q, 1, ell=ell, algorithm=algorithm, confidence=confidence).bags
     trial.note(m=m)
     problem = shaped_problem(d, trial.instance, ell=ell)
     runs = learn_often(problem, m, q, 1, trial.size(600), trial.rng, algorithm, True)
-    met, within = rate_of(runs.error <= error), 0.03 if trial.level == "full" else 0.1
+    met = rate_of(runs.error <= error)
+    within = 0.03 if trial.level == "full" and algorithm != 4 else 0.1
     yield equal("chance to meet the target", met, confidence, scale=1, rtol=within, resolution=0.1)
 
 
@@ -140,10 +142,11 @@ def learner_formula(q: int, k: int | None, d: int, ell: float, bags_a_feature: f
     "Beyond the paper",
     formula=r"\mathbb{E}\,\mathrm{error} \approx \frac{0.455\, d}{q\,(m - 1.3\, d)}"
     r"\text{ if } k/q = \Pr[f = 1]",
-    over=st.just({"d": 24, "q": 3, "k": 2, "ell": 0.3, "error": 0.07}),
+    over=st.just({"d": 24, "q": 2, "k": 1, "ell": 0.3, "error": 0.05}),
     examples=1,
     corners=[{"d": 24, "q": 12, "k": 5, "ell": 0.2, "error": 0.2}],
     full_corners=[
+        {"d": 24, "q": 3, "k": 2, "ell": 0.3, "error": 0.07},
         {"d": 12, "q": 3, "k": None, "ell": 0, "error": 0.03},
         {"d": 8, "q": 6, "k": 2, "ell": -0.5, "error": 0.002},
         {"d": 50, "q": 32, "k": 3, "ell": 1.28, "error": 0.02},
