@@ -16,7 +16,7 @@ from llpverify.verification.claims._repeats import learn_often
 from llpverify.verification.quadrature import RTOL, bag_law, class_law
 from llpverify.verification.strategies import bag_types, dimensions, ells, grid, parameters
 from theory import sample_sizes, sharp
-from theory.sharp.law import Algorithm
+from theory.sharp.law import LEARNER, Algorithm
 
 
 @claim(
@@ -95,8 +95,9 @@ def plan_inverts_the_law(
             sharp.mean_error(found.bags, d, q, k),
             sharp.angle_variance(found.bags, d, q, k),
         ]
-        variance = sharp.angle_variance(found.bags, *setting, pooled=True)
-        yield equal("by default", by_default, [found.bags, back.error, found.mean_error, variance])
+        variance = sharp.angle_variance(found.bags, d, q, k, ell=0, algorithm=2, pooled=True)
+        planned = [found.bags, back.error, found.mean_error, float(variance)]
+        yield equal("by default", by_default, planned)
 
 
 @claim(
@@ -130,7 +131,7 @@ def learner_formula(q: int, k: int | None, d: int, ell: float, bags_a_feature: f
     room = (d - 1) * (a + b) / 2 + (a**2 + b**2) / (a + b)
     found = min(0.5, 0.455 * room / max(1, m - 1.3 * d * mixed))
     shape = 0.3 * d * (a + b) ** 2 / (a**2 + b**2)
-    at = (m, d, q, k, ell, "LLPClassifier")
+    at = (m, d, q, k, ell, LEARNER)
     mean = lost * (1 - rate if p > 0.5 else rate) + (1 - lost) * found
     yield equal("mean error", mean, sharp.mean_error(*at), rtol=RTOL)
     tail = 1 - (1 - lost) * gammainc(shape, 0.9 * shape)
@@ -165,7 +166,7 @@ def planned_for_learner(
     bags = sharp.bags_needed(error, d, q, k, ell, "LLPClassifier", confidence=confidence)
     for relation, m in ((at_least, ceil(bags / 0.8)), (at_most, floor(bags / 1.2))):
         trial.note(m=m)
-        sizes = [m] * trial.size(30, full=80)
+        sizes = [m] * trial.size(40, full=80)
         met = rate_of(learner_errors(sizes, d, q, k, ell, trial.rng) <= error)
         name = f"chance with {'more' if m > bags else 'fewer'} bags"
         yield relation(name, met, confidence, scale=1, resolution=0.1)
