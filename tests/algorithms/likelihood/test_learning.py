@@ -1,5 +1,7 @@
 """What the learner reaches and says, on data of every kind that it promises to take."""
 
+import warnings
+
 import numpy as np
 import pytest
 from scipy.special import expit
@@ -187,7 +189,6 @@ def test_a_quarter_of_the_labels_flipped_leave_it_ahead_of_algorithm_2():
     assert ours < theirs
 
 
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 def test_separable_rows_get_the_plane_of_an_unpenalised_fit_to_all_labels():
     """Without the last sharpening the ratio is about 1.4, and its standard error is 0.06."""
     ratios = []
@@ -197,7 +198,8 @@ def test_separable_rows_get_the_plane_of_an_unpenalised_fit_to_all_labels():
         sample = fixed_count_bags(problem, 1000, 10, 8, rng)
         bags = Bags.from_array(sample.rows, 8)
         full = LogisticRegression(C=1e7, solver="newton-cholesky", tol=1e-8)
-        full.fit(bags.rows, sample.labels.ravel())
+        with warnings.catch_warnings(action="ignore"):  # On separable rows it never converges.
+            full.fit(bags.rows, sample.labels.ravel())
         planes = learn(bags).halfspace, Halfspace(full.coef_[0], full.intercept_[0])
         ratios.append(np.divide(*(exact_error(problem, each) for each in planes)))
     assert np.exp(np.log(ratios).mean()) < 1.2
