@@ -200,3 +200,27 @@ def test_sparse_rows_stay_sparse():
 def test_bad_reports_name_their_cause(options, message):
     with pytest.raises(ValueError, match=message):
         LLPClassifier().fit(np.arange(4.0)[:, None], [0.5] * 4, list("aabb"), **options)
+
+
+def test_a_sparse_column_of_timestamps_keeps_its_digits():
+    data = groups(100, 10)
+    near, far = (
+        LLPClassifier().fit(sparse.csr_array(data.X + np.array([shift, 0, 0, 0])), data.y, data.ids)
+        for shift in (0, 1.7e9)
+    )
+    assert far.coef_ == pytest.approx(near.coef_, abs=1e-3)
+
+
+@pytest.mark.parametrize("kind", ["fractional heads", "a billion people", "a sample of 25"])
+def test_awkward_sizes_keep_the_rate_and_the_counts(kind):
+    data = groups(100, 10, offset=0, effect=0.5)
+    heads = np.random.default_rng(0).uniform(0.2, 2, 1000) if "heads" in kind else np.ones(1000)
+    heads *= 1e8 if "billion" in kind else 1
+    counts = np.bincount(data.ids, heads * data.labels)
+    y = (counts / np.bincount(data.ids, heads))[data.ids]
+    options = {"sample_weight": heads, "bag_size": np.full(1000, 25) if "25" in kind else None}
+    model = LLPClassifier().fit(data.X, y, data.ids, **options)
+    # Fractional head counts are rounded to a hundredth of the mean row.
+    assert heads @ model.predict_proba(data.X)[:, 1] == pytest.approx(counts.sum(), rel=1e-3)
+    chances = model.posterior(data.X, y, data.ids, **options)
+    assert np.bincount(data.ids, heads * chances) == pytest.approx(counts, rel=1e-6)

@@ -110,8 +110,11 @@ def _invert(
         angle = 2 * math.pi / period
         turn, back = cmath.rect(1.0, angle), cmath.rect(1.0, -angle * (k % period))
         up, down, node, shift, nodes = half * tilt, half / tilt, turn, back, 0
-        while nodes < min(pairs, NODES) and var * (1 - node.real) <= 19:
-            exponent = complex((up + down) * (node.real - 1), (up - down) * node.imag)
+        while nodes < min(pairs, NODES):
+            fall = abs(node - 1) ** 2 / 2 if var > 1e6 else 1 - node.real  # Both are 1 - cos.
+            if var * fall > 19:
+                break
+            exponent = complex(-(up + down) * fall, (up - down) * node.imag)
             # With next to no noise, 1 + x is exp(x) to within 2e-12, and much cheaper.
             value = shift * (1 + exponent if up + down < 1e-6 else cmath.exp(exponent))
             cos[nodes], sin[nodes] = node.real, node.imag

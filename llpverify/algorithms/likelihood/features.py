@@ -116,6 +116,11 @@ class Features:
         extra = np.zeros((len(totals), 0)) if extra is None else extra
         if sparse.issparse(self.rows):  # Centring would fill the sums in, so it comes last.
             sums, rest = self._sums(values, self.ends), np.column_stack([totals, extra])
+            # Only a feature far from 0, which is filled in anyway, must be centred before squaring.
+            far = basis.centre * (np.abs(basis.centre) * np.abs(basis.axes).max(axis=1) > 100)
+            if far.any():
+                sums = sums - sparse.csr_array(totals[:, None]) @ sparse.csr_array(far[None])
+                basis = basis._replace(centre=basis.centre - far)
             cross = sums.T @ rest
             gram = np.block([[_square(sums), cross], [cross.T, rest.T @ rest]])
             for _ in range(2):

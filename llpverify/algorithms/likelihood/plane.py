@@ -70,7 +70,7 @@ def classifier(fit: ModelFit, noisy: bool) -> tuple[Plane, RowModel]:
     if not isinstance(fit.data, Counts) or not (scales.effect or scales.within) or scales.flips:
         return within, rows
     log_odds = fit.log_odds(moderation * stretch * fit.margins)
-    chances = given_totals(fit.data.reading.totals, log_odds, scales.effect, scales.noise)
+    chances = given_totals(fit.data.reading.totals, log_odds, scales.effect, rows.noise)
     return _refitted(fit, fit.data, chances, within.root), rows
 
 

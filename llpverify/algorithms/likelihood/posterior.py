@@ -35,25 +35,33 @@ class RowModel(NamedTuple):
     noise: float
 
     def chances(self, bags: Bags) -> Floats:
-        return self._given(bags, read(bags).totals, self.moderation * self.plane.mean)
+        chances = self._given(bags, read(bags).totals, self.moderation * self.plane.mean)
+        return self._onto_counts(bags, chances, chances).clip(0, 1)
 
     def draws(self, bags: Bags, count: int, rng: Generator) -> Floats:
         """The share of each row's people who are positive, under each of some draws of the plane.
 
-        The people's own luck is drawn too, as binomials that are then moved to keep the bag's sum.
+        The people's own luck is drawn too, as binomials. Meeting the count takes a part of that
+        luck away again, so it is first scaled up.
         """
         totals, heads = read(bags).totals, heads_of(bags)
         people, result = np.maximum(np.rint(heads), 1), np.empty((count, len(heads)))
-        is_exact = (totals.low == totals.high) & (not self.noise)
         for row, plane in zip(result, self.plane.draws(count, rng), strict=True):
             chances = self._given(bags, totals, plane)
             luck = rng.binomial(people.astype(np.int64), chances) / people - chances
             spread = chances * (1 - chances)
             alone = bags.sums(heads * spread**2) / (bags.sums(heads * spread) + 1e-12) ** 2
             luck /= np.repeat(np.sqrt((1 - alone).clip(0.25)), bags.sizes)
-            surplus = is_exact * bags.sums(heads * luck) / (bags.sums(heads * spread) + 1e-300)
-            row[:] = chances + luck - spread * np.repeat(surplus, bags.sizes)
+            row[:] = self._onto_counts(bags, chances + luck, chances)
         return result
+
+    def _onto_counts(self, bags: Bags, shares: Floats, chances: Floats) -> Floats:
+        """Move the rows of each bag with an exact count, by their variances, until they meet it."""
+        heads, spread = heads_of(bags), chances * (1 - chances)
+        is_exact = (bags.upper is None or bags.upper == bags.counts) & (not self.noise)
+        lack = is_exact * (bags.counts - bags.sums(heads * shares))
+        moves = lack / (bags.sums(heads * spread) + 1e-9)
+        return np.asarray(shares + spread * np.repeat(moves, bags.sizes))
 
     def _given(self, bags: Bags, totals: Totals, plane: Floats) -> Floats:
         log_odds = bags.rows @ plane[:-1] + plane[-1]
