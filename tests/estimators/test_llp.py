@@ -81,8 +81,8 @@ def test_the_posterior_is_closer_to_the_labels_than_the_prediction():
 def test_the_seed_changes_neither_the_fit_nor_its_status():
     data = groups(20, 30, effect=0.5)
     first, second = (LLPClassifier(random_state=s).fit(data.X, data.y, data.ids) for s in (0, 1))
-    assert first.diagnosis_.message == second.diagnosis_.message
-    assert first.coef_interval() == pytest.approx(second.coef_interval(), abs=1e-9)  # Rounding.
+    assert first.diagnosis_ == second.diagnosis_
+    assert np.array_equal(first.coef_interval(), second.coef_interval())
 
 
 def test_head_counts_give_the_fit_of_the_rows_spelled_out():
@@ -224,3 +224,14 @@ def test_awkward_sizes_keep_the_rate_and_the_counts(kind):
     assert heads @ model.predict_proba(data.X)[:, 1] == pytest.approx(counts.sum(), rel=1e-3)
     chances = model.posterior(data.X, y, data.ids, **options)
     assert np.bincount(data.ids, heads * chances) == pytest.approx(counts, rel=1e-6)
+
+
+def test_a_few_unanimous_large_bags_do_not_hide_the_bags_effects():
+    """Noise in the totals would explain such bags too, and would give the effects to the rows."""
+    data = groups(200, 10, offset=0, effect=0.5)
+    inner, heads = data.y.clip(0.1, 0.9), np.full(2000, 1000)
+    assert 0 < len(set(data.ids[inner != data.y])) < 20
+    with_them, without = (
+        LLPClassifier().fit(data.X, y, data.ids, sample_weight=heads) for y in (data.y, inner)
+    )
+    assert with_them.coef_ == pytest.approx(without.coef_, abs=0.1)

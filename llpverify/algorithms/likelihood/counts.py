@@ -69,11 +69,11 @@ def _invert(
     residual: Floats,
     spread: Floats,
 ) -> None:
-    room = sizes.max()
-    place, many = np.empty(room, np.int64), np.empty(room, np.int64)
-    odds, p, share = np.empty(room), np.empty(room), np.empty(room)
-    cos, sin = np.empty(NODES), np.empty(NODES)
-    real, imag = np.empty(NODES), np.empty(NODES)
+    # One block: the compiled loops round differently if two arrays happen to lie close together.
+    room = max(sizes.max(), NODES)
+    scratch, whole = np.empty((7, room)), np.empty((2, room), np.int64)
+    odds, p, share, place, many = scratch[0], scratch[1], scratch[2], whole[0], whole[1]
+    cos, sin, real, imag = scratch[3], scratch[4], scratch[5], scratch[6]
     stop = 0
     for j in range(len(sizes)):
         start, stop = stop, stop + sizes[j]

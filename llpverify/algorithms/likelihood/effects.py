@@ -9,6 +9,7 @@ import math
 from functools import cache
 
 import numpy as np
+from scipy.special import expit
 
 from llpverify.algorithms.likelihood.compiled import compiled
 from llpverify.algorithms.likelihood.counts import Terms, Totals, count_likelihood
@@ -22,11 +23,11 @@ def with_effects(totals: Totals, log_odds: Floats, noise: float, variances: Floa
     """
     sizes, heads, starts = totals.sizes, totals.heads, np.cumsum(totals.sizes) - totals.sizes
     points, log_weights = _rule(5 if variances.max() < 1 else 15)
-    spread = np.empty(len(log_odds))
-    (level,), (stretch,) = _shares(log_odds, sizes, heads, np.zeros((1, len(sizes))), spread)
+    spread = heads * expit(log_odds) * expit(-log_odds)
+    (level,), (stretch,) = _shares(log_odds, sizes, heads, np.zeros((1, len(sizes))))
     mode, width = likeliest_shifts(totals, log_odds, noise, variances / stretch.clip(0.05) ** 2)
     shifts = mode + width * points[:, None]
-    levels, jacobians = _shares(log_odds, sizes, heads, shifts, np.empty(len(log_odds)))
+    levels, jacobians = _shares(log_odds, sizes, heads, shifts)
     effects = levels - level
     priors = log_weights[:, None] + np.log(jacobians * width / np.sqrt(variances))
     priors -= effects**2 / (2 * variances)
@@ -59,9 +60,7 @@ def _rule(count: int) -> tuple[Floats, Floats]:
 
 
 @compiled
-def _shares(
-    z: Floats, sizes: Ints, heads: Ints, shifts: Floats, spread: Floats
-) -> tuple[Floats, Floats]:
+def _shares(z: Floats, sizes: Ints, heads: Ints, shifts: Floats) -> tuple[Floats, Floats]:
     """For each shift of each bag: the log-odds of its expected share, and their derivative."""
     levels, slopes = np.empty(shifts.shape), np.empty(shifts.shape)
     stop = 0
@@ -73,10 +72,9 @@ def _shares(
             for i in range(start, stop):
                 odds = math.exp(min(z[i] + shifts[a, j], 300.0))
                 rest = 1 / (1 + odds)
-                spread[i] = heads[i] * (odds * rest) * rest
                 positive += heads[i] * (odds * rest)
                 negative += heads[i] * rest
-                total += spread[i]
+                total += heads[i] * (odds * rest) * rest
             levels[a, j] = math.log(positive / negative)
             slopes[a, j] = total * (1 / positive + 1 / negative)
     return levels, slopes

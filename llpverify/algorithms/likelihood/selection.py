@@ -56,6 +56,10 @@ def _log_odds(fit: ModelFit, data: Counts, by_label: float) -> float:
     if scales.effect:
         return odds - T.EFFECT_PRICE * data.is_exchangeable
     if not data.is_exchangeable:
+        if scales.wild and scales.weights < T.START_SCALE**2:
+            return (
+                -np.inf
+            )  # Beside a soft plane noise looks just like effects, but hides the doubt.
         # Natural groups nearly always have effects, and it takes many to show that they do not.
         return odds - T.GROUP_PRICE * min(T.FEW_BAGS * len(fit.weights) / len(people), 1)
     # The bags may have been filled by label, as in the paper. The counts' own spread then says

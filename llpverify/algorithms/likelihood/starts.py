@@ -54,6 +54,11 @@ class Starts:
             yield self._plain(self._along(-normal))
         if best.scales.effect:
             yield self._plain(best.weights, scale)
+            # A few shares of 0 or 1 in large bags would otherwise hand the race to noise.
+            wild = best.terms.log + np.log1p(data.reading.people) < -T.FAULT_PRICE
+            if wild.any():
+                scales = best.scales._replace(wild=float(wild.mean()) / 2)
+                yield ModelFit(data, best.parameters, scales, best.margins)
         elif is_met:
             return
         if data.has_one_share:  # Effects and noise would make the shares differ.
