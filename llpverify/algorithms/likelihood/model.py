@@ -51,8 +51,7 @@ class ModelFit:
     def log_odds(self, margins: Floats) -> Floats:
         """Of each row being counted as positive, apart from its bag's u."""
         if self.scales.flips:
-            chances = self.limits[0] + (self.limits[1] - self.limits[0]) * expit(margins)
-            margins = np.log(chances / (1 - chances))
+            margins = as_counted(margins, self.limits)
         if len(self.context):
             margins = margins + np.repeat(self._make_up @ self.context, self.features.sizes)
         return margins
@@ -203,6 +202,12 @@ class ModelFit:
         return self._likelihood(
             self.log_odds(self.margins) - np.repeat(moves, self.features.sizes)
         ).log
+
+
+def as_counted(margins: Floats, limits: Floats) -> Floats:
+    """The log-odds of a positive count, if its chance stays between a floor and a ceiling."""
+    chances = limits[0] + (limits[1] - limits[0]) * expit(margins)
+    return np.asarray(np.log(chances / (1 - chances)))
 
 
 def squares(vectors: Floats) -> Floats:

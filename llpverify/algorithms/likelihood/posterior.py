@@ -9,6 +9,7 @@ from scipy.special import expit, ndtri
 from llpverify.algorithms.likelihood.counts import Totals, count_likelihood
 from llpverify.algorithms.likelihood.data import heads_of, read
 from llpverify.algorithms.likelihood.effects import likeliest_shifts
+from llpverify.algorithms.likelihood.model import as_counted
 from llpverify.problems import Bags
 from llpverify.problems.arrays import Floats
 
@@ -66,8 +67,7 @@ class RowModel(NamedTuple):
     def _given(self, bags: Bags, totals: Totals, plane: Floats) -> Floats:
         log_odds = bags.rows @ plane[:-1] + plane[-1]
         if self.limits[0] > 0:
-            chances = self.limits[0] + (self.limits[1] - self.limits[0]) * expit(log_odds)
-            log_odds = np.log(chances / (1 - chances))
+            log_odds = as_counted(log_odds, self.limits)
         return given_totals(totals, log_odds, self.effect, self.noise)
 
 
