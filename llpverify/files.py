@@ -8,10 +8,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeAlias
 from uuid import uuid4
 
-AnyPath: TypeAlias = str | os.PathLike[str]
+type AnyPath = str | os.PathLike[str]
 
 MOST_LINKS = 40
 """The longest chain of symbolic links that is followed, as on Linux."""

@@ -1,11 +1,9 @@
 """Argument checks. Each returns float arrays, or names the argument that is out of its domain."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 
 def floats(value: ArrayLike) -> Floats:
@@ -25,7 +23,7 @@ def real(name: str, value: ArrayLike, least: float = -np.inf, most: float = np.i
         if np.iscomplexobj(value):  # NumPy would drop the imaginary part.
             raise TypeError
         array = floats(value)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(f"{name} must be real numbers, got {value!r}") from None
     require(name, array, np.isfinite(array), "finite")
     domain = f"at least {least:g}" if most == np.inf else f"in [{least:g}, {most:g}]"

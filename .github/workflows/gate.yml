@@ -21,8 +21,8 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
           cache: pip
           cache-dependency-path: requirements.lock
-      - run: pip install -c requirements.lock -e ".[dev]"
+      - run: pip install -c requirements.lock -e ".[dask,data]" --group dev
       - run: python asv_benchmarks/gate.py HEAD~1 HEAD

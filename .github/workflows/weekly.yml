@@ -19,10 +19,10 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
           cache: pip
           cache-dependency-path: requirements.lock
-      - run: pip install -c requirements.lock -e ".[dev]"
+      - run: pip install -c requirements.lock -e ".[dask,data]" --group dev
       # A new seed each week tries new cases. The report records it.
       - run: >-
           llpverify verify --level full --seed "$GITHUB_RUN_NUMBER"
@@ -44,10 +44,10 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
           cache: pip
           cache-dependency-path: requirements.lock
-      - run: pip install -c requirements.lock -e ".[dev]"
+      - run: pip install -c requirements.lock -e ".[dask,data]" --group dev
       # Hosted machines differ, so each run measures all of its commits afresh on one of them.
       - run: python asv_benchmarks/history.py --steps 20 --machine github
       - uses: actions/upload-artifact@v7

@@ -134,7 +134,7 @@ class RealGroups(Paired):
             X, labels, (ids,) = scale(data.rows), data.labels, data.groups.values()
             fits = (
                 model.fit(X, bag_shares(labels, ids), ids),
-                LogisticRegression(C=1e7).fit(X, labels),
+                LogisticRegression(alpha=1e-7).fit(X, labels),
             )
             chances = [*(fit.predict_proba(X) for fit in fits), np.full(len(X), labels.mean())]
             return [log_loss(labels, chance) for chance in chances]

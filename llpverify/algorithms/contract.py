@@ -1,13 +1,13 @@
 """What every learner takes and returns: ``learn(bags, rng, *, fit_intercept) -> Learned``."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol, TypeAlias
+from typing import Literal, NamedTuple, Protocol
 
 from numpy.random import Generator
 
 from llpverify.problems import Bags, Halfspace
 
-Status: TypeAlias = Literal["determined", "up_to_flip", "undetermined", "unchecked"]
+type Status = Literal["determined", "up_to_flip", "undetermined", "unchecked"]
 
 
 @dataclass(frozen=True)

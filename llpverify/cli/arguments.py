@@ -2,9 +2,8 @@
 
 import argparse
 from collections.abc import Callable
-from typing import TypeAlias
 
-Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
+type Commands = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
 def at_least(least: int) -> Callable[[str], int]:

@@ -113,7 +113,7 @@ def _as_saved(settings: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]
 
 def _read_files(
     data: list[str], rules: list[str], reading: dict[str, Any]
-) -> "dict[str, LabelledRows]":
+) -> dict[str, LabelledRows]:
     """The entries of ``--data`` that are files, by the name that they were given under."""
     from llpverify.experiments.compare.scenarios import is_built_in
     from llpverify.reports.text import printable

@@ -204,12 +204,12 @@ def _class_labels(y: ArrayLike, n_rows: int) -> NDArray[Any]:
     return labels
 
 
-def _summary(bags: Bags, ids: "pd.Index[Any]") -> pd.DataFrame:
+def _summary(bags: Bags, ids: pd.Index[Any]) -> pd.DataFrame:
     proportions = bags.counts / (bags.people + (bags.people == 0))
     return pd.DataFrame({"rows": bags.people, "proportion": proportions}, index=ids)
 
 
-def _refuse_split_bags(seen: pd.DataFrame | None, bags: Bags, ids: "pd.Index[Any]") -> None:
+def _refuse_split_bags(seen: pd.DataFrame | None, bags: Bags, ids: pd.Index[Any]) -> None:
     """A splitter that ignores bags leaves parts of one in both ``fit`` and ``score``.
 
     Fresh bags may reuse the ids of the training bags. They then differ in proportion somewhere,

@@ -19,11 +19,11 @@ class Grouped(NamedTuple):
     """The bags in order of first appearance, their ids, and which given row each row is."""
 
     bags: Bags
-    ids: "pd.Index[Any]"
+    ids: pd.Index[Any]
     order: Ints | slice
 
 
-def bag_codes(ids: Any, n_rows: int) -> tuple[Ints, "pd.Index[Any]"]:
+def bag_codes(ids: Any, n_rows: int) -> tuple[Ints, pd.Index[Any]]:
     """Number the bags in order of first appearance: each row's number, and each number's id."""
     if isinstance(ids, pd.MultiIndex):
         ids = ids.to_flat_index()

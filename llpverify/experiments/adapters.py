@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable
 from copy import deepcopy
 from functools import partial
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.random import Generator
@@ -28,7 +28,7 @@ class TrainingData(Protocol):
     def labels(self) -> Bools: ...
 
 
-Train: TypeAlias = Callable[[TrainingData, Generator], Fitted]
+type Train = Callable[[TrainingData, Generator], Fitted]
 
 
 def adapt(own: Any, name: str) -> Train:
@@ -110,7 +110,19 @@ def _bags_keyword(estimator: Any, name: str) -> str:
     if isinstance(estimator, Pipeline) and not get_config()["enable_metadata_routing"]:
         step, last = estimator.steps[-1]
         return f"{step}__{_bags_keyword(last, name)}"
-    parameters = inspect.signature(estimator.fit).parameters.values()
-    if not any(p.name == "bags" or p.kind is p.VAR_KEYWORD for p in parameters):
+    if not _takes_bags(estimator):
         raise ValueError(f"{name} cannot learn from bags: it needs a method fit(X, y, bags=ids)")
     return "bags"
+
+
+def _takes_bags(estimator: Any) -> bool:
+    """scikit-learn's own ``fit`` methods take any keyword, but only to hand it to their parts."""
+    parameters = inspect.signature(estimator.fit).parameters.values()
+    if any(p.name == "bags" for p in parameters):
+        return True
+    if not any(p.kind is p.VAR_KEYWORD for p in parameters):
+        return False
+    if not estimator.fit.__module__.startswith("sklearn."):
+        return True
+    parts = () if isinstance(estimator, type) else estimator.get_params().values()
+    return any(hasattr(part, "fit") and _takes_bags(part) for part in parts)

@@ -68,7 +68,7 @@ class Point:
         d = whole("dim", self.dim, 2, 4096)
         positives(self.positives, whole("bag size", self.bag_size, 2, BATCH_VALUES // d))
 
-    def moved(self, axis: str, value: float) -> "Point":
+    def moved(self, axis: str, value: float) -> Point:
         """Another bag size keeps the share of positives, as nearly as 1 <= k < q allows."""
         if axis != "bag_size":
             return replace(self, **{axis: value})  # type: ignore[arg-type]

@@ -76,7 +76,7 @@ class Cell(NamedTuple):
         standard = self.condition == 1 if is_shaped else self.family == "standard"
         return Workload(self.d, self.m, self.m * self.q, self.q, True, balanced, offset, standard)
 
-    def draw(self, repeat: int, seed: int) -> "CellData":
+    def draw(self, repeat: int, seed: int) -> CellData:
         return CellData(self, repeat, seed)
 
     def generator(self, *purpose: int | str) -> Generator:

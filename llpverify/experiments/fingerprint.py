@@ -59,7 +59,7 @@ def module_code(name: str) -> str:
     """The files that an import of this top-level module or package would find now; "" if none."""
     try:
         spec = find_spec(name)
-    except (ValueError, ImportError):
+    except ValueError, ImportError:
         spec = None
     places = (spec.submodule_search_locations or [spec.origin or ""]) if spec else []
     files = [file for place in places if place for file in _files(Path(place))]

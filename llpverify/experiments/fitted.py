@@ -32,7 +32,7 @@ class Fitted(NamedTuple):
     halfspace: Halfspace | None
 
     @classmethod
-    def from_halfspace(cls, answer: Halfspace, d: int, *, log_odds: bool = False) -> "Fitted":
+    def from_halfspace(cls, answer: Halfspace, d: int, *, log_odds: bool = False) -> Fitted:
         """Check a halfspace in d dimensions. ``log_odds`` says that its margin is one."""
         if np.shape(answer.normal) != (d,):
             raise ValueError(f"the normal has shape {np.shape(answer.normal)}, not ({d},)")
@@ -48,7 +48,7 @@ class Fitted(NamedTuple):
         return cls(halfspace.labels, margins, probabilities, halfspace)
 
     @classmethod
-    def from_estimator(cls, model: Any, rows: Floats) -> "Fitted":
+    def from_estimator(cls, model: Any, rows: Floats) -> Fitted:
         """The model is taken for linear if its ``coef_`` gives its predictions on ``rows``."""
         d, plane = rows.shape[1], None
         if np.size(getattr(model, "coef_", ())) == d:

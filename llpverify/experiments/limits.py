@@ -40,7 +40,7 @@ class Workload(NamedTuple):
     standard: bool = False
 
     @classmethod
-    def of(cls, bags: Bags, *, offset: bool = True, standard: bool = False) -> "Workload":
+    def of(cls, bags: Bags, *, offset: bool = True, standard: bool = False) -> Workload:
         """The workload of bags that are already drawn."""
         (rows, features), sizes, counts = bags.rows.shape, bags.sizes, bags.counts
         one_type = bool(np.ptp(sizes) == 0 and (counts == np.rint(counts[0])).all())

@@ -14,7 +14,7 @@ from bisect import bisect_left
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from scipy.stats import binom
@@ -40,7 +40,7 @@ Otherwise one smooth curve in 25 gets a very narrow interval, and a third of tho
 FEWEST_GAPS = 3
 """The bisection ends when no gap between sizes is wider than this fraction of the interval."""
 
-Results: TypeAlias = Mapping[SweepTrial, TrialResult]
+type Results = Mapping[SweepTrial, TrialResult]
 
 
 class Interval(NamedTuple):

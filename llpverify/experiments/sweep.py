@@ -49,7 +49,7 @@ class Runner:
     progress: Callable[[float, float], None] = lambda done, total: None
 
     @contextmanager
-    def start(self) -> Iterator["Sweep"]:
+    def start(self) -> Iterator[Sweep]:
         """A sweep that can be given trials in several rounds."""
         store = None if self.folder is None else Store(Path(self.folder))
         with workers(self.jobs, self.scheduler) as mapper:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,10 +18,10 @@ FALSE_ALARM = 0.01
 LEAST_REPEATS = 5
 """Fewer data sets decide nothing: two are always equally far from their median."""
 
-Errors: TypeAlias = Callable[[Cell, str], Floats]
+type Errors = Callable[[Cell, str], Floats]
 """The exact errors of a learner in a cell, one a repeat; NaN where there is none."""
 
-Gaps: TypeAlias = Iterator[Floats]
+type Gaps = Iterator[Floats]
 """For each comparison, one number a repeat, whose mean is positive if the paper is right."""
 
 

@@ -9,12 +9,12 @@ from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from threading import Thread
-from typing import Any, TypeAlias
+from typing import Any
 
 import psutil
 from threadpoolctl import threadpool_limits
 
-Mapper: TypeAlias = Callable[[Callable[[Any], Any], Sequence[Any]], Generator[tuple[int, Any]]]
+type Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Generator[tuple[int, Any]]]
 """Applies a function to items, and yields (index, result) as each one finishes."""
 
 WAIT_SECONDS = 60

@@ -1,14 +1,14 @@
 """Array types, and the argument checks that samplers and algorithms share."""
 
 from numbers import Real
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
-Ints: TypeAlias = NDArray[np.int64]
-Bools: TypeAlias = NDArray[np.bool_]
+type Floats = NDArray[np.float64]
+type Ints = NDArray[np.int64]
+type Bools = NDArray[np.bool_]
 
 CHUNK_VALUES = 2**15
 """How many floats to work on at a time, so that a chunk and its copy stay in the L2 cache."""

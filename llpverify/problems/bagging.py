@@ -51,7 +51,7 @@ class BagRule(NamedTuple):
     column: str = ""
 
     @classmethod
-    def parse(cls, text: str) -> "BagRule":
+    def parse(cls, text: str) -> BagRule:
         """Read a rule as the command line gives it."""
         kind, _, rest = text.partition(":")
         kind = kind.strip().lower()

@@ -51,7 +51,7 @@ class Bags:
     noisy: bool = False
 
     @classmethod
-    def from_array(cls, bags: Floats, counts: ArrayLike) -> "Bags":
+    def from_array(cls, bags: Floats, counts: ArrayLike) -> Bags:
         """From bags of shape (m, q, d) and one label sum for all, or one for each."""
         m, q, d = bags.shape
         return cls(bags.reshape(m * q, d), np.full(m, q), np.full(m, counts, dtype=np.float64))
@@ -73,7 +73,7 @@ class Bags:
         """Add up one value (or one vector) a row over each bag."""
         return np.add.reduceat(values, self.starts, axis=0, dtype=np.float64)
 
-    def select(self, keep: Bools) -> "Bags":
+    def select(self, keep: Bools) -> Bags:
         """The bags where ``keep`` is true."""
         rows = np.repeat(keep, self.sizes)
 

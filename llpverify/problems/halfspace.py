@@ -27,6 +27,6 @@ class Halfspace(NamedTuple):
         """The label of each row; the features are on the last axis."""
         return rows @ self.normal + self.offset > 0
 
-    def complement(self) -> "Halfspace":
+    def complement(self) -> Halfspace:
         """The halfspace that gives the other label, except on the plane itself."""
         return Halfspace(-self.normal, -self.offset)

@@ -1,6 +1,6 @@
 """Random problems for experiments and checks."""
 
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, get_args
 
 import numpy as np
 from numpy.random import Generator
@@ -8,7 +8,7 @@ from numpy.random import Generator
 from llpverify.problems.arrays import Floats, generator, whole
 from llpverify.problems.problem import Problem
 
-Family: TypeAlias = Literal["standard", "centred", "general"]
+type Family = Literal["standard", "centred", "general"]
 
 
 def random_problem(family: Family, d: int, rng: Generator, *, offset: bool = False) -> Problem:
@@ -40,8 +40,8 @@ def random_problem(family: Family, d: int, rng: Generator, *, offset: bool = Fal
     >>> problem.mean, problem.offset
     (array([0., 0., 0.]), 0.0)
     """
-    if family not in get_args(Family):
-        raise ValueError(f"family must be one of {get_args(Family)}, got {family!r}")
+    if family not in get_args(Family.__value__):
+        raise ValueError(f"family must be one of {get_args(Family.__value__)}, got {family!r}")
     normal = unit_vector(d, rng)
     cov = np.eye(d) if family == "standard" else covariance(rng.uniform(1, 10, d), rng)
     mean = rng.standard_normal(d) if family == "general" else np.zeros(d)

@@ -52,7 +52,7 @@ class LabelledRows:
         features: pd.DataFrame,
         labels: ArrayLike,
         groups: Mapping[str, ArrayLike] | None = None,
-    ) -> "LabelledRows":
+    ) -> LabelledRows:
         """Encode a table of features. ``labels`` are 0 or 1, and ``groups`` hold any kind of id.
 
         A column that is not numeric becomes a 0/1 column for each value but its commonest. A
@@ -83,7 +83,7 @@ class LabelledRows:
             digest.update(np.ascontiguousarray(part, dtype="<f8").data)
         return digest.hexdigest()[:16]
 
-    def take(self, which: Ints | Bools) -> "LabelledRows":
+    def take(self, which: Ints | Bools) -> LabelledRows:
         """The rows at these indices, or where this mask is true."""
         groups = {name: ids[which] for name, ids in self.groups.items()}
         return LabelledRows(self.rows[which], self.labels[which], groups, self.names)
@@ -100,7 +100,7 @@ class LabelledRows:
         return Bags(self.rows[np.argsort(bag, kind="stable")], sizes, counts)
 
 
-def _encoded(column: "pd.Series[float]") -> pd.DataFrame:
+def _encoded(column: pd.Series[float]) -> pd.DataFrame:
     if not pd.api.types.is_numeric_dtype(column):
         dummies = pd.get_dummies(
             column, dummy_na=column.hasnans, prefix=f"{column.name}", prefix_sep="="

@@ -40,7 +40,7 @@ class GroupedSource(NamedTuple):
     by: str = ""
     natural: bool = True
 
-    def grouped(self, by: str, *, natural: bool = True, also: str = "") -> "GroupedSource":
+    def grouped(self, by: str, *, natural: bool = True, also: str = "") -> GroupedSource:
         """The same outcome in other groups, and ``also`` further features."""
         return self._replace(by=by, natural=natural, features=f"{self.features} {also}")
 

@@ -5,12 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from threading import Timer
-from typing import TypeAlias
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-Update: TypeAlias = Callable[[float, float], None]
+type Update = Callable[[float, float], None]
 
 QUIET_SECONDS = 1.0
 """Work that ends sooner shows no bar."""

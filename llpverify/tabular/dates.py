@@ -69,7 +69,7 @@ def read_dates(
     return np.append(best, np.nan)[codes], next(iter(whole)) if len(whole) == 1 else None
 
 
-def _days(cells: "pd.Series[str]", form: str) -> Floats:
+def _days(cells: pd.Series[str], form: str) -> Floats:
     moments = pd.to_datetime(cells, format=form, errors="coerce", utc=True).dt.tz_localize(None)
     seconds = moments.to_numpy().astype("datetime64[ms]") - np.datetime64(0, "ms")
     return np.asarray(seconds / np.timedelta64(1, "D"), dtype=np.float64)

@@ -31,7 +31,7 @@ class Grouping:
     heads: Floats
 
     @classmethod
-    def of(cls, table: Table, key: Sequence[str], weight: str | None = None) -> "Grouping":
+    def of(cls, table: Table, key: Sequence[str], weight: str | None = None) -> Grouping:
         """Ids are text, so 007 and 7 are two bags. They are sorted, whatever the rows' order."""
         columns = table.find_all(key)
         if not len(table):

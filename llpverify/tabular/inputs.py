@@ -28,7 +28,7 @@ class Inputs:
         others: Sequence[str],
         decimal: str | None,
         encoding: str | None,
-    ) -> "Inputs":
+    ) -> Inputs:
         """``others`` are further columns of the rows, which help to find the header."""
         table = read_table(rows, [*key, *others, *[total] * (totals is None)], decimal, encoding)
         second = None if totals is None else read_table(totals, [*key, total], decimal, encoding)

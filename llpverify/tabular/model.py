@@ -127,7 +127,7 @@ class Model:
         write_text(path, json.dumps(stored, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
 
     @classmethod
-    def load(cls, path: AnyPath) -> "Model":
+    def load(cls, path: AnyPath) -> Model:
         """Read a model that this release or an earlier one saved."""
         try:
             stored = msgspec.json.decode(Path(path).read_text("utf-8-sig"))

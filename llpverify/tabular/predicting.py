@@ -58,7 +58,9 @@ def predict(
     # Training's decimal marks hold, unless this file plainly has others.
     marks = {term.decimal for term in model.terms} - {None}
     usual = marks.pop() if len(marks) == 1 else None
-    is_new = table.decimal or any(map(is_respelled, model.terms, [table] * len(columns), columns))
+    is_new = table.decimal or any(
+        map(is_respelled, model.terms, [table] * len(columns), columns, strict=True)
+    )
 
     def evaluate(term: Slope | Levels, column: int) -> tuple[Floats, list[str]]:
         if isinstance(term, Levels):

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -28,7 +28,7 @@ class ArrowFrame(Protocol):
     def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
 
 
-Source: TypeAlias = AnyPath | pd.DataFrame | ArrowFrame
+type Source = AnyPath | pd.DataFrame | ArrowFrame
 
 MOST_BYTES = 4 * 10**9
 WORKBOOKS = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"}
@@ -110,7 +110,7 @@ def _from_frame(frame: pd.DataFrame | ArrowFrame) -> Any:
     return pa.table(list(map(_without_views, data.columns)), data.column_names)
 
 
-def _from_series(series: "pd.Series[Any]") -> Any:
+def _from_series(series: pd.Series[Any]) -> Any:
     if isinstance(series.dtype, pd.SparseDtype):
         series = pd.Series(np.asarray(series))
     if isinstance(series.dtype, pd.CategoricalDtype) and series.cat.categories.dtype.kind == "O":

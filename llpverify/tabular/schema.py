@@ -48,7 +48,7 @@ class Feature:
     def empty(self) -> Bools:
         return self.values == 0 if self.levels[:1] == [""] else np.isnan(self.values)
 
-    def take(self, rows: Ints) -> "Feature":
+    def take(self, rows: Ints) -> Feature:
         return replace(self, values=self.values[rows])
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, SupportsInt, TypeAlias
+from typing import Any, SupportsInt
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from llpverify.problems.arrays import Bools, Ints
 from llpverify.tabular.text import fold, listing, quote
 
-Cells: TypeAlias = Any
+type Cells = Any
 """One column: a ``pyarrow.ChunkedArray``, in which an empty cell is null."""
 
 

@@ -1,7 +1,7 @@
 """What is known of each bag's number of positives, from totals as people publish them."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, get_args
 
 import numpy as np
 import pyarrow.compute as pc
@@ -12,8 +12,8 @@ from llpverify.tabular.grouping import MOST_LISTED, ROUNDING, BagColumn, Groupin
 from llpverify.tabular.table import merge
 from llpverify.tabular.text import counted, fold, listing
 
-Kind: TypeAlias = Literal["count", "proportion", "percent"]
-Published: TypeAlias = Literal["exact", "noisy", "pooled"]
+type Kind = Literal["count", "proportion", "percent"]
+type Published = Literal["exact", "noisy", "pooled"]
 
 _BELOW, _ABOVE = "^(?:<|under|below|less than|fewer than) *", "^(?:>|over|above|more than) *"
 RANGES = {
@@ -70,7 +70,7 @@ def read_totals(
     where: BagColumn, kind: Kind, sizes: Floats, published: Published | None
 ) -> BagTotals:
     """Read and check the totals. Without ``published``, they show if they are noisy or pooled."""
-    if published not in (None, *get_args(Published)):
+    if published not in (None, *get_args(Published.__value__)):
         raise ValueError(f"published must be 'exact', 'noisy' or 'pooled', got {published!r}")
     bags, (low, high, has_signs) = where.bags, _read_ends(where, kind == "count")
     notes = _rowless(where, low)

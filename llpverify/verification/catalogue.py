@@ -11,7 +11,6 @@ from importlib import import_module
 from pathlib import Path
 from pkgutil import iter_modules
 from types import ModuleType
-from typing import TypeAlias
 
 from llpverify.plugins import load_module
 from llpverify.verification.claims import beyond, code, paper
@@ -19,7 +18,7 @@ from llpverify.verification.declaration import Claim
 from llpverify.verification.results import Topic
 from llpverify.verification.settings import MOST_CLAIMS
 
-Names: TypeAlias = str | Claim | Iterable[str | Claim]
+type Names = str | Claim | Iterable[str | Claim]
 
 OWN_QUESTION = "Are your claims true?"
 

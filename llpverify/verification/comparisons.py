@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal, TypeAlias, TypedDict, Unpack, get_args
+from typing import Literal, TypedDict, Unpack, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from llpverify.problems.arrays import Floats, finite
 from llpverify.verification.measurements import MISS, Exact, Measurement
 
-Relation: TypeAlias = Literal["=", "≤", "≥"]
-Unit: TypeAlias = Literal["share", "exponent"]
+type Relation = Literal["=", "≤", "≥"]
+type Unit = Literal["share", "exponent"]
 """What a discrepancy is: a share of the comparison's scale, or a difference of two exponents."""
 
 ROUNDING = 1e-12
@@ -84,7 +84,7 @@ class Comparison:
         tails = [self.measured.p_value(self.predicted + s * margin, -s) for s in self._sides]
         return bool(np.max(tails) < MISS)
 
-    def in_single_precision(self) -> "Comparison":
+    def in_single_precision(self) -> Comparison:
         """With the tolerance that float32 meets. Sampling error is far above it anyway."""
         if self.is_statistical:
             return self
@@ -210,7 +210,7 @@ def _compare(
     if unknown := options.keys() - Options.__annotations__.keys():
         known = ", ".join(Options.__annotations__)
         raise TypeError(f"a comparison takes {known}, not {min(unknown)}")
-    if (unit := options.get("unit", "share")) not in get_args(Unit):
+    if (unit := options.get("unit", "share")) not in get_args(Unit.__value__):
         raise ValueError(f"unit must be 'share' or 'exponent', got {unit!r}")
     scale = options.get("scale", 1 if unit == "exponent" else predicted)
     if not isinstance(measured, Measurement):

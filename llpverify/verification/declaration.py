@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import ceil
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal
 
 from hypothesis import strategies as st
 from numpy.random import Generator
@@ -16,10 +16,10 @@ from llpverify.verification.measurements import Estimate
 from llpverify.verification.ranges import Tried
 from llpverify.verification.settings import LEVELS
 
-Case: TypeAlias = dict[str, Any]
-Checks: TypeAlias = Iterator[Comparison]
-Verdict: TypeAlias = Literal["holds", "refuted", "inconclusive", "skipped"]
-Form: TypeAlias = Literal["printed", "reconstructed", "corrected", "ours"]
+type Case = dict[str, Any]
+type Checks = Iterator[Comparison]
+type Verdict = Literal["holds", "refuted", "inconclusive", "skipped"]
+type Form = Literal["printed", "reconstructed", "corrected", "ours"]
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 """The faults found in the paper, sorted by their consequence. ``docs/errata.md`` explains each."""
 
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
-Consequence: TypeAlias = Literal["false", "factor", "gap", "slip", "reading"]
+type Consequence = Literal["false", "factor", "gap", "slip", "reading"]
 
 CONSEQUENCES: dict[Consequence, str] = {
     "false": "False results",

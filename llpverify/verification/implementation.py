@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from functools import partial
 from numbers import Real
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -17,8 +17,8 @@ from llpverify.problems.arrays import Floats
 from llpverify.verification import activity
 from llpverify.verification.ranges import Tried
 
-Function: TypeAlias = Callable[..., Any]
-Shape: TypeAlias = tuple[int, ...]
+type Function = Callable[..., Any]
+type Shape = tuple[int, ...]
 
 FORMULAS = ("eta", "kappa1", "kappa2", "kappa3", "theta", "rho")
 FUNCTIONS = (*reference.__all__, *FORMULAS)
@@ -116,7 +116,7 @@ def _numbers(name: str, returned: Any, what: str, shape: Shape) -> Floats:
     try:
         values = np.asarray(float(returned) if isinstance(returned, Real) else returned)
         values = values.astype(np.float64, order="C", casting="same_kind")
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         got = getattr(returned, "dtype", type(returned).__name__)
         raise Fault(name, f"returned {what} of type {got}, not real numbers") from None
     if values.shape != shape:

@@ -10,7 +10,7 @@ import json
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -23,7 +23,7 @@ from llpverify.verification.ranges import extremes
 from llpverify.verification.results import Figure
 from llpverify.verification.settings import FALSE_ALARMS, LEVELS, MOST_CLAIMS, Settings
 
-Part: TypeAlias = Literal["ordinary", "extreme", "all"]
+type Part = Literal["ordinary", "extreme", "all"]
 
 GROWTH = (1, 3, 10, 32)
 """The sizes of the samples on which a case is run in turn, as multiples of the declared size."""

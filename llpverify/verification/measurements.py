@@ -5,7 +5,6 @@ Every method takes a ``side``: +1 asks whether the true value is above a bound, 
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 import scipy  # It loads scipy.stats, which is slow to import, on first use.
@@ -98,7 +97,7 @@ class Rate:
         return np.asarray(np.where(critical > self.trials, 1, noticed).clip(rate) - rate)
 
 
-Measurement: TypeAlias = Exact | Estimate | Rate
+type Measurement = Exact | Estimate | Rate
 
 
 def mean_of(samples: ArrayLike) -> Estimate:

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
-from typing import Any, TypeAlias
+from typing import Any
 
 from joblib import cpu_count
 from threadpoolctl import threadpool_limits
@@ -24,7 +24,7 @@ from llpverify.verification.results import Result, Run
 from llpverify.verification.settings import Settings
 from llpverify.verification.workers.pool import Loss, Pool
 
-Progress: TypeAlias = Callable[[float, float], None]
+type Progress = Callable[[float, float], None]
 
 PACKAGES = ("llpverify", "numpy", "scipy", "hypothesis", "numba", "cvxpy")
 

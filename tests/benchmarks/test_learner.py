@@ -43,7 +43,7 @@ def test_llp_classifier(benchmark, large):
 
 @pytest.mark.benchmark(group=LARGE)
 def test_supervised(benchmark, large):
-    model = LogisticRegression(C=1e7, solver="newton-cholesky", tol=1e-8)
+    model = LogisticRegression(alpha=1e-7, solver="newton-cholesky", tol=1e-8)
     benchmark.pedantic(model.fit, (large[0].rows, large[1]), rounds=3)
 
 

@@ -163,7 +163,7 @@ def test_probabilities_are_those_of_the_label_as_it_is_counted():
 
 def test_labelled_rows_give_the_intervals_of_logistic_regression():
     data = groups(100, 30, offset=0)
-    model, full = LLPClassifier().fit(data.X, data.labels), LogisticRegression(C=1e7)
+    model, full = LLPClassifier().fit(data.X, data.labels), LogisticRegression(alpha=1e-7)
     spread = full.fit(data.X, data.labels).predict_proba(data.X).prod(axis=1)
     Z = np.c_[data.X, np.ones(3000)]
     errors = np.sqrt(np.linalg.inv(Z.T * spread @ Z).diagonal()[:4])

@@ -63,7 +63,7 @@ class Case:
 
     def supervised(self):
         model = LogisticRegression(
-            C=1e7, solver="newton-cholesky", tol=1e-8, fit_intercept=self.offset
+            alpha=1e-7, solver="newton-cholesky", tol=1e-8, fit_intercept=self.offset
         ).fit(self.bags.rows, self.sample.labels.ravel())
         return self.error(model.coef_[0], model.intercept_[0])
 

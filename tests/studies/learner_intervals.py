@@ -33,7 +33,7 @@ def covers(rng, m, q, between, own, linear, curved):
     effects += curved * waves @ rng.standard_normal(16) / 8**0.5
     labels = rng.random(m * q) < expit(X @ weights - 0.5 + effects[ids])
     if own:
-        weights = LogisticRegression(C=1e7).fit(X, labels).coef_[0]
+        weights = LogisticRegression(alpha=1e-7).fit(X, labels).coef_[0]
     model = LLPClassifier().fit(X, np.bincount(ids, labels)[ids] / q, bags=ids)
     low, high = model.coef_interval(0.95).T
     return np.mean((low <= weights) & (weights <= high))

@@ -67,8 +67,8 @@ def measure(name, X, labels, ids):
         pd.Series(labels * 1.0).groupby(ids).transform("mean"),
     )
     model = LLPClassifier().fit(Z, y, bags=ids)
-    full = LogisticRegression(C=1e7, solver="newton-cholesky").fit(Z, labels)
-    naive = LogisticRegression(C=1e7, solver="newton-cholesky")
+    full = LogisticRegression(alpha=1e-7, solver="newton-cholesky").fit(Z, labels)
+    naive = LogisticRegression(alpha=1e-7, solver="newton-cholesky")
     naive.fit(np.vstack([Z, Z]), np.repeat([1, 0], len(y)), sample_weight=np.append(y, 1 - y))
     constant = log_loss(labels, np.full(len(y), labels.mean()))
     gains = [constant - log_loss(labels, each.predict_proba(Z)) for each in (model, naive, full)]

@@ -120,7 +120,7 @@ def sites(node, holder=None, lines=()):
         operator = node.ops[0] if isinstance(node, ast.Compare) else getattr(node, "op", None)
         if type(operator) in OPERATORS:
             yield node, node, lines
-    if isinstance(node, ast.AnnAssign) and ast.unparse(node.annotation) == "TypeAlias":
+    if isinstance(node, ast.TypeAlias):
         return
     around = node if isinstance(node, ast.expr | ast.keyword) else None
     for field, value in ast.iter_fields(node):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from math import ceil
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +12,7 @@ from theory.sharp.angle import AngleLaw, mean_direction, pooled_spectral, printe
 from theory.sharp.error import ErrorLaw, error_law
 from theory.sharp.learner import LearnerLaw, learner_law
 
-Algorithm: TypeAlias = int | Literal["LLPClassifier"]
+type Algorithm = int | Literal["LLPClassifier"]
 
 LEARNER: Literal["LLPClassifier"] = "LLPClassifier"
 MAX_BAGS, MAX_BAG_SIZE, MAX_ELL = 1e12, 1e6, 30.0

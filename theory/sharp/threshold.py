@@ -91,7 +91,7 @@ class ThresholdLaw:
         """
         best, here = self._sides(self.peak), self._sides(tau)
         top, now = self._log_satisfied(best), self._log_satisfied(here)
-        both = self._log_satisfied(Sides(*map(np.minimum, best, here)))
+        both = self._log_satisfied(Sides(*map(np.minimum, best, here, strict=True)))
         variance = np.exp(top) + np.exp(now) - 2 * np.exp(both)
         deficit = np.exp(top) - np.exp(now)
         return floats(now - top - 2 * self.m * deficit**2 / np.maximum(variance, 1e-15))

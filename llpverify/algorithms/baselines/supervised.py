@@ -21,7 +21,7 @@ _ROWS_A_WEIGHT = 20
 def learn_supervised(
     rows: Floats, labels: Bools, rng: Generator, *, fit_intercept: bool = True
 ) -> Learned:
-    """Use next to no penalty (C = 10⁷) where a plane separates the labels, and else tune it.
+    """Use next to no penalty (alpha = 10⁻⁷) where a plane separates the labels, and else tune it.
 
     On separable rows any real penalty costs accuracy, which would flatter the other learners.
     """
@@ -42,7 +42,9 @@ def learn_supervised(
 def _unpenalised(rows: Floats, labels: Bools, fit_intercept: bool) -> Halfspace:
     centre, spread = rows.mean(axis=0) * fit_intercept, rows.std(axis=0)
     spread[spread == 0] = 1
-    model = LogisticRegression(C=1e7, fit_intercept=fit_intercept, solver="newton-cg", tol=1e-9)
+    model = LogisticRegression(
+        alpha=1e-7, fit_intercept=fit_intercept, solver="newton-cg", tol=1e-9
+    )
     with warnings.catch_warnings(action="ignore"):  # A fit that stalls does not separate the rows.
         model.fit((rows - centre) / spread, labels)
     normal = model.coef_[0] / spread

@@ -106,7 +106,7 @@ class Features:
         chosen = evenly(self.rows.shape[0], most)
         return chosen, self.basis.coordinates(_dense(self.rows[chosen]), np.ones(len(chosen)))
 
-    def alone(self) -> "Features":
+    def alone(self) -> Features:
         """The same rows, each in a bag of its own."""
         return Features(self.rows, np.ones(self.rows.shape[0], np.int64), self.basis)
 

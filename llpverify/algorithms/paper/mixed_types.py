@@ -57,7 +57,10 @@ def match_counts(bags: Bags, direction: Floats, *, fit_intercept: bool) -> Halfs
         positives = int(np.clip(np.rint(bags.counts.sum()), 1, n - 1))
         ranks = np.array([[n - positives - 1, n - positives], [positives - 1, positives]])
         offsets = (np.partition(values, ranks.ravel())[ranks].mean(axis=1) * [-1, 1]).tolist()
-    return min(map(Halfspace, (direction, -direction), offsets), key=partial(count_error, bags))
+    return min(
+        map(Halfspace, (direction, -direction), offsets, strict=True),
+        key=partial(count_error, bags),
+    )
 
 
 def _routes(bags: Bags, fit_intercept: bool) -> Iterator[Route]:

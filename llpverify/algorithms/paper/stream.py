@@ -39,7 +39,7 @@ class BagStream(NamedTuple):
     k: int
 
     @classmethod
-    def of(cls, bags: ArrayLike, k: int) -> "BagStream":
+    def of(cls, bags: ArrayLike, k: int) -> BagStream:
         """One batch, of shape (m, q, d)."""
         array = bag_array(bags)
         return cls(lambda: (array,), array.shape, positives(k, array.shape[1]))

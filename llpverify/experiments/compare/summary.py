@@ -65,6 +65,6 @@ def _metric(table: pd.DataFrame, metric: str, reference: str) -> pd.DataFrame:
     )
 
 
-def _half_width(table: pd.DataFrame) -> "pd.Series[float]":
+def _half_width(table: pd.DataFrame) -> pd.Series[float]:
     width: pd.Series[float] = table.sem() * stats.t.isf(0.025, table.count() - 1)
     return width

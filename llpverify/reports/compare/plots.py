@@ -98,7 +98,7 @@ def _styles(learners: list[str]) -> dict[str, dict[str, Any]]:
     }
 
 
-def _frame(panel: Axes, means: "pd.Series[float]", *, is_log: bool) -> None:
+def _frame(panel: Axes, means: pd.Series[float], *, is_log: bool) -> None:
     """The means set the range. A wide interval runs off the panel and does not squash them."""
     if is_log:
         panel.set_yscale("log")

@@ -58,7 +58,7 @@ def by_cell(found: Scoreboard, metric: str) -> Iterator[Sheet]:
         yield Sheet(title, [*CELL, *map(label_of, learners)], rows, left=2)
 
 
-def _entry(row: "pd.Series[Any]", found: Scoreboard) -> str:
+def _entry(row: pd.Series[Any], found: Scoreboard) -> str:
     if row["repeats"] == 0:
         return "failed"
     if row["metric"] == "seconds":

@@ -8,7 +8,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import pandas as pd
 
@@ -17,11 +17,9 @@ from llpverify.experiments.reproduce import Reproduction
 from llpverify.experiments.scaling import Scaling
 from llpverify.reports.experiments import output
 
-R = TypeVar("R", Reproduction, Scaling)
-
 
 @dataclass(frozen=True)
-class ResultFiles(Generic[R]):
+class ResultFiles[R: (Reproduction, Scaling)]:
     """How the results of one command are stored.
 
     Attributes

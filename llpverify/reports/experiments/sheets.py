@@ -72,7 +72,7 @@ def latex(notes: str, sheets: Iterable[Sheet]) -> str:
             .to_latex(
                 environment="longtable",
                 hrules=True,
-                column_format="".join(map(_latex_column, longest, sheet.sides())),
+                column_format="".join(map(_latex_column, longest, sheet.sides(), strict=True)),
             )
         )
         lines += [rf"\subsection*{{{_for_latex(sheet.title)}}}", rf"{{\footnotesize{table}}}"]

@@ -16,15 +16,13 @@ from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory
 from threading import Thread
 from types import ModuleType
-from typing import IO, Any, Self, TypeVar
+from typing import IO, Any, Self
 
 import psutil
 
 from llpverify.verification import activity
 from llpverify.verification.workers import guardian
 from llpverify.verification.workers.packing import pack
-
-T = TypeVar("T")
 
 POLL_SECONDS = 0.2
 """How often the workers are looked at."""
@@ -80,7 +78,7 @@ class Pool:
                 self._dismiss(slot)
             self._guardian.communicate()
 
-    def run(self, tasks: dict[str, Callable[[], T]]) -> Iterator[tuple[str, T | Loss]]:
+    def run[T](self, tasks: dict[str, Callable[[], T]]) -> Iterator[tuple[str, T | Loss]]:
         """Empty ``tasks``, and yield each one's name and value. An exception in a task is raised.
 
         The caller may remove tasks meanwhile. The first worker takes them from the front, and the
@@ -126,7 +124,7 @@ class Pool:
                 "Put it in a file, and give that as claims="
             ) from error
 
-    def _hire(self, slot: int) -> "_Worker":
+    def _hire(self, slot: int) -> _Worker:
         worker = self._workers[slot] = _Worker(self._news)
         _write(self._guardian.stdin, b"+%d\n" % worker.process.pid)
         return worker
@@ -223,7 +221,7 @@ class _Clock:
         return min(computed if computed and is_awake else passed, 5 * POLL_SECONDS)
 
 
-def _python(*arguments: str) -> "subprocess.Popen[bytes]":
+def _python(*arguments: str) -> subprocess.Popen[bytes]:
     """Start this interpreter with this import path, out of the reach of the terminal's Ctrl-C."""
     path = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
     return subprocess.Popen(

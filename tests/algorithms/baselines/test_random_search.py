@@ -19,7 +19,7 @@ def test_the_best_candidate_is_that_of_a_plain_loop(monkeypatch, chunk, most):
         misses = np.abs(bags.sums(halfspace.labels(bags.rows)) - bags.counts)
         return -bags.satisfied(halfspace).sum(), misses.sum()
 
-    best = min(map(Halfspace, normals, offsets), key=loss)
+    best = min(map(Halfspace, normals, offsets, strict=True), key=loss)
     assert most_satisfying(bags, normals, offsets).offset == best.offset
 
 

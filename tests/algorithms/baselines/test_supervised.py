@@ -20,7 +20,9 @@ def test_rows_that_are_separable_by_luck_get_a_penalty():
     data = load_real("breast-cancer")
     train, test = data.take(np.arange(569) % 2 == 0), data.take(np.arange(569) % 2 == 1)
     normal, offset = learn_supervised(train.rows, train.labels, np.random.default_rng(0)).halfspace
-    assert log_loss(test.labels, expit(test.rows @ normal + offset)) < 0.25  # C = 1e7 gives 0.66.
+    assert (
+        log_loss(test.labels, expit(test.rows @ normal + offset)) < 0.25
+    )  # No penalty gives 0.66.
 
 
 def test_one_class_is_refused():

@@ -197,7 +197,7 @@ def test_separable_rows_get_the_plane_of_an_unpenalised_fit_to_all_labels():
         problem = random_problem("general", 10, rng, offset=True)
         sample = fixed_count_bags(problem, 1000, 10, 8, rng)
         bags = Bags.from_array(sample.rows, 8)
-        full = LogisticRegression(C=1e7, solver="newton-cholesky", tol=1e-8)
+        full = LogisticRegression(alpha=1e-7, solver="newton-cholesky", tol=1e-8)
         with warnings.catch_warnings(action="ignore"):  # On separable rows it never converges.
             full.fit(bags.rows, sample.labels.ravel())
         planes = learn(bags).halfspace, Halfspace(full.coef_[0], full.intercept_[0])

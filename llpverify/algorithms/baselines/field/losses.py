@@ -7,7 +7,6 @@ The losses are scaled so that in random bags they all start with about the same 
 """
 
 from collections.abc import Callable
-from typing import TypeAlias
 
 import numpy as np
 from scipy.special import logit
@@ -15,7 +14,7 @@ from scipy.special import logit
 from llpverify.problems import Bags
 from llpverify.problems.arrays import Floats
 
-MarginLoss: TypeAlias = Callable[[Floats], tuple[float, Floats]]
+type MarginLoss = Callable[[Floats], tuple[float, Floats]]
 
 _TUBE = 0.01
 """InvCal's ε: an error in a bag's share that costs nothing."""

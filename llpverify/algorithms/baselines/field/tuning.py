@@ -1,7 +1,7 @@
 """What the field's methods share: standardised features, and a choice made on held-out bags."""
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -33,7 +33,7 @@ class Rating(NamedTuple):
     shift: float = 0.0
 
 
-Candidates: TypeAlias = Callable[[Bags], Iterable[Floats]]
+type Candidates = Callable[[Bags], Iterable[Floats]]
 """Fits a method with each of its settings in turn, and gives the weights."""
 
 

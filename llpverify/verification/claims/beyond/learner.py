@@ -102,7 +102,7 @@ def no_sign_from_balanced_bags(trial: Trial, q: int, k: int, miscounted: int) ->
     yield equal("says determined", float(is_determined), 0, scale=1)
 
 
-def _learn(bags: Bags, rng: Generator) -> "Learned":
+def _learn(bags: Bags, rng: Generator) -> Learned:
     from llpverify.algorithms.likelihood import learn_likelihood  # Numba loads slowly.
 
     return learn_likelihood(bags, rng)

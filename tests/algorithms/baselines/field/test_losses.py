@@ -49,7 +49,7 @@ def test_naive_is_scikit_learns_logistic_regression_on_soft_labels():
     bags = uneven_bags()
     (ours,) = ridge_path(losses.naive, bags, intercept=True, penalties=[0.1])
     alpha, X = np.repeat(bags.counts / bags.sizes, bags.sizes), bags.rows[:, :2]
-    theirs = LogisticRegression(C=1 / (0.1 * len(bags)), tol=1e-8).fit(
+    theirs = LogisticRegression(alpha=0.1 * len(bags), tol=1e-8).fit(
         np.vstack([X, X]), np.repeat([1, 0], len(X)), np.append(alpha, 1 - alpha)
     )
     assert ours == pytest.approx([*theirs.coef_[0], *theirs.intercept_], abs=1e-3)
