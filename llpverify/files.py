@@ -10,6 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from uuid import uuid4
 
+from llpverify.errors import InputError
+
 type AnyPath = str | os.PathLike[str]
 
 MOST_LINKS = 40
@@ -41,7 +43,7 @@ def check_writable(outputs: Iterable[AnyPath], *, inputs: Iterable[AnyPath] = ()
             raise IsADirectoryError(f"cannot write {path}: it is a directory")
         rivals = [other for other in earlier if not (_is_stream(path) and _is_stream(other))]
         if any(_is_same_file(path, other) for other in sources + rivals):
-            raise ValueError(f"cannot write {path}: it is also an input or another output")
+            raise InputError(f"cannot write {path}: it is also an input or another output")
         earlier.append(path)
         if _is_stream(path):
             continue

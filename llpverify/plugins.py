@@ -11,6 +11,8 @@ from importlib.util import find_spec, module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
+from llpverify.errors import InputError
+
 
 def load_module(source: str) -> ModuleType:
     """Import ``FILE.py`` or ``MODULE``. Its neighbours, or the current folder, become importable.
@@ -21,7 +23,7 @@ def load_module(source: str) -> ModuleType:
     """
     is_file = source.endswith(".py") or Path(source).name != source
     if is_file and not Path(source).is_file():
-        raise ValueError(f"cannot load {source}: there is no such file")
+        raise InputError(f"cannot load {source}: there is no such file")
     folder = Path(source).resolve().parent if is_file else Path.cwd()
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
@@ -33,7 +35,7 @@ def load_module(source: str) -> ModuleType:
             _refuse_hidden_neighbours([source.partition(".")[0]], folder)
             return import_module(source)
     except (Exception, SystemExit) as error:
-        raise ValueError(f"cannot load {source}: {type(error).__name__}: {error}") from error
+        raise InputError(f"cannot load {source}: {type(error).__name__}: {error}") from error
     finally:
         sys.dont_write_bytecode = before
 

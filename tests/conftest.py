@@ -20,4 +20,4 @@ def pytest_ignore_collect(collection_path):
 @pytest.fixture
 def no_shrinking(monkeypatch):
     """For tests that need a verdict, but not the smallest counterexample."""
-    monkeypatch.setattr("llpverify.verification.search.SHRINKS", {True: 0, False: 0})
+    monkeypatch.setattr("llpverify.engine.search.SHRINKS", {True: 0, False: 0})

@@ -6,6 +6,10 @@ from numpy.typing import ArrayLike, NDArray
 type Floats = NDArray[np.float64]
 
 
+class DomainError(ValueError):
+    """An argument lies outside the domain of a closed form."""
+
+
 def floats(value: ArrayLike) -> Floats:
     """An array of floats, or a NumPy scalar if it has no axes."""
     return np.asarray(value, dtype=np.float64)[()]
@@ -14,7 +18,7 @@ def floats(value: ArrayLike) -> Floats:
 def require(name: str, value: Floats, ok: ArrayLike, domain: str) -> None:
     if not np.all(ok):
         offender = np.broadcast_to(value, np.shape(ok))[~np.asarray(ok)].flat[0]
-        raise ValueError(f"{name} must be {domain}, got {offender:g}")
+        raise DomainError(f"{name} must be {domain}, got {offender:g}")
 
 
 def real(name: str, value: ArrayLike, least: float = -np.inf, most: float = np.inf) -> Floats:
@@ -24,7 +28,7 @@ def real(name: str, value: ArrayLike, least: float = -np.inf, most: float = np.i
             raise TypeError
         array = floats(value)
     except TypeError, ValueError:
-        raise ValueError(f"{name} must be real numbers, got {value!r}") from None
+        raise DomainError(f"{name} must be real numbers, got {value!r}") from None
     require(name, array, np.isfinite(array), "finite")
     domain = f"at least {least:g}" if most == np.inf else f"in [{least:g}, {most:g}]"
     require(name, array, (least <= array) & (array <= most), domain)
@@ -69,7 +73,7 @@ def bag_type(q: ArrayLike, k: ArrayLike) -> tuple[Floats, Floats]:
 def square(name: str, value: ArrayLike) -> Floats:
     array = real(name, value)
     if array.ndim < 2 or array.shape[-1] != array.shape[-2]:
-        raise ValueError(f"{name} must be a square matrix, got shape {array.shape}")
+        raise DomainError(f"{name} must be a square matrix, got shape {array.shape}")
     return array
 
 
@@ -78,15 +82,15 @@ def cholesky(cov: ArrayLike) -> Floats:
     cov = square("cov", cov)
     scale = np.sqrt(np.abs(np.diagonal(cov, axis1=-2, axis2=-1)))
     if (np.abs(cov - cov.mT) > 1e-8 * scale[..., None] * scale[..., None, :]).any():
-        raise ValueError("cov must be symmetric")
+        raise DomainError("cov must be symmetric")
     try:
         return floats(np.linalg.cholesky(cov))
     except np.linalg.LinAlgError:
-        raise ValueError("cov must be positive definite") from None
+        raise DomainError("cov must be positive definite") from None
 
 
 def vector(name: str, value: ArrayLike, d: int) -> Floats:
     array = real(name, value)
     if array.shape[-1:] != (d,):
-        raise ValueError(f"{name} must have {d} entries like cov, got shape {array.shape}")
+        raise DomainError(f"{name} must have {d} entries like cov, got shape {array.shape}")
     return array

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from theory import geometry
 from theory._domain import (
+    DomainError,
     Floats,
     floats,
     probability,
@@ -23,7 +24,7 @@ def distribution(weights: ArrayLike) -> Floats:
     """The weights of Definition H.1, checked."""
     weights = probability("weights", weights)
     if weights.ndim == 0 or weights.shape[-1] < 3:
-        raise ValueError("weights must have q + 1 entries, with q at least 2")
+        raise DomainError("weights must have q + 1 entries, with q at least 2")
     total = weights.sum(axis=-1)
     require("weights", total, np.abs(total - 1) <= 1e-8, "probabilities with sum 1")
     return weights

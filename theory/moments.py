@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from theory import geometry
 from theory._domain import (
+    DomainError,
     Floats,
     bag_type,
     floats,
@@ -77,7 +78,7 @@ def moments_from_classes(
     cov0, cov1 = square("cov0", cov0), square("cov1", cov1)
     p, d = k / q, cov0.shape[-1]
     if cov1.shape[-1] != d:
-        raise ValueError(f"cov1 must be {d} by {d} like cov0, got shape {cov1.shape}")
+        raise DomainError(f"cov1 must be {d} by {d} like cov0, got shape {cov1.shape}")
     mean0 = vector("mean0", mean0, d)
     gap = vector("mean1", mean1, d) - mean0
     between = p * (1 - p) * _outer(gap)

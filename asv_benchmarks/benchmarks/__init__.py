@@ -1,4 +1,4 @@
-"""The asv suite. ``docs/benchmarks.md`` describes it.
+"""The asv suite. ``docs/history.md`` describes it.
 
 A benchmark reaches the project only through ``support.feature``, so that the suite loads on every
 commit, and skips what that commit does not have yet.

@@ -12,6 +12,8 @@ import traceback
 from collections.abc import Sequence
 from importlib import import_module
 
+from llpverify.errors import InputError
+
 COMMANDS = [
     "verify",
     "claims",
@@ -43,7 +45,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 141
     except MemoryError as error:
         return _fail(2, f"error: out of memory. {error}".strip())
-    except (ValueError, OSError, ImportError) as error:
+    except (InputError, OSError) as error:
         return _fail(2, f"error: {error}")
     except KeyboardInterrupt:
         return _fail(130, "interrupted")

@@ -19,8 +19,8 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from llpverify.engine.catalogue import arrange, select
     from llpverify.reports.verification import listing
-    from llpverify.verification.catalogue import arrange, select
 
     if arguments.names:
         listing.explain(select(arguments.names, arguments.claims))

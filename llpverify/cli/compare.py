@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from llpverify.cli.arguments import Commands, at_least
 from llpverify.cli.reproduce import add_learners, add_sweep_options
+from llpverify.errors import InputError
 
 if TYPE_CHECKING:
     from llpverify.problems.labelled import LabelledRows
@@ -81,14 +82,14 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.baseline is not None:
         baseline = folder.read_comparison(arguments.baseline)
         if out.exists() and out.samefile(arguments.baseline):
-            raise ValueError("--out would replace the baseline; give another folder")
+            raise InputError("--out would replace the baseline; give another folder")
         options = _as_saved(baseline.settings, options)
     reading = {name: options.pop(name) for name in _READING if name in options}
     tables = _read_files(options.get("data", []), options.get("bags", []), reading)
     check_writable([out / name for name in [*folder.FILES, folder.JUNIT]], inputs=tables)
     for name, table in tables.items():
         if baseline and baseline.settings["digests"].get(name, table.digest) != table.digest:
-            raise ValueError(f"{name} has changed since the baseline was saved; save a new one")
+            raise InputError(f"{name} has changed since the baseline was saved; save a new one")
 
     with progress("Comparing") as update:
         runner = Runner(out, arguments.jobs, arguments.scheduler, update)
@@ -104,7 +105,7 @@ def _as_saved(settings: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]
     """The baseline's options. The user may change which trials run, but not what a trial is."""
     for name in ("seed", "rows"):
         if given.get(name, settings[name]) != settings[name]:
-            raise ValueError(
+            raise InputError(
                 f"the baseline was saved with another --{name}, so its data sets would differ. "
                 f"Leave --{name} out"
             )
@@ -122,12 +123,12 @@ def _read_files(
     paths = [name for name in paths if Path(name).suffix or Path(name).exists()]
     if not paths:
         if reading and all(map(is_built_in, data)):
-            raise ValueError(f"--{min(reading)} is for your own file, and --data names none")
+            raise InputError(f"--{min(reading)} is for your own file, and --data names none")
         return {}
     from llpverify.tabular.labelled import read_labelled
 
     if "label" not in reading:
-        raise ValueError(f"name the column of {paths[0]} that holds the labels, with --label")
+        raise InputError(f"name the column of {paths[0]} that holds the labels, with --label")
     groups = [rule.partition(":")[2] for rule in rules if rule.lower().startswith("column:")]
     tables = {}
     for path in paths:

@@ -4,6 +4,7 @@ import argparse
 from functools import partial
 
 from llpverify.cli.arguments import Commands, at_least
+from llpverify.errors import InputError
 
 
 def register(commands: Commands) -> None:
@@ -43,10 +44,11 @@ def register(commands: Commands) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from llpverify.reports.plan import describe
+    from theory._domain import DomainError
     from theory.sharp import plan
 
     if arguments.iid and (arguments.algorithm or arguments.printed):
-        raise ValueError("the paper's algorithms need --positives; --iid is for LLPClassifier")
+        raise InputError("the paper's algorithms need --positives; --iid is for LLPClassifier")
     plan_for = partial(
         plan,
         arguments.error,
@@ -58,11 +60,15 @@ def run(arguments: argparse.Namespace) -> int:
         positive_rate=arguments.positive_rate,
         confidence=arguments.confidence,
     )
-    if arguments.iid:
-        print(describe(plan_for(algorithm="LLPClassifier")))
-    else:
-        paper = plan_for(algorithm=arguments.algorithm or 4, pooled=not arguments.printed)
-        print(describe(paper, plan_for(algorithm="LLPClassifier")))
+    try:
+        plans = [plan_for(algorithm="LLPClassifier")]
+        if not arguments.iid:
+            plans.insert(
+                0, plan_for(algorithm=arguments.algorithm or 4, pooled=not arguments.printed)
+            )
+    except DomainError as error:
+        raise InputError(error) from error
+    print(describe(*plans))
     return 0
 
 

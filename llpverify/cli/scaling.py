@@ -4,6 +4,7 @@ import argparse
 
 from llpverify.cli.arguments import Commands, at_least
 from llpverify.cli.reproduce import add_learners, add_sweep_options
+from llpverify.errors import InputError
 
 _BASE = {
     "error": (float, "EPS", "the target error, as a share (0.02)"),
@@ -61,7 +62,7 @@ def run(arguments: argparse.Namespace) -> int:
     base = {name: value for name in _BASE if (value := vars(arguments)[name]) is not None}
     vary = dict(arguments.vary) if arguments.vary else None
     if vary and len(vary) < len(arguments.vary):
-        raise ValueError("--vary names an axis twice; list its values once, as in dim=5,10,20")
+        raise InputError("--vary names an axis twice; list its values once, as in dim=5,10,20")
     read_scaling(arguments.out)  # Refuses, before any work, a folder that cannot be added to.
     with progress("Measuring") as update:
         found = scaling(

@@ -9,6 +9,7 @@ from importlib.machinery import all_suffixes
 from pathlib import Path
 
 from llpverify.cli.arguments import Commands, add_jobs, add_seed
+from llpverify.errors import InputError
 
 REPORTS = ("json", "junit", "html")
 
@@ -58,11 +59,11 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    from llpverify.engine.replay import parse_case
     from llpverify.files import is_stdout, write_text
     from llpverify.reports.progress import progress
     from llpverify.reports.verification import render, terminal
     from llpverify.verification import Interrupted, verify
-    from llpverify.verification.replay import parse_case
 
     outputs = {kind: path for kind in REPORTS if (path := vars(arguments)[kind])}
     _check_outputs(list(outputs.values()), [arguments.implementation, arguments.claims])
@@ -98,7 +99,7 @@ def _check_outputs(outputs: list[str], sources: list[str | None]) -> None:
     for path in map(Path, outputs):
         suffixes = {path.suffix.lower(), path.resolve().suffix.lower()}
         if path.exists() and suffixes & {*all_suffixes(), ".pyx"}:
-            raise ValueError(f"cannot write {path}: it is a Python module, and may be an input")
+            raise InputError(f"cannot write {path}: it is a Python module, and may be an input")
 
 
 @contextmanager

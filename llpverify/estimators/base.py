@@ -15,6 +15,7 @@ from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from llpverify.algorithms.contract import Learned
+from llpverify.errors import InputError
 from llpverify.estimators.grouping import bag_codes, group_rows
 from llpverify.problems import Bags
 from llpverify.problems.arrays import Floats
@@ -63,7 +64,7 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
         **reports: Any,
     ) -> Self:
         if y is None:
-            raise ValueError(
+            raise InputError(
                 f"{type(self).__name__} requires y to be passed, but the target y is None"
             )
         require_boolean("fit_intercept", self.fit_intercept)
@@ -73,10 +74,10 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
         heads = head_counts(sample_weight, rows.shape[0])
         if bags is None:
             if any(reports.get(name) is not None for name in ("bag_size", "y_upper")):
-                raise ValueError("bag_size and y_upper describe bags, so pass bags= too")
+                raise InputError("bag_size and y_upper describe bags, so pass bags= too")
             classes, labels = np.unique(_class_labels(y, rows.shape[0]), return_inverse=True)
             if len(classes) > 2:
-                raise ValueError(
+                raise InputError(
                     f"Only binary classification is supported. y holds {len(classes)} classes"
                 )
             counts = np.where(labels, 1.0 if heads is None else heads, 0.0)
@@ -87,7 +88,7 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
         if (grouped.counts == grouped.people).all() or not (
             grouped.counts.any() or (grouped.upper is not None and grouped.upper.any())
         ):
-            raise ValueError("every row has the same label, and one class places no boundary")
+            raise InputError("every row has the same label, and one class places no boundary")
         learned = self._learn(grouped, np.random.default_rng(self.random_state))
         (normal, offset), self.diagnosis_ = learned
         self.coef_ = np.array(normal, dtype=np.float64, ndmin=2)
@@ -151,7 +152,7 @@ class BagClassifier(ClassifierMixin, BaseEstimator, metaclass=ABCMeta):  # type:
 def require_boolean(name: str, value: Any) -> None:
     """The text "False" is true, so take nothing but a boolean."""
     if not isinstance(value, bool | np.bool_):
-        raise ValueError(f"{name} must be True or False, got {value!r}")
+        raise InputError(f"{name} must be True or False, got {value!r}")
 
 
 def head_counts(sample_weight: ArrayLike | None, n_rows: int) -> Floats | None:
@@ -162,9 +163,9 @@ def head_counts(sample_weight: ArrayLike | None, n_rows: int) -> Floats | None:
         given, ensure_2d=False, dtype=np.float64, input_name="sample_weight"
     )
     if heads.shape != (n_rows,):
-        raise ValueError(f"sample_weight must hold one number a row, got the shape {heads.shape}")
+        raise InputError(f"sample_weight must hold one number a row, got the shape {heads.shape}")
     if (heads < 0).any() or not heads.any():
-        raise ValueError("sample_weight holds head counts: none may be negative, and not all zero")
+        raise InputError("sample_weight holds head counts: none may be negative, and not all zero")
     return heads
 
 
@@ -172,7 +173,7 @@ def _not_recoded(y: ArrayLike, bags: ArrayLike) -> ArrayLike:
     """Before it predicts probabilities, ``cross_val_predict`` turns y into class numbers."""
     is_coded = isinstance(y, np.ndarray) and y.dtype == np.intp and y.size
     if is_coded and np.ptp(y) and len(bag_codes(bags, len(np.asarray(y)))[1]) < np.size(y):
-        raise ValueError(
+        raise InputError(
             "y holds integers, but must hold each bag's proportion, as floats in [0, 1]. Divide a "
             "count by the size of its bag, or a percentage by 100. Note that cross_val_predict("
             'method="predict_proba" or "decision_function") replaces proportions by class numbers: '
@@ -183,7 +184,7 @@ def _not_recoded(y: ArrayLike, bags: ArrayLike) -> ArrayLike:
 
 def _dense(rows: Any) -> Floats:
     if issparse(rows) and rows.shape[0] * rows.shape[1] > MOST_SPARSE_VALUES:
-        raise ValueError(
+        raise InputError(
             f"sparse rows of shape {rows.shape} are past the limit of {MOST_SPARSE_VALUES:,} "
             "values, zeros included; drop some features, or merge rare categories"
         )
@@ -193,10 +194,10 @@ def _dense(rows: Any) -> Floats:
 def _class_labels(y: ArrayLike, n_rows: int) -> NDArray[Any]:
     labels: NDArray[Any] = column_or_1d(y, warn=True)
     if len(labels) != n_rows:
-        raise ValueError(f"y must hold one entry a row: got {len(labels)} for {n_rows} rows")
+        raise InputError(f"y must hold one entry a row: got {len(labels)} for {n_rows} rows")
     assert_all_finite(labels, input_name="y")
     if type_of_target(labels, "y", raise_unknown=True) == "continuous":
-        raise ValueError(
+        raise InputError(
             "Unknown label type: y is continuous. If it holds the proportions of bags, pass each "
             "row's bag id as bags=. In a search, use llpverify.estimators.selection.BagSearchCV, "
             "or call sklearn.set_config(enable_metadata_routing=True) so that score gets them too"
@@ -222,7 +223,7 @@ def _refuse_split_bags(seen: pd.DataFrame | None, bags: Bags, ids: pd.Index[Any]
         counts = now.proportion * now.rows
         split = now.index[(then.rows != now.rows) & ~np.isclose(counts, np.rint(counts))]
         if len(split):
-            raise ValueError(
+            raise InputError(
                 f"bag {split.tolist()[0]!r} is split between the training and the test rows; "
                 "keep bags whole with llpverify.estimators.selection.BagKFold"
             )

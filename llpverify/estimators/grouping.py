@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils import column_or_1d
 
+from llpverify.errors import InputError
 from llpverify.problems import Bags
 from llpverify.problems.arrays import Bools, Floats, Ints
 
@@ -31,12 +32,12 @@ def bag_codes(ids: Any, n_rows: int) -> tuple[Ints, pd.Index[Any]]:
         ids = np.asarray(ids)
         ids = ids[:, 0] if ids.shape[1:] == (1,) else ids
         if ids.ndim != 1:
-            raise ValueError(f"bags must hold one id a row, got an array of shape {ids.shape}")
+            raise InputError(f"bags must hold one id a row, got an array of shape {ids.shape}")
     if len(ids) != n_rows:
-        raise ValueError(f"bags must hold one id a row: got {len(ids)} ids for {n_rows} rows")
+        raise InputError(f"bags must hold one id a row: got {len(ids)} ids for {n_rows} rows")
     codes, names = pd.Series(ids, copy=False).factorize()
     if codes.min() < 0:
-        raise ValueError(f"row {codes.argmin()} has no bag id")
+        raise InputError(f"row {codes.argmin()} has no bag id")
     return np.asarray(codes, dtype=np.int64), pd.Index(names)
 
 
@@ -63,7 +64,7 @@ def group_rows(
             j, others = int(wrong.argmax()), names[wrong][1:].tolist()
             also = f" (so do {len(others):,} more: {str(others[:10])[1:-1]})" * bool(others)
             what = complaint.format(*(each[j] for each in values))
-            raise ValueError(f"bag {names.tolist()[j]!r} {what}{also}")
+            raise InputError(f"bag {names.tolist()[j]!r} {what}{also}")
 
     def by_bag(name: str, noun: str, given: ArrayLike) -> Floats:
         values = _numbers(name, noun, given, len(codes))[order]
@@ -102,9 +103,9 @@ def _numbers(name: str, noun: str, given: ArrayLike, n_rows: int) -> Floats:
     try:
         values: Floats = column_or_1d(given, dtype=np.float64, warn=True)
     except (TypeError, ValueError) as error:
-        raise ValueError(f"with bags, {name} must hold one {noun} a row: {error}") from error
+        raise InputError(f"with bags, {name} must hold one {noun} a row: {error}") from error
     if len(values) != n_rows:
-        raise ValueError(
+        raise InputError(
             f"{name} must hold one {noun} a row, that of the row's bag: "
             f"got {len(values)} for {n_rows} rows"
         )

@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from llpverify.algorithms.contract import Learned
 from llpverify.algorithms.likelihood.learn import infer, refuse_malformed
+from llpverify.errors import InputError
 from llpverify.estimators.base import BagClassifier, head_counts, require_boolean
 from llpverify.estimators.grouping import Grouped, group_rows
 from llpverify.problems import Bags
@@ -157,7 +158,7 @@ class LLPClassifier(BagClassifier):
         """
         check_is_fitted(self)
         if not 0 < level < 1:
-            raise ValueError(f"level must lie between 0 and 1, such as 0.95, got {level!r}")
+            raise InputError(f"level must lie between 0 and 1, such as 0.95, got {level!r}")
         ends = ndtri([(1 - level) / 2, (1 + level) / 2])
         return np.asarray(self.coef_.T + np.outer(self._errors, ends))
 

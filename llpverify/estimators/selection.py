@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn import config_context
 from sklearn.model_selection import BaseCrossValidator, GridSearchCV, GroupKFold
 
+from llpverify.errors import InputError
 from llpverify.estimators.grouping import bag_codes
 from llpverify.problems.arrays import Ints, whole
 
@@ -49,13 +50,13 @@ class BagKFold(BaseCrossValidator):  # type: ignore[misc]
     ) -> Iterator[tuple[Ints, Ints]]:
         """The training and the test rows of each fold, given one bag id a row."""
         if bags is None:
-            raise ValueError(
+            raise InputError(
                 "BagKFold needs the bag ids. Pass bags= to BagSearchCV.fit, or to scikit-learn's "
                 "own tools after sklearn.set_config(enable_metadata_routing=True)"
             )
         codes, ids = bag_codes(bags, X.shape[0] if hasattr(X, "shape") else len(X))
         if len(ids) < self.n_splits:
-            raise ValueError(f"too few bags for {self.n_splits} folds: got {len(ids)}")
+            raise InputError(f"too few bags for {self.n_splits} folds: got {len(ids)}")
         seed = int(np.random.default_rng(self.random_state).integers(2**31))
         folds = GroupKFold(self.n_splits, shuffle=True, random_state=seed)
         yield from folds.split(X, groups=codes)

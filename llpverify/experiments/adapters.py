@@ -10,6 +10,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.random import Generator
 
+from llpverify.errors import InputError
 from llpverify.experiments.fitted import Fitted
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import Bools
@@ -40,7 +41,7 @@ def adapt(own: Any, name: str) -> Train:
         _bags_keyword(own, name)
         return partial(_fit_estimator, own)
     if not callable(own):
-        raise ValueError(f"{name} is neither a function (bags, k, rng) nor an estimator")
+        raise InputError(f"{name} is neither a function (bags, k, rng) nor an estimator")
     return partial(_call_on_array if takes_an_array(own) else _call_on_copy, own)
 
 
@@ -111,7 +112,7 @@ def _bags_keyword(estimator: Any, name: str) -> str:
         step, last = estimator.steps[-1]
         return f"{step}__{_bags_keyword(last, name)}"
     if not _takes_bags(estimator):
-        raise ValueError(f"{name} cannot learn from bags: it needs a method fit(X, y, bags=ids)")
+        raise InputError(f"{name} cannot learn from bags: it needs a method fit(X, y, bags=ids)")
     return "bags"
 
 

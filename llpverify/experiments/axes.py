@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from llpverify.errors import InputError
 from llpverify.experiments.cells import BATCH_VALUES, Cell
 from llpverify.experiments.learners import Learner
 from llpverify.problems.arrays import positives, whole
@@ -60,11 +61,11 @@ class Point:
 
     def __post_init__(self) -> None:
         if not 0 < self.error < 0.5:
-            raise ValueError(f"error must be a share between 0 and 0.5, got {self.error:g}")
+            raise InputError(f"error must be a share between 0 and 0.5, got {self.error:g}")
         if not abs(self.ell) <= 30:
-            raise ValueError(f"ell must be in -30..30, got {self.ell:g}")
+            raise InputError(f"ell must be in -30..30, got {self.ell:g}")
         if not 1 <= self.condition <= 1e12:
-            raise ValueError(f"condition must be in 1..1e12, got {self.condition:g}")
+            raise InputError(f"condition must be in 1..1e12, got {self.condition:g}")
         d = whole("dim", self.dim, 2, 4096)
         positives(self.positives, whole("bag size", self.bag_size, 2, BATCH_VALUES // d))
 

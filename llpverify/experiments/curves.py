@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from llpverify.errors import InputError
 from llpverify.experiments.axes import Point
 from llpverify.experiments.cells import SCORES
 from llpverify.experiments.frames import trial_frame
@@ -56,7 +57,7 @@ def learning_curves(
     sizes = [whole("bags", m, 1) for m in bags]
     largest = point.cell._replace(m=max(sizes)).workload
     for reason in filter(None, (learner.refusal(largest) for learner in chosen.values())):
-        raise ValueError(reason)
+        raise InputError(reason)
     trials = trial_frame(
         SERIAL.run(
             SweepTrial(point.cell._replace(m=m), learner, repeat, seed)
@@ -67,7 +68,7 @@ def learning_curves(
         SCORES,
     )
     for failed in trials[trials.failure != ""].itertuples():
-        raise ValueError(f"{failed.learner!s} failed on {failed.m!s} bags: {failed.failure!s}")
+        raise InputError(f"{failed.learner!s} failed on {failed.m!s} bags: {failed.failure!s}")
     errors = trials.groupby(["learner", "m"], sort=False).error
     curves = errors.agg(error="mean", standard_error="sem").reset_index()
     shape = point.dim, point.bag_size, point.positives, point.ell

@@ -18,7 +18,7 @@ import theory
 
 LIBRARIES = ["cvxpy", "numba", "numpy", "scikit-learn", "scipy", "scs"]
 
-_UPPER_LAYERS = {"cli", "reports", "tabular", "verification"}
+_UPPER_LAYERS = {"cli", "reports", "tabular", "verification", "claims", "engine"}
 """No trial can import these, so a change in them keeps the finished trials."""
 
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib")

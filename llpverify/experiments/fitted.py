@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
+from llpverify.errors import InputError
 from llpverify.problems import Halfspace
 from llpverify.problems.arrays import Bools, Floats, finite
 
@@ -35,7 +36,7 @@ class Fitted(NamedTuple):
     def from_halfspace(cls, answer: Halfspace, d: int, *, log_odds: bool = False) -> Fitted:
         """Check a halfspace in d dimensions. ``log_odds`` says that its margin is one."""
         if np.shape(answer.normal) != (d,):
-            raise ValueError(f"the normal has shape {np.shape(answer.normal)}, not ({d},)")
+            raise InputError(f"the normal has shape {np.shape(answer.normal)}, not ({d},)")
         normal, offset = finite("the normal", answer.normal), finite("the offset", answer.offset)
         halfspace = Halfspace(normal, offset.item())
 
@@ -55,7 +56,7 @@ class Fitted(NamedTuple):
             plane = Halfspace(np.ravel(model.coef_), getattr(model, "intercept_", 0.0))
         if not hasattr(model, "predict"):
             if plane is None:
-                raise ValueError(f"the estimator has neither predict nor a coef_ of {d} values")
+                raise InputError(f"the estimator has neither predict nor a coef_ of {d} values")
             return cls.from_halfspace(plane, d)
 
         def labels(rows: Floats) -> Bools:
@@ -80,5 +81,5 @@ class Fitted(NamedTuple):
 
 def _one_a_row(method: str, values: ArrayLike, rows: Floats) -> Floats:
     if np.size(values) != len(rows):
-        raise ValueError(f"{method} gave shape {np.shape(values)} for {len(rows)} rows")
+        raise InputError(f"{method} gave shape {np.shape(values)} for {len(rows)} rows")
     return finite(f"the result of {method}", np.ravel(values))

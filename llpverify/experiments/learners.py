@@ -11,6 +11,7 @@ from numpy.random import Generator
 from scipy.special import expit
 
 from llpverify.algorithms.paper import BagStream, learn_mean, learn_spectral
+from llpverify.errors import InputError
 from llpverify.experiments import fingerprint, limits
 from llpverify.experiments.adapters import (
     Train,
@@ -216,7 +217,7 @@ def find_learner(given: Any) -> Learner:
         return BUILT_IN[given.lower()]
     source, _, name = given.rpartition(":")
     if not source or not name.isidentifier():
-        raise ValueError(
+        raise InputError(
             f"unknown learner {given!r}: give FILE.py:NAME, MODULE:NAME, or one of "
             + ", ".join(BUILT_IN)
         )
@@ -232,7 +233,7 @@ def find_learners(given: Any) -> list[Learner]:
     learners = [find_learner(each) for each in several]
     names = [learner.name for learner in learners]
     if len(set(names)) < len(names):
-        raise ValueError(f"give learners with different names, got {names}")
+        raise InputError(f"give learners with different names, got {names}")
     return learners
 
 
@@ -252,14 +253,14 @@ def _attribute(source: str, name: str) -> Any:
     with USER_MODULES.watching():
         module = load_module(source)
     if not hasattr(module, name):
-        raise ValueError(f"{source} defines nothing called {name}")
+        raise InputError(f"{source} defines nothing called {name}")
     return getattr(module, name)
 
 
 def _load_checked(source: str, name: str, code: str) -> Train:
     own = _attribute(source, name)
     if fingerprint.user_code(source) != code:
-        raise ValueError(
+        raise InputError(
             f"{source} differs between the start of the sweep and a worker. "
             "Restart any Dask workers, and run the sweep again"
         )

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
+from llpverify.errors import InputError
 from llpverify.problems.arrays import Floats, Ints, finite
 
 LEAST_CHANGE = 0.02
@@ -114,6 +115,6 @@ def paired_change(
     """
     old, new = finite("before", before), finite("after", after)
     if old.ndim != 1 or old.shape != new.shape or len(old) < 2 or min(old.min(), new.min()) < 0:
-        raise ValueError("a paired test needs two or more losses of each version, none negative")
+        raise InputError("a paired test needs two or more losses of each version, none negative")
     cell = np.unique(np.zeros(len(old)) if cells is None else cells, return_inverse=True)[1]
     return PairedChange(old, new, cell)

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from llpverify.errors import InputError
 from llpverify.experiments.cells import SCORES, Cell
 from llpverify.experiments.frames import provenance, trial_frame
 from llpverify.experiments.learners import BUILT_IN, Learner, find_learners
@@ -75,12 +76,12 @@ def reproduce(
     """
     numbers = sorted({whole("table", number, 1, len(TABLES)) for number in tables})
     if not numbers:
-        raise ValueError("no table was chosen")
+        raise InputError("no table was chosen")
     added = find_learners(learners)
     entries = [(number, *entry) for number in numbers for entry in _entries(number, added)]
     for learner in set(added) - {learner for *_, learner in entries}:
         reason = learner.refusal(TABLES[numbers[0]].rows[0].workload)
-        raise ValueError(f"{reason}. It applies to no cell of the chosen tables")
+        raise InputError(f"{reason}. It applies to no cell of the chosen tables")
     repeats = whole("repeats", repeats, 1, MOST_TRIALS // len(entries))
     seed = whole("seed", seed, 0)
     results = runner.run(

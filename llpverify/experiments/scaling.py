@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from llpverify.errors import InputError
 from llpverify.experiments.axes import AXES, BASE, Point, paper_bound, paper_exponent, sharp_law
 from llpverify.experiments.cells import SCORES
 from llpverify.experiments.frames import provenance, trial_frame
@@ -75,7 +76,7 @@ def bags_needed(learner: Any = "algorithm4", point: Point = BASE, **options: Any
     """
     found = scaling([learner], {"error": [point.error]}, base=point, **options).points.iloc[0]
     if found.note:
-        raise ValueError(f"error {point.error:g} with {found.learner}: {found.note}")
+        raise InputError(f"error {point.error:g} with {found.learner}: {found.note}")
     return float(found.bags)
 
 
@@ -122,14 +123,14 @@ def scaling(
     -2
     """
     if not 5 / MOST_REPEATS <= delta <= 0.5:
-        raise ValueError(f"delta must be in {5 / MOST_REPEATS:g}..0.5, got {delta:g}")
+        raise InputError(f"delta must be in {5 / MOST_REPEATS:g}..0.5, got {delta:g}")
     repeats = math.ceil(5 / delta) if repeats is None else repeats
     repeats = whole(f"repeats (for delta = {delta:g})", repeats, math.ceil(1 / delta), MOST_REPEATS)
     seed = whole("seed", seed, 0)
     most = None if max_bags is None else whole("max_bags", max_bags, 2, MOST_BAGS)
     chosen = find_learners(learners)
     if not chosen:
-        raise ValueError("no learner was chosen")
+        raise InputError("no learner was chosen")
     if vary is not None:  # Every learner reads the values, which may come from an iterator.
         vary = {axis: None if values is None else list(values) for axis, values in vary.items()}
     places = [(learner, *place) for learner in chosen for place in _places(learner, base, vary)]
@@ -166,16 +167,16 @@ def _places(
     places = []
     for axis, given in (dict.fromkeys(AXES) if vary is None else vary).items():
         if axis not in AXES:
-            raise ValueError(f"cannot vary {axis!r}: the axes are {', '.join(AXES)}")
+            raise InputError(f"cannot vary {axis!r}: the axes are {', '.join(AXES)}")
         values = sorted(set(AXES[axis].values if given is None else given))
         points = [base.moved(axis, value) for value in values]
         if blocked := [text for point in points if (text := _refusal(learner, point))]:
             if vary is not None or _refusal(learner, base):
-                raise ValueError(blocked[0])
+                raise InputError(blocked[0])
         else:
             places += [(axis, point) for point in points]
     if not places:
-        raise ValueError("no axis or no value was chosen")
+        raise InputError("no axis or no value was chosen")
     return places
 
 

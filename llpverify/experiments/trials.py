@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 
 from numpy.random import Generator
 
+from llpverify.errors import InputError
 from llpverify.experiments.adapters import Train, TrainingData
 from llpverify.experiments.fingerprint import own_code
 from llpverify.experiments.fitted import Fitted
@@ -79,7 +80,7 @@ def run_together(
     Also returns the digests of the modules that a user's learner may have used.
     """
     if own_code() != code:
-        raise ValueError(
+        raise InputError(
             "a worker has another version of llpverify or of its libraries than the sweep "
             "started with. Install the same ones, restart any Dask workers, and run it again"
         )

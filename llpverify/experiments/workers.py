@@ -14,6 +14,8 @@ from typing import Any
 import psutil
 from threadpoolctl import threadpool_limits
 
+from llpverify.errors import InputError
+
 type Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Generator[tuple[int, Any]]]
 """Applies a function to items, and yields (index, result) as each one finishes."""
 
@@ -79,7 +81,7 @@ def _cluster(address: str) -> Iterator[Mapper]:
     try:
         from distributed import Client
     except ImportError:
-        raise ValueError("a scheduler needs Dask: install llpverify[dask]") from None
+        raise InputError("a scheduler needs Dask: install llpverify[dask]") from None
     with Client(address, set_as_default=False) as client:
         try:
             client.wait_for_workers(1, timeout=WAIT_SECONDS)

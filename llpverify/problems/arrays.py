@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from llpverify.errors import InputError
+
 type Floats = NDArray[np.float64]
 type Ints = NDArray[np.int64]
 type Bools = NDArray[np.bool_]
@@ -19,7 +21,7 @@ def whole(name: str, value: Any, least: int, most: int | None = None) -> int:
     is_whole = type(value) is int or (isinstance(value, Real) and float(value).is_integer())
     if not is_whole or value < least or (most is not None and value > most):
         allowed = f"at least {least}" if most is None else f"in {least}..{most}"
-        raise ValueError(f"{name} must be a whole number {allowed}, got {value!r}")
+        raise InputError(f"{name} must be a whole number {allowed}, got {value!r}")
     return int(value)
 
 
@@ -39,7 +41,7 @@ def finite(name: str, values: ArrayLike) -> Floats:
     array = np.asarray(values, dtype=np.float64)
     if not np.isfinite(array).all():
         where = np.argwhere(~np.isfinite(np.atleast_1d(array)))[0].tolist()
-        raise ValueError(f"{name} contains NaN or infinity, first at index {where}")
+        raise InputError(f"{name} contains NaN or infinity, first at index {where}")
     return array
 
 
@@ -47,8 +49,8 @@ def bag_array(bags: ArrayLike) -> Floats:
     """Return equal-sized bags as floats of shape (m, q, d). The values are not inspected."""
     array = np.ascontiguousarray(bags, dtype=np.float64)
     if array.ndim != 3 or array.shape[2] == 0:
-        raise ValueError(f"bags must have shape (m, q, d) with d >= 1, got {array.shape}")
+        raise InputError(f"bags must have shape (m, q, d) with d >= 1, got {array.shape}")
     if array.shape[0] == 0:
-        raise ValueError("too few bags: got none")
+        raise InputError("too few bags: got none")
     whole("q (the bag size)", array.shape[1], 2)
     return array

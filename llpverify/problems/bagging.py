@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from llpverify.errors import InputError
 from llpverify.problems.arrays import Bools, Ints
 from llpverify.problems.labelled import LabelledRows
 
@@ -59,11 +60,11 @@ class BagRule(NamedTuple):
             return cls(kind, column=rest)
         if kind == "fixed" and (match := re.fullmatch(r"(\d+)/(\d+)", rest.strip())):
             if not 0 < int(match[1]) < int(match[2]):
-                raise ValueError(f"the rule {text!r} needs 0 < K < Q")
+                raise InputError(f"the rule {text!r} needs 0 < K < Q")
             return cls(kind, int(match[2]), int(match[1]))
         if kind in ("random", "skewed", "clusters") and rest.strip().isdecimal() and int(rest):
             return cls(kind, int(rest))
-        raise ValueError(f"unknown rule for bags {text!r}: give {_FORMS}, with numbers from 1 up")
+        raise InputError(f"unknown rule for bags {text!r}: give {_FORMS}, with numbers from 1 up")
 
     def __str__(self) -> str:
         fraction = f"{self.positives}/" if self.positives else ""
@@ -74,7 +75,7 @@ class BagRule(NamedTuple):
         if self.kind == "column":
             return data, _column(data, self.column)
         if self.number > len(data):
-            raise ValueError(f"{self} needs more than the {len(data):,} rows that there are")
+            raise InputError(f"{self} needs more than the {len(data):,} rows that there are")
         if self.kind == "clusters":
             return data, _clusters(data, self.number, rng)
         if self.kind == "fixed":
@@ -99,7 +100,7 @@ def _fixed(data: LabelledRows, k: int, q: int, rng: Generator) -> tuple[Labelled
     positives = int(data.labels.sum())
     m = min(positives // k, (len(data) - positives) // (q - k))
     if m == 0:
-        raise ValueError(f"there are too few rows of one label for a bag of fixed:{k}/{q}")
+        raise InputError(f"there are too few rows of one label for a bag of fixed:{k}/{q}")
     places = np.full(len(data), -1)
     places[: m * k] = np.arange(m * k) // k
     places[positives:][: m * (q - k)] = np.arange(m * (q - k)) // (q - k)
@@ -121,4 +122,4 @@ def _column(data: LabelledRows, name: str) -> Ints:
     if name in data.names:
         return np.unique(data.rows[:, data.names.index(name)], return_inverse=True)[1]
     known = ", ".join([*data.groups, *data.names]) or "no named columns"
-    raise ValueError(f"there is no column {name!r} to make bags from: the data has {known}")
+    raise InputError(f"there is no column {name!r} to make bags from: the data has {known}")

@@ -5,6 +5,7 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.random import Generator
 
+from llpverify.errors import InputError
 from llpverify.problems.arrays import Floats, generator, whole
 from llpverify.problems.problem import Problem
 
@@ -41,7 +42,7 @@ def random_problem(family: Family, d: int, rng: Generator, *, offset: bool = Fal
     (array([0., 0., 0.]), 0.0)
     """
     if family not in get_args(Family.__value__):
-        raise ValueError(f"family must be one of {get_args(Family.__value__)}, got {family!r}")
+        raise InputError(f"family must be one of {get_args(Family.__value__)}, got {family!r}")
     normal = unit_vector(d, rng)
     cov = np.eye(d) if family == "standard" else covariance(rng.uniform(1, 10, d), rng)
     mean = rng.standard_normal(d) if family == "general" else np.zeros(d)
@@ -85,7 +86,7 @@ def shaped_problem(
     (1.5, array([  1.,  10., 100.]))
     """
     if not condition >= 1:
-        raise ValueError(f"condition must be at least 1, got {condition!r}")
+        raise InputError(f"condition must be at least 1, got {condition!r}")
     normal, mean = unit_vector(d, rng), shift * unit_vector(d, rng)
     cov = np.eye(d) if condition == 1 else covariance(np.geomspace(1, condition, d), rng)
     cov *= smallest

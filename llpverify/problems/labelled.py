@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from llpverify.errors import InputError
 from llpverify.problems.arrays import Bools, Floats, Ints, finite
 from llpverify.problems.bags import Bags
 
@@ -59,11 +60,11 @@ class LabelledRows:
         missing number becomes its column's mean, and is marked in a further 0/1 column.
         """
         if np.shape(labels) != (len(features),) or not np.isin(labels, [0, 1]).all():
-            raise ValueError(f"labels must be 0 or 1 for each of the {len(features)} rows")
+            raise InputError(f"labels must be 0 or 1 for each of the {len(features)} rows")
         widths = features.select_dtypes(exclude=["number", "bool"]).nunique()
         if len(features) * (features.shape[1] + widths.sum()) > MOST_VALUES:
             culprit = f"; {widths.idxmax()!r} has {widths.max():,} values" if len(widths) else ""
-            raise ValueError(f"the encoded table is past {MOST_VALUES:,} numbers{culprit}")
+            raise InputError(f"the encoded table is past {MOST_VALUES:,} numbers{culprit}")
         encoded = pd.concat([_encoded(column) for _, column in features.items()], axis=1)
         ids = {
             name: pd.factorize(np.asarray(values), sort=True, use_na_sentinel=False)[0]

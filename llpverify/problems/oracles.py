@@ -7,6 +7,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 from scipy.special import log_ndtr, ndtr, ndtri_exp
 
+from llpverify.errors import InputError
 from llpverify.problems.arrays import (
     CHUNK_VALUES,
     Bools,
@@ -106,7 +107,7 @@ def mixed_count_bags(
     m, q = _shape(problem, m, q, rng)
     weights = finite("weights", weights)
     if weights.shape != (q + 1,) or weights.min() < 0 or abs(weights.sum() - 1) > 1e-8:
-        raise ValueError(f"weights must be q + 1 = {q + 1} probabilities that sum to 1")
+        raise InputError(f"weights must be q + 1 = {q + 1} probabilities that sum to 1")
     counts = rng.choice(q + 1, size=m, p=weights)
     return _given_labels(problem, _shuffled_labels(counts, q, rng), rng)
 
@@ -141,7 +142,7 @@ def flipped_bags(problem: Problem, m: int, q: int, k: int, flip: float, rng: Gen
     """
     m, q = _shape(problem, m, q, rng)
     if not 0 <= flip <= 1:
-        raise ValueError(f"flip must be a probability, got {flip!r}")
+        raise InputError(f"flip must be a probability, got {flip!r}")
     labels = _shuffled_labels(np.full(m, positives(k, q)), q, rng)
     return _given_labels(problem, labels ^ (rng.random((m, q)) < flip), rng)
 
@@ -176,7 +177,7 @@ def _shape(problem: Problem, m: int, q: int, rng: Generator) -> tuple[int, int]:
     generator(rng)
     m, q = whole("m (the number of bags)", m, 1), whole("q (the bag size)", q, 1)
     if m * q * problem.dim > MAX_VALUES:
-        raise ValueError(
+        raise InputError(
             f"m·q·d = {m * q * problem.dim:,} is past the limit of {MAX_VALUES:,} values "
             "in one sample; draw the bags in chunks"
         )

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from llpverify.errors import InputError
 from llpverify.problems.arrays import Floats, finite
 from llpverify.problems.halfspace import Halfspace
 
@@ -47,12 +48,12 @@ class Problem:
         self.offset = float(finite("offset", offset))
         self.dim = d = self.mean.size
         if (self.mean.shape, self.cov.shape, self.normal.shape) != ((d,), (d, d), (d,)):
-            raise ValueError(
+            raise InputError(
                 "mean, cov and normal must have shapes (d,), (d, d) and (d,), got "
                 f"{self.mean.shape}, {self.cov.shape} and {self.normal.shape}"
             )
         if not self.normal.any():
-            raise ValueError("normal must not be the zero vector")
+            raise InputError("normal must not be the zero vector")
         root = _cholesky(self.cov)
         whitened_normal = root.T @ self.normal
         spread = np.hypot.reduce(whitened_normal, initial=0.0)
@@ -72,11 +73,11 @@ class Problem:
 def _cholesky(cov: Floats) -> Floats:
     scale = np.sqrt(np.abs(np.diag(cov)))
     if (np.abs(cov - cov.T) > 1e-8 * np.outer(scale, scale)).any():
-        raise ValueError("cov must be symmetric")
+        raise InputError("cov must be symmetric")
     try:
         return np.asarray(np.linalg.cholesky(cov), dtype=np.float64)
     except np.linalg.LinAlgError:
-        raise ValueError("cov must be positive definite, but is singular or indefinite") from None
+        raise InputError("cov must be positive definite, but is singular or indefinite") from None
 
 
 def _rotation_from_first_axis(unit: Floats) -> Floats:

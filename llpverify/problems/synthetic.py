@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from llpverify.errors import InputError
 from llpverify.problems.arrays import Floats
 from llpverify.problems.labelled import LabelledRows
 from llpverify.problems.problem import Problem
@@ -91,4 +92,4 @@ def draw_rows(
             rows[places], empty[places] = found[: len(places)], False
         if not empty.any():
             return LabelledRows(rows, labels)
-    raise ValueError("one label is too rare in this problem to draw its rows by rejection")
+    raise InputError("one label is too rare in this problem to draw its rows by rejection")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TextIO
 
+from llpverify.errors import InputError
 from llpverify.files import AnyPath, replacing
 from llpverify.reports.model import print_columns, print_notes, print_written
 from llpverify.tabular import Rates
@@ -43,7 +44,7 @@ def _bar(rate: float, low: float, high: float, least: float, most: float) -> str
 
 def check_picture_name(path: AnyPath) -> None:
     if Path(path).suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise ValueError(f"cannot draw {path}; end the name in .png, .svg or .pdf")
+        raise InputError(f"cannot draw {path}; end the name in .png, .svg or .pdf")
 
 
 def save_picture(rates: Rates, path: AnyPath) -> None:

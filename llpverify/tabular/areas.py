@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from llpverify.errors import InputError
 from llpverify.tabular.grouping import ROUNDING, Grouping, read_heads
 from llpverify.tabular.impostors import refuse_subtotals, refuse_sum
 from llpverify.tabular.inputs import Inputs
@@ -39,7 +40,7 @@ def read_areas(
         where = inputs.bag_column(size, bags, anywhere=True)
         sizes = where.gather(read_heads(where.table, where.column))[bags.codes]
         if not whole and is_fractional and cells.sum(axis=1).max() <= 100 < np.median(sizes):
-            raise ValueError(
+            raise InputError(
                 f"{listing(names)} may be percentages. Write 35%, 0.35, or whole head counts"
             )
         cells, slack = (cells * sizes[:, None] / whole, slack) if whole else (cells, ROUNDING)
@@ -52,7 +53,7 @@ def read_areas(
             )
         cells *= (sizes / cells.sum(axis=1).clip(ROUNDING))[:, None]
     elif whole:
-        raise ValueError(f"{listing(names)} seem to be shares. Name the head count with --size")
+        raise InputError(f"{listing(names)} seem to be shares. Name the head count with --size")
     line, group = np.nonzero(cells)
     long = pd.DataFrame({"line": line, "group": group, "heads": cells[line, group]})
     return replace(bags, heads=cells.sum(axis=1)), long, names, notes

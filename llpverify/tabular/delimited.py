@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from llpverify.errors import InputError
 from llpverify.tabular.table import Table
 from llpverify.tabular.text import counted, fold, quote
 
@@ -56,10 +57,10 @@ def _as_utf8(origin: str, content: bytes, encoding: str) -> bytes:
     try:
         return content.decode(encoding).encode().removeprefix(BOM_UTF8)
     except LookupError as error:
-        raise ValueError(f"there is no text encoding named {quote(encoding)}") from error
+        raise InputError(f"there is no text encoding named {quote(encoding)}") from error
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise ValueError(
+        raise InputError(
             f"{origin}, line {line}: this is not {encoding} text. Save the file as CSV UTF-8, or "
             "name its encoding, such as --encoding cp1252 or --encoding utf-16"
         ) from error
@@ -82,12 +83,12 @@ def _find_header(origin: str, lines: list[bytes], wanted: Sequence[str]) -> _Hea
 
     header = max(candidates, key=merit, default=None)
     if header is None or not header.width:
-        raise ValueError(f"{origin} is empty, or has no header in its first {HEADER_LINES} lines")
+        raise InputError(f"{origin} is empty, or has no header in its first {HEADER_LINES} lines")
     for line in candidates:
         is_above = line.separator == header.separator and line.last_line < header.last_line
         is_full = is_above and line.width >= max(header.width, 3)
         if is_full and any(re.fullmatch(r"-?[\d.,]+", cell) for cell in line.cells):
-            raise ValueError(
+            raise InputError(
                 f"{origin}: line {line.last_line} looks like a row, but the header is on line "
                 f"{header.last_line}. Move the header up, or delete the lines above it"
             )
@@ -120,7 +121,7 @@ def _read_body(origin: str, body: bytes, header: _Header) -> Any:
         )
     except pa.ArrowInvalid as error:
         list(_row_starts(origin, body, header, strict=True))
-        raise ValueError(f"{origin} is not readable CSV: {quote(str(error))}") from error
+        raise InputError(f"{origin} is not readable CSV: {quote(str(error))}") from error
     # Arrow lets an unclosed quote swallow the lines below it.
     if quoted and max(map(body.count, (b"\n", b"\r"))) >= len(data) + (body[-1:] in b"\r\n"):
         list(_row_starts(origin, body, header, strict=True))
@@ -136,7 +137,7 @@ def _row_starts(origin: str, body: bytes, header: _Header, *, strict: bool) -> I
         for cells in reader:
             if any(map(str.strip, cells)):
                 if strict and len(cells) != len(header.cells):
-                    raise ValueError(
+                    raise InputError(
                         f"{origin}, line {line}: {quote(header.separator.join(cells))} has "
                         f"{counted(len(cells), 'cell')}, but the header on line {first - 1} has "
                         f"{len(header.cells)}. Delete the line if it is no row, and put quotes "
@@ -145,7 +146,7 @@ def _row_starts(origin: str, body: bytes, header: _Header, *, strict: bool) -> I
                 yield line
             line = first + reader.line_num
     except csv.Error as error:
-        raise ValueError(
+        raise InputError(
             f"{origin}, line {line}: a quotation mark is unclosed or misplaced ({error})"
         ) from error
 

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
+from llpverify.errors import InputError
 from llpverify.tabular.grouping import Grouping
 from llpverify.tabular.impostors import refuse_lone_lines
 from llpverify.tabular.inputs import Inputs
@@ -93,7 +94,7 @@ def fit(
     )
     features, remarks = select_features(table, usable, chosen, as_text, bags, known)
     if not features:
-        raise ValueError("; ".join([f"{table.origin} has no column to learn from", *remarks[:10]]))
+        raise InputError("; ".join([f"{table.origin} has no column to learn from", *remarks[:10]]))
     refuse_lone_lines(table, features, bags)
     notes = inputs.notes + known.notes + remarks
     if size is None and weight is None and not known.noisy:
@@ -135,7 +136,7 @@ def _explain_fractions(features: Sequence[Feature], bags: Grouping, totals: BagT
     if not is_odd.any():
         return []
     if (lone := is_odd & (bags.rows == 1)).sum() > len(bags.ids) / 2:
-        raise ValueError(
+        raise InputError(
             f"bag {quote(bags.ids[lone.argmax()])} has one row, which cannot be partly positive, "
             "and so have most. For a table of one line an area, use `llpverify rates --groups`, or "
             "name each area's head count with --weight"
@@ -147,7 +148,7 @@ def _explain_fractions(features: Sequence[Feature], bags: Grouping, totals: BagT
         explains = (np.abs(counts - counts.round()) <= slack.clip(max=0.1))[stated].all()
         if is_count and explains and np.median(people / bags.rows) > 1:
             name = quote(feature.schema.column)
-            raise ValueError(
+            raise InputError(
                 f"column {name} seems to hold head counts: the shares are whole numbers of its "
                 f"sums, and not of the rows. Use --weight {name}, or else list it in --columns"
             )

@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from llpverify.errors import InputError
 from llpverify.problems.arrays import Bools, Floats, Ints
 from llpverify.tabular.numbers import read_numbers
 from llpverify.tabular.table import Table, merge
@@ -35,7 +36,7 @@ class Grouping:
         """Ids are text, so 007 and 7 are two bags. They are sorted, whatever the rows' order."""
         columns = table.find_all(key)
         if not len(table):
-            raise ValueError(f"{table.origin} has a header but no rows")
+            raise InputError(f"{table.origin} has a header but no rows")
         parts = []
         for column in columns:
             codes, texts = table.distinct(column)
@@ -83,7 +84,7 @@ class Grouping:
                 )
                 lines.append(f"bag {quote(names[0])} {complaint(int(wrong.argmax()))}{others}")
         if lines:
-            raise ValueError("\n".join(lines))
+            raise InputError("\n".join(lines))
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from llpverify.errors import InputError
 from llpverify.tabular.grouping import BagColumn, Grouping
 from llpverify.tabular.impostors import refuse_summary
 from llpverify.tabular.reading import Source, read_table
@@ -40,7 +41,7 @@ class Inputs:
     def bags(self, weight: str | None, total: str) -> Grouping:
         taken = self.reserved(total if self.second is None else None)
         if weight is not None and self.table.find(weight) in taken:
-            raise ValueError(
+            raise InputError(
                 f"column {quote(weight)} holds the bags' ids or totals, not head counts"
             )
         return Grouping.of(self.table, self.key, weight)
@@ -55,7 +56,7 @@ class Inputs:
         is_own = self.second is None or (anywhere and not self.second.matches(name))
         table = self.table if is_own or self.second is None else self.second
         if table.find(name) in table.find_all(self.key):
-            raise ValueError(
+            raise InputError(
                 f"column {quote(name)} cannot hold both the bags' ids and their totals"
             )
         return BagColumn(

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from llpverify.errors import InputError
 from llpverify.problems.arrays import Bools
 from llpverify.problems.labelled import LabelledRows
 from llpverify.tabular.grouping import Grouping
@@ -36,13 +37,13 @@ def read_labelled(
     table = read_table(source, [label, *groups], decimal, encoding)
     refuse_summary(table)
     if not len(table):
-        raise ValueError(f"{table.origin} has a header but no rows")
+        raise InputError(f"{table.origin} has a header but no rows")
     labels = _labels(table, table.find(label), positive)
     if table.find(label) in (bagged := table.find_all(groups)):
-        raise ValueError(f"bags made from {quote(label)} would give every label away")
+        raise InputError(f"bags made from {quote(label)} would give every label away")
     chosen, as_text = table.find_all(columns), table.find_all(categorical)
     if table.find(label) in chosen:
-        raise ValueError(f"column {quote(label)} holds the labels, so it cannot be a feature")
+        raise InputError(f"column {quote(label)} holds the labels, so it cannot be a feature")
     reserved = {table.find(label), *bagged} - set(chosen)
     usable = candidates(table, reserved, chosen, table.find_all(exclude))
 
@@ -53,7 +54,7 @@ def read_labelled(
     features, notes = select_features(table, usable, chosen, as_text, singles, totals)
     notes = [note.replace("the bag's total", "the label") for note in notes]
     if not features:
-        raise ValueError("; ".join([f"{table.origin} has no column to learn from", *notes[:10]]))
+        raise InputError("; ".join([f"{table.origin} has no column to learn from", *notes[:10]]))
     frame = pd.DataFrame(
         {
             f.schema.column: pd.Categorical.from_codes(f.values.astype(int), pd.Index(f.levels))
@@ -83,4 +84,4 @@ def _labels(table: Table, column: int, positive: str | None) -> Bools:
             return np.isin(codes, codes[named[spellings]])
         problem, advice = f"has no label {quote(positive)}", ""
     found = listing(sorted(table.distinct(column)[1]))
-    raise ValueError(f"{table.describe(column)} {problem}: {found}{advice}")
+    raise InputError(f"{table.describe(column)} {problem}: {found}{advice}")

@@ -12,6 +12,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import OneHotEncoder
 
+from llpverify.errors import InputError
 from llpverify.estimators.base import UndeterminedWarning
 from llpverify.estimators.llp import LLPClassifier
 from llpverify.problems.arrays import Floats, Ints
@@ -103,7 +104,7 @@ def _fit_limit(encoders: Sequence[_Quantity | _Category]) -> list[str]:
     # Of a column's categories, the commonest takes no feature, and the pool takes the rarest's.
     spare = sorted((-c.people[k], j) for j, c in enumerate(categories) for k in c.kept[1:-1])
     if excess > len(spare):
-        raise ValueError(
+        raise InputError(
             f"the columns are past the limit of {MOST_FEATURES:,} features. Use --columns"
         )
     notes = []

@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import msgspec
 import pandas as pd
 
+from llpverify.errors import InputError
 from llpverify.files import AnyPath, write_text
 from llpverify.tabular.schema import Column
 from llpverify.tabular.writing import Predictions
@@ -132,11 +133,11 @@ class Model:
         try:
             stored = msgspec.json.decode(Path(path).read_text("utf-8-sig"))
         except (ValueError, msgspec.DecodeError, RecursionError) as error:
-            raise ValueError(f"{path} is not a model: it is not JSON ({error})") from error
+            raise InputError(f"{path} is not a model: it is not JSON ({error})") from error
         if not isinstance(stored, dict) or stored.get("kind") != KIND:
-            raise ValueError(f"{path} is not a model from llpverify fit")
+            raise InputError(f"{path} is not a model from llpverify fit")
         if stored.get("format") not in range(1, FORMAT + 1):
-            raise ValueError(
+            raise InputError(
                 f"{path} has model format {stored.get('format')!r}, and this release reads formats "
                 f"1 to {FORMAT}. Upgrade llpverify"
             )
@@ -147,9 +148,9 @@ class Model:
                 for t in file.terms
             ]
         except msgspec.ValidationError as error:
-            raise ValueError(f"{path} is a damaged model: {error}") from error
+            raise InputError(f"{path} is a damaged model: {error}") from error
         if not terms or file.check.get("status") not in list(WARNINGS):
-            raise ValueError(f"{path} is a damaged model: it lacks its terms or its status")
+            raise InputError(f"{path} is a damaged model: it lacks its terms or its status")
         for term in terms:
             if stored["format"] == 1 and isinstance(term, Levels):  # It spelled 1e10 as 1e+10.
                 for level in filter(re.compile(r"-?[\d.]+e\+1[0-7]").fullmatch, list(term.weights)):

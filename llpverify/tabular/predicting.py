@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
+from llpverify.errors import InputError
 from llpverify.problems.arrays import Floats
 from llpverify.tabular import numbers
 from llpverify.tabular.impostors import refuse_summary
@@ -53,7 +54,7 @@ def predict(
     columns = [table.find(term.column) for term in model.terms]
     for term, column in zip(model.terms, columns, strict=True):
         if columns.count(column) > 1 and table.names[column] != term.column:
-            raise ValueError(f"{table.origin} has no column {quote(term.column)}")
+            raise InputError(f"{table.origin} has no column {quote(term.column)}")
     refuse_summary(table)
     # Training's decimal marks hold, unless this file plainly has others.
     marks = {term.decimal for term in model.terms} - {None}
@@ -106,7 +107,7 @@ def _levels(term: Levels, table: Table, column: int) -> tuple[Floats, list[str]]
     if unseen.any():
         rows, names = int(unseen[codes].sum()), [texts[j] for j in np.flatnonzero(unseen)]
         if not term.pooled and len(table) >= MANY_ROWS and rows > len(table) / 2:
-            raise ValueError(
+            raise InputError(
                 f"{table.origin}: most rows of column {quote(term.column)} have categories unseen "
                 f"in training, {listing(names)}; the model knows {listing(list(term.weights))}. "
                 f"Spell them as in training, or fit again with --exclude {quote(term.column)}"

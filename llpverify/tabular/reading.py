@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from llpverify.errors import InputError
 from llpverify.files import AnyPath
 from llpverify.tabular.delimited import HEADER_LINES, read_delimited
 from llpverify.tabular.table import Table
@@ -41,7 +42,7 @@ def read_table(
 ) -> Table:
     """Read a table. In a CSV file or a sheet, the header is the line with the ``wanted`` names."""
     if decimal not in (None, ".", ","):
-        raise ValueError(f"decimal must be '.' or ',', got {decimal!r}")
+        raise InputError(f"decimal must be '.' or ',', got {decimal!r}")
     if not isinstance(source, str | os.PathLike):
         return Table("the DataFrame", _from_frame(source), decimal=decimal)
     path = Path(source)
@@ -53,7 +54,7 @@ def read_table(
     try:
         frame = pd.read_parquet(io.BytesIO(content), dtype_backend="pyarrow")
     except (pa.ArrowException, OSError) as error:
-        raise ValueError(f"{path} is not a readable Parquet file: {error}") from error
+        raise InputError(f"{path} is not a readable Parquet file: {error}") from error
     if frame.index.names == [None] and not isinstance(frame.index, pd.RangeIndex):
         frame.index.name = "__index_level_0__"  # Its name in the file. It may hold the rows' ids.
     return Table(str(path), _from_frame(frame), decimal=decimal)
@@ -61,7 +62,7 @@ def read_table(
 
 def _content(path: Path) -> bytes:
     if path.suffix.lower() in UNREADABLE:
-        raise ValueError(f"{path} is a compressed file of a kind that cannot be read; unpack it")
+        raise InputError(f"{path} is a compressed file of a kind that cannot be read; unpack it")
     content = io.BytesIO()
     with COMPRESSED.get(path.suffix.lower(), open)(path, "rb") as file:
         try:
@@ -69,8 +70,8 @@ def _content(path: Path) -> bytes:
                 if not content.write(file.read(2**24)):
                     return content.getvalue()
         except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
-            raise ValueError(f"{path} cannot be read to its end: {error}") from error
-    raise ValueError(f"{path} is larger than the limit of {MOST_BYTES // 10**9} GB")
+            raise InputError(f"{path} cannot be read to its end: {error}") from error
+    raise InputError(f"{path} is larger than the limit of {MOST_BYTES // 10**9} GB")
 
 
 def _from_workbook(path: Path, content: bytes, wanted: Sequence[str], decimal: str) -> Table:
@@ -81,7 +82,7 @@ def _from_workbook(path: Path, content: bytes, wanted: Sequence[str], decimal: s
     try:
         sheets = pd.read_excel(io.BytesIO(content), sheet_name=None, **options)
     except CalamineError as error:
-        raise ValueError(f"{path} is not a readable workbook: {error}") from error
+        raise InputError(f"{path} is not a readable workbook: {error}") from error
     tops = {name: map(str, sheet[:HEADER_LINES].values.flat) for name, sheet in sheets.items()}
     name = max(tops, key=lambda name: len(set(map(fold, wanted)) & set(map(fold, tops[name]))))
     text = sheets[name].map(_spell, decimal=decimal).to_csv(header=False, index=False)

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pyarrow as pa
 
+from llpverify.errors import InputError
 from llpverify.problems.arrays import Floats
 from llpverify.tabular.grouping import Grouping
 from llpverify.tabular.schema import FEW_ROWS, Feature, infer
@@ -29,7 +30,7 @@ def candidates(
 ) -> list[int]:
     """The user's choice, or every column that has no other role."""
     if clash := reserved.intersection(chosen):
-        raise ValueError(
+        raise InputError(
             f"column {quote(table.names[min(clash)])} holds the bags' ids or totals, or head "
             "counts or groups, so it cannot be a feature"
         )
@@ -37,13 +38,13 @@ def candidates(
     if columns[:1] == [0] and not table.names[0]:  # pandas and R save row names in this way.
         del columns[0]
     if len(columns) > MOST_FEATURES or len(table) * len(columns) > MOST_VALUES:
-        raise ValueError(
+        raise InputError(
             f"{len(table):,} rows of {len(columns):,} columns are past the limit of "
             f"{MOST_FEATURES:,} features and {MOST_VALUES:,} values. Use --columns or --exclude"
         )
     for column in columns:
         if not table.names[column]:
-            raise ValueError(
+            raise InputError(
                 f"column {column + 1} of {table.origin} has no name. Name it, or choose the "
                 "features with --columns"
             )

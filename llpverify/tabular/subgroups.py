@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from llpverify.errors import InputError
 from llpverify.files import AnyPath
 from llpverify.problems.arrays import Floats, Ints
 from llpverify.tabular.areas import read_areas
@@ -120,7 +121,7 @@ def rates(
     kind, total = which_total(proportion, percent, count)
     is_long = bool(by and bag) and not (groups or size)
     if not is_long and (not groups or by or weight or (totals is not None and not bag)):
-        raise ValueError(
+        raise InputError(
             "give --by and --bag for one line a person (or a cell, with --weight), or --groups "
             "for one line an area (with --size if they leave people out, and --bag for --totals)"
         )
@@ -136,10 +137,10 @@ def rates(
     cells = cells[cells.heads > 0]
     if not 2 <= cells.group.nunique() <= MOST_GROUPS:
         needs = f"rates needs from 2 to {MOST_GROUPS:,} groups with people in them"
-        raise ValueError(f"{needs}, and {table.origin} has {listing(names)}")
+        raise InputError(f"{needs}, and {table.origin} has {listing(names)}")
     where = inputs.bag_column(total, bags)
     if where.table is table and where.column in columns:
-        raise ValueError(f"{where} cannot hold both a group and the totals")
+        raise InputError(f"{where} cannot hold both a group and the totals")
     known = read_totals(where, kind, bags.people, published)
 
     as_text = table.find_all(categorical)

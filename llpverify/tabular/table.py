@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from llpverify.errors import InputError
 from llpverify.problems.arrays import Bools, Ints
 from llpverify.tabular.text import fold, listing, quote
 
@@ -50,11 +51,11 @@ class Table:
     def find(self, name: str) -> int:
         found = self.matches(name)
         if not found:
-            raise ValueError(
+            raise InputError(
                 f"{self.origin} has no column {quote(name)}; it has {listing(self.names, 30)}"
             )
         if len(found) > 1:
-            raise ValueError(f"{self.origin} has {len(found)} columns named {quote(name)}")
+            raise InputError(f"{self.origin} has {len(found)} columns named {quote(name)}")
         return found[0]
 
     def find_all(self, names: str | Iterable[str]) -> list[int]:
@@ -82,7 +83,7 @@ class Table:
         try:
             return cells.cast(pa.string())
         except pa.ArrowException as error:
-            raise ValueError(
+            raise InputError(
                 f"{self.origin}: column {quote(self.names[column])} holds {quote(str(cells.type))},"
                 " which is neither text, numbers nor dates"
             ) from error

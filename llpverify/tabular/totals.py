@@ -6,6 +6,7 @@ from typing import Literal, get_args
 import numpy as np
 import pyarrow.compute as pc
 
+from llpverify.errors import InputError
 from llpverify.problems.arrays import Bools, Floats
 from llpverify.tabular import numbers
 from llpverify.tabular.grouping import MOST_LISTED, ROUNDING, BagColumn, Grouping
@@ -49,7 +50,7 @@ def which_total(proportion: str | None, percent: str | None, count: str | None) 
     ways: dict[Kind, str | None] = {"proportion": proportion, "percent": percent, "count": count}
     given = [(kind, name) for kind, name in ways.items() if name is not None]
     if len(given) != 1:
-        raise ValueError(
+        raise InputError(
             "name the totals' column with exactly one of proportion, percent and count"
         )
     return given[0]
@@ -71,7 +72,7 @@ def read_totals(
 ) -> BagTotals:
     """Read and check the totals. Without ``published``, they show if they are noisy or pooled."""
     if published not in (None, *get_args(Published.__value__)):
-        raise ValueError(f"published must be 'exact', 'noisy' or 'pooled', got {published!r}")
+        raise InputError(f"published must be 'exact', 'noisy' or 'pooled', got {published!r}")
     bags, (low, high, has_signs) = where.bags, _read_ends(where, kind == "count")
     notes = _rowless(where, low)
     low, high = (np.where(sizes > 0, x, np.nan_to_num(x)) for x in map(where.gather, (low, high)))
@@ -80,7 +81,7 @@ def read_totals(
     if kind == "count":
         if has_signs or (np.nanmax(np.abs(low), initial=0) <= 1 and (low % 1 > 0).any()):
             held = "percentages" if has_signs else "fractions between 0 and 1"
-            raise ValueError(f"{where} holds {held}, not counts. Use --proportion")
+            raise InputError(f"{where} holds {held}, not counts. Use --proportion")
         published = published or _how_published(low[low == high], sizes[low == high])
     elif kind == "percent" and not has_signs:
         low, high = low / 100, high / 100
@@ -107,7 +108,7 @@ def read_totals(
         read = "having added noise" if noisy else 'pooled tests, in which 1 means "at least one"'
         notes.append(f"the totals are read as {read}. If that is wrong, use --published exact")
     if not (low > 0).any() or not (high < sizes).any():
-        raise ValueError(
+        raise InputError(
             f"by {where}, all rows have one label or may have: there is nothing to learn"
         )
     return BagTotals(low, high, sizes, stated, rounding, noisy, notes)
@@ -193,7 +194,7 @@ def _refuse_twins(ids: list[str], totals: Floats, where: BagColumn) -> None:
     names = Grouping(*merge(np.arange(len(ids)), list(map(fold, ids))), np.ones(len(ids)))
     if len(names.ids) < len(ids) and not np.less(*names.extremes(totals)).any():
         twins = [ids[j] for j in np.flatnonzero(names.codes == names.rows.argmax())]
-        raise ValueError(
+        raise InputError(
             f"the bags {listing(twins)} differ only in letter case or spacing and have the same "
             f"total in {where}. Spell them alike if they are one bag, or rename one"
         )
@@ -221,7 +222,7 @@ def _how_published(counts: Floats, sizes: Floats) -> Published:
 def _refuse_fractions(where: BagColumn, counts: Floats) -> None:
     """Values up to 1 are shares under the wrong option, unless as percentages they count people."""
     if (np.abs(counts - counts.round()) > 0.1).any() or counts.max(initial=0) < 0.5:
-        raise ValueError(
+        raise InputError(
             f"{where} has no value above 1, so it seems to hold shares from 0 to 1. Use "
             "--proportion. If they are percentages below 1%, write them with a % sign"
         )

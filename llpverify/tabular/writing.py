@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from llpverify.errors import InputError
 from llpverify.files import AnyPath, check_writable, replacing
 from llpverify.problems.arrays import Bools, Floats, Ints
 from llpverify.tabular import numbers
@@ -96,7 +97,7 @@ def annotate(
 
 def check_table_name(path: AnyPath) -> None:
     if Path(path).suffix.lower() in {*WORKBOOKS, *COMPRESSED, *UNREADABLE}:
-        raise ValueError(f"cannot write {path}; end the name in .csv, .tsv or .parquet")
+        raise InputError(f"cannot write {path}; end the name in .csv, .tsv or .parquet")
 
 
 def write_table(table: Table, path: AnyPath, sources: Sequence[Source]) -> list[str]:

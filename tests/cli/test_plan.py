@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
+from llpverify.claims._repeats import learn_often
 from llpverify.cli import main
 from llpverify.problems import shaped_problem
-from llpverify.verification.claims._repeats import learn_often
 
 
 @pytest.fixture

@@ -10,9 +10,9 @@ from xml.etree import ElementTree
 import pytest
 
 from llpverify.cli import main
+from llpverify.engine.settings import Settings
+from llpverify.engine.verdicts import run_claim
 from llpverify.verification import select
-from llpverify.verification.settings import Settings
-from llpverify.verification.verdicts import run_claim
 
 
 @pytest.fixture(autouse=True)

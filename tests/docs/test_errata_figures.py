@@ -7,7 +7,7 @@ import pytest
 from scipy.special import binom
 
 import theory
-from llpverify.verification.claims.paper._offsets import largest, most_satisfied, optimum
+from llpverify.claims.paper._offsets import largest, most_satisfied, optimum
 from theory import as_printed, generalisation
 from theory.constants import row_mean
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
+from llpverify.engine.settings import Settings
+from llpverify.engine.verdicts import run_claim
 from llpverify.verification import select
-from llpverify.verification.settings import Settings
-from llpverify.verification.verdicts import run_claim
 
 HERE = Path(__file__).parent
 

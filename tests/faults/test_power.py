@@ -10,10 +10,10 @@ from pathlib import Path
 
 import pytest
 
+from llpverify.engine.settings import Settings
+from llpverify.engine.verdicts import run_claim
 from llpverify.plugins import load_module
 from llpverify.verification import select
-from llpverify.verification.settings import Settings
-from llpverify.verification.verdicts import run_claim
 
 HERE = Path(__file__).parent
 planting = load_module(str(HERE / "planting.py"))

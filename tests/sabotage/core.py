@@ -10,7 +10,7 @@ from llpverify.algorithms.paper import algorithm4
 from llpverify.plugins import load_module
 from llpverify.problems import fixed_count_bags
 
-CLAIMS = "llpverify.verification.claims"
+CLAIMS = "llpverify.claims"
 
 
 def seeded(area, fault):

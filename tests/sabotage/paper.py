@@ -10,7 +10,7 @@ from theory import as_printed, ell, kappa2, truncated_mean, whitened_disagreemen
 from theory.generalisation import binomials_differ, sharp_differ_bound
 from theory.tails import gaussian_tail_bounds, hoeffding_scale, mean_bound
 
-PAPER = "llpverify.verification.claims.paper"
+PAPER = "llpverify.claims.paper"
 BOUNDS, TAILS, SAMPLER = "theory.generalisation", "theory.tails", "llpverify.reference.sample_bags"
 
 

@@ -11,8 +11,9 @@ from joblib import Parallel, delayed
 
 def surprises(names, level, seed):
     """The number of verdicts, and a line for each that was not expected or was too coarse."""
-    from llpverify.verification import search, verify
-    from llpverify.verification.settings import COARSEST, LEVELS
+    from llpverify.engine import search
+    from llpverify.engine.settings import COARSEST, LEVELS
+    from llpverify.verification import verify
 
     search.SHRINKS = dict.fromkeys(search.SHRINKS, 0)
     results = [r for r in verify(names, level=level, seed=seed).results if r.verdict != "skipped"]

@@ -146,9 +146,10 @@ def every_site(only):
 
 def verdicts(names):
     """For each claim, its id and whether the quick level gives the expected verdict."""
-    from llpverify.verification import search, select
-    from llpverify.verification.settings import Settings
-    from llpverify.verification.verdicts import run_claim
+    from llpverify.engine import search
+    from llpverify.engine.settings import Settings
+    from llpverify.engine.verdicts import run_claim
+    from llpverify.verification import select
 
     search.SHRINKS = dict.fromkeys(search.SHRINKS, 0)
     for name in names:

@@ -1,4 +1,4 @@
-"""The bags that `plan` gives LLPClassifier against those it needs: for docs/sharp-law.md.
+"""The bags that `plan` gives LLPClassifier against those it needs: for docs/bags.md.
 
 Each setting gets runs at sizes spread around the plan, each on a new problem. A probit regression
 of success on log m gives the size that succeeds with the asked confidence, and a bootstrap over
@@ -11,7 +11,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_ndtr, ndtri
 
-from llpverify.verification.claims.beyond.planning import learner_errors
+from llpverify.claims.beyond.planning import learner_errors
 from theory import sharp
 
 CONFIDENCE = 0.9

@@ -1,4 +1,4 @@
-"""The sharp law and `plan` against the algorithms: the figures of docs/sharp-law.md.
+"""The sharp law and `plan` against the algorithms: the figures of docs/bags.md.
 
 Each setting is run at the fewest bags whose predicted mean error is under 5%, which is where the
 law is weakest, and at five times as many. Settings too large for one core are left out and counted.
@@ -10,8 +10,8 @@ from itertools import product
 
 import numpy as np
 
+from llpverify.claims._repeats import learn_often
 from llpverify.problems import shaped_problem
-from llpverify.verification.claims._repeats import learn_often
 from theory import sharp
 
 MOST_VALUES, RUNS_PER_PROBLEM = 250_000, 25

@@ -1,6 +1,6 @@
 """The sharp error law: the error that Algorithms 2, 3 and 4 and ``LLPClassifier`` really have.
 
-It is our own, and ``docs/sharp-law.md`` derives it. The error is Pr[f ≠ h] under the Gaussian, up
+It is our own, and ``docs/bags.md`` derives it. The error is Pr[f ≠ h] under the Gaussian, up
 to the complement for balanced bags. It depends on neither Σ nor μ, except through ℓ.
 """
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from theory._domain import Floats, bag_type, floats, real, require, whole
+from theory._domain import DomainError, Floats, bag_type, floats, real, require, whole
 from theory.sharp.angle import AngleLaw, mean_direction, pooled_spectral, printed_spectral
 from theory.sharp.error import ErrorLaw, error_law
 from theory.sharp.learner import LearnerLaw, learner_law
@@ -92,7 +92,7 @@ def angle_variance(
     0.0039
     """
     if algorithm not in (2, 3, 4):
-        raise ValueError(f"algorithm must be 2, 3 or 4, got {algorithm!r}")
+        raise DomainError(f"algorithm must be 2, 3 or 4, got {algorithm!r}")
     method = _Method(algorithm, pooled)
     at = method.with_bags(m, d, q, k, ell)
     law = method.angles(*at)
@@ -174,7 +174,7 @@ def bags_needed(
 
         bags = _crossing(excess, method.fewest_bags(d), MAX_BAGS)
         if bags is None:
-            raise ValueError(f"that error takes more than {MAX_BAGS:.0e} bags")
+            raise DomainError(f"that error takes more than {MAX_BAGS:.0e} bags")
         return ceil(bags)
 
     return _each(fewest, _target(error), _risk(confidence), *method.checked(d, q, k, ell))
@@ -244,14 +244,14 @@ class _Method(NamedTuple):
         self, d: ArrayLike, q: ArrayLike, k: ArrayLike | None, ell: ArrayLike
     ) -> tuple[Floats, Floats, Floats | None, Floats]:
         if self.algorithm not in (2, 3, 4, LEARNER):
-            raise ValueError(f"algorithm must be 2, 3, 4 or {LEARNER!r}, got {self.algorithm!r}")
+            raise DomainError(f"algorithm must be 2, 3, 4 or {LEARNER!r}, got {self.algorithm!r}")
         d, q = whole("d", d, 2), whole("q", real("q", q, most=MAX_BAG_SIZE), 2)
         ell = real("ell", ell, -MAX_ELL, MAX_ELL)
         if self.algorithm in (2, 3):
             require("ell", ell, ell == 0, f"0 for {self.name} (Algorithm 4 takes any)")
         if k is None:
             if self.algorithm != LEARNER:
-                raise ValueError(f"{self.name} needs k: it cannot learn from independent rows")
+                raise DomainError(f"{self.name} needs k: it cannot learn from independent rows")
             return d, q, None, ell
         q, k = bag_type(q, k)
         if self.algorithm == 3:

@@ -2,7 +2,7 @@
 
 The learner either finds the plane or is lost. Once it has found it, the counts give away nearly
 every label, and the error is about that of the best learner that sees them all. The form of
-the law is derived in ``docs/sharp-law.md``, and its constants are fitted to runs of the learner.
+the law is derived in ``docs/bags.md``, and its constants are fitted to runs of the learner.
 """
 
 from typing import NamedTuple

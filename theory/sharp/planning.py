@@ -5,7 +5,7 @@ from typing import NamedTuple
 from scipy.special import ndtr, ndtri
 
 from theory import sample_sizes
-from theory._domain import real, require, whole
+from theory._domain import DomainError, real, require, whole
 from theory.sharp.law import Algorithm, bags_needed, error_reached, mean_error
 
 
@@ -87,7 +87,7 @@ def plan(
     elif bags is None and error is not None:
         bags = int(bags_needed(error, *setting, confidence))
     else:
-        raise ValueError("give either error or bags")
+        raise DomainError("give either error or bags")
     asked = (error, confidence, d, q, k, ell, float(ndtr(-ell)), algorithm, pooled)
     found = Plan(*asked, bags, float(mean_error(bags, *setting)))
     if k is None or isinstance(algorithm, str) or error == 1:
@@ -107,7 +107,7 @@ def _ell(ell: float | None, positive_rate: float | None, algorithm: Algorithm) -
     if positive_rate is None:
         return ell or 0.0
     if ell is not None:
-        raise ValueError("give ell or positive_rate, not both")
+        raise DomainError("give ell or positive_rate, not both")
     rate = real("positive_rate", positive_rate)
     require("positive_rate", rate, (rate > 0) & (rate < 1), "above 0 and below 1")
     if algorithm in (2, 3):

@@ -7,6 +7,7 @@ from numpy.random import Generator
 
 from llpverify.algorithms.chance import diagnose_search
 from llpverify.algorithms.contract import Learned
+from llpverify.errors import InputError
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import CHUNK_VALUES, Floats, finite, generator, whole
 
@@ -45,7 +46,7 @@ def learn_random(
     """
     rows = finite("the rows", bags.rows)
     if not len(bags):
-        raise ValueError("too few bags: got none")
+        raise InputError("too few bags: got none")
     count = whole("candidates", candidates, 1, MAX_CANDIDATES)
     normals = generator(rng).standard_normal((count, rows.shape[1]))
     normals /= np.linalg.norm(normals, axis=1, keepdims=True)

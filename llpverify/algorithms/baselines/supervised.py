@@ -11,6 +11,7 @@ from llpverify.algorithms.baselines.field import losses
 from llpverify.algorithms.baselines.field.descent import ridge_path
 from llpverify.algorithms.baselines.field.tuning import platt, tune
 from llpverify.algorithms.contract import Learned
+from llpverify.errors import InputError
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import Bools, Floats
 
@@ -26,7 +27,7 @@ def learn_supervised(
     On separable rows any real penalty costs accuracy, which would flatter the other learners.
     """
     if labels.all() or not labels.any():
-        raise ValueError("every row has the same label, and one class places no boundary")
+        raise InputError("every row has the same label, and one class places no boundary")
     plenty = len(rows) / (rows.shape[1] + 1)
     if plenty >= _ROWS_A_WEIGHT:
         plane = _unpenalised(rows, labels, fit_intercept)

@@ -15,6 +15,7 @@ from scipy import sparse
 from llpverify.algorithms.likelihood import thresholds as T
 from llpverify.algorithms.likelihood.compiled import compiled
 from llpverify.algorithms.whitening import whitening
+from llpverify.errors import InputError
 from llpverify.problems import Halfspace
 from llpverify.problems.arrays import CHUNK_VALUES, Floats, Ints, finite
 
@@ -153,7 +154,7 @@ def bases(rows: Any, heads: Floats, intercept: bool) -> Iterator[Basis]:
         mean, covariance = _moments(rows, heads, typical)
         if not np.isfinite(covariance + np.outer(mean, mean)).all():
             finite("rows", rows.data if sparse.issparse(rows) else rows)
-            raise ValueError("the rows contain values too large to square; rescale the features")
+            raise InputError("the rows contain values too large to square; rescale the features")
     # The prior variance of each standardised feature's weight, up to one factor.
     weights = np.where((np.diff(sample, axis=0) != 0).sum(axis=0) > 1, T.NUMERIC, 1)
     yield _basis(mean, covariance, weights, intercept)

@@ -17,6 +17,7 @@ from llpverify.algorithms.likelihood.features import Features, bases
 from llpverify.algorithms.likelihood.plane import classifier, sharpened
 from llpverify.algorithms.likelihood.posterior import Gaussian, RowModel
 from llpverify.algorithms.likelihood.selection import choose
+from llpverify.errors import InputError
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import generator
 from llpverify.threads import one_blas_thread
@@ -118,30 +119,30 @@ def refuse_malformed(bags: Bags) -> None:
     """The compiled loops trust these sizes, and would read past the rows if they were wrong."""
     shape, sizes, counts = bags.rows.shape, bags.sizes, bags.counts
     if len(shape) != 2 or 0 in shape:
-        raise ValueError(f"rows must have shape (n, d) with n, d >= 1, got {shape}")
+        raise InputError(f"rows must have shape (n, d) with n, d >= 1, got {shape}")
     if shape[1] > T.MAX_FEATURES:
-        raise ValueError(
+        raise InputError(
             f"{shape[1]:,} features are past the limit of {T.MAX_FEATURES:,}; "
             "drop some, or merge rare categories"
         )
     if sizes.ndim != 1 or sizes.sum() != shape[0] or (sizes < 1).any() or (sizes % 1).any():
-        raise ValueError(f"sizes must be positive whole numbers that add up to {shape[0]:,} rows")
+        raise InputError(f"sizes must be positive whole numbers that add up to {shape[0]:,} rows")
     for name in ("counts", "upper", "populations"):
         if (values := getattr(bags, name)) is not None and values.shape != sizes.shape:
-            raise ValueError(f"{name} must hold one number a bag, got the shape {values.shape}")
+            raise InputError(f"{name} must hold one number a bag, got the shape {values.shape}")
     heads = heads_of(bags)
     if heads.shape != shape[:1] or not (heads >= 0).all() or not heads.any():
-        raise ValueError("heads must hold one number a row, none negative and not all zero")
+        raise InputError("heads must hold one number a row, none negative and not all zero")
     most = bags.people if bags.populations is None else np.maximum(bags.people, bags.populations)
     if not most.max() <= T.MAX_PEOPLE:
-        raise ValueError(f"a bag of {most.max():g} people is past the limit of {T.MAX_PEOPLE:,}")
+        raise InputError(f"a bag of {most.max():g} people is past the limit of {T.MAX_PEOPLE:,}")
     upper = counts if bags.upper is None else bags.upper
     reach = T.MAX_PEOPLE if bags.noisy else 1e-9 * bags.people
     possible = (-reach <= counts) & (counts <= upper) & (upper <= bags.people + reach)
     if not possible.all():
         j = int(possible.argmin())
         told = f"{counts[j]:g}" + (f" to {upper[j]:g}" if bags.upper is not None else "")
-        raise ValueError(f"bag {j} has the count {told}, outside 0..{bags.people[j]:g}")
+        raise InputError(f"bag {j} has the count {told}, outside 0..{bags.people[j]:g}")
 
 
 def _is_labelled(bags: Bags) -> bool:

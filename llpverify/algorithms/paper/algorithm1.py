@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from llpverify.errors import InputError
 from llpverify.problems.arrays import CHUNK_VALUES, Floats, finite, generator
 from llpverify.threads import one_blas_thread_for
 
@@ -36,9 +37,9 @@ def algorithm1(batches: Iterable[Floats], rng: Generator, *, pooled: bool = True
             m, totals = m + len(bags), totals + np.concatenate(sums)
         if not np.isfinite(totals).all():
             finite("bags", bags)
-            raise ValueError("bags contain values too large to square; rescale the features")
+            raise InputError("bags contain values too large to square; rescale the features")
     if m < 2:
-        raise ValueError(f"too few bags: a covariance needs at least 2, got {m}")
+        raise InputError(f"too few bags: a covariance needs at least 2, got {m}")
     means, d = totals / m, len(centre)
     x, xx, zz = means[0], means[1 : d + 1], means[d + 1 :]
     return Moments(centre + x, xx - x[:, None] * x, zz)

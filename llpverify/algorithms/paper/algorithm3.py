@@ -5,6 +5,7 @@ from numpy.random import Generator
 
 from llpverify.algorithms.paper.algorithm1 import one_row_each
 from llpverify.algorithms.paper.stream import BagStream
+from llpverify.errors import InputError
 from llpverify.problems import Halfspace
 from llpverify.problems.arrays import Floats, finite
 
@@ -18,7 +19,7 @@ def algorithm3(bags: BagStream, rng: Generator, *, pooled: bool = True) -> Halfs
     """The unit normal sign(η) μ̂_B / |μ̂_B|, where η has the sign of 2k - q."""
     m, q, d = bags.shape
     if 2 * bags.k == q:
-        raise ValueError(BALANCED)
+        raise InputError(BALANCED)
     mu_B = np.zeros(d)
     for batch in bags.batches():
         rows = batch.reshape(-1, d) if pooled else one_row_each(finite("bags", batch), rng)
@@ -33,5 +34,5 @@ def direction(mean: Floats) -> Floats:
     """The mean at unit length."""
     length = float(np.hypot.reduce(mean, initial=0.0))
     if length == 0:
-        raise ValueError("the mean of the bags is zero, so it points in no direction")
+        raise InputError("the mean of the bags is zero, so it points in no direction")
     return mean / length

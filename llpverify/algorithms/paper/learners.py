@@ -14,6 +14,7 @@ from llpverify.algorithms.paper.algorithm4 import algorithm4
 from llpverify.algorithms.paper.mixed_types import eta_weights, match_counts, spectral_on_all_types
 from llpverify.algorithms.paper.strata import Strata, commonest_type, has_both_labels, types
 from llpverify.algorithms.paper.stream import BagStream
+from llpverify.errors import InputError
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import Floats
 
@@ -113,11 +114,11 @@ def learn_mean(
     """
     if isinstance(bags, BagStream):
         if fit_intercept:
-            raise ValueError("Algorithm 3 fits no intercept to a stream; use Algorithm 4")
+            raise InputError("Algorithm 3 fits no intercept to a stream; use Algorithm 4")
         return Learned(algorithm3(bags, rng, pooled=pooled))
     weights = eta_weights(bags)
     if not weights.any():
-        raise ValueError(BALANCED)
+        raise InputError(BALANCED)
     if pooled:
         halfspace = Halfspace(direction(weights @ bags.rows))
         method = "every type of bag, each weighed by its η (Remark 1.1)"

@@ -9,6 +9,7 @@ import numpy as np
 from llpverify.algorithms.chance import count_error
 from llpverify.algorithms.paper.spectral import ratio_directions
 from llpverify.algorithms.paper.strata import Strata, has_both_labels, types
+from llpverify.errors import InputError
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import Floats
 
@@ -30,7 +31,7 @@ def spectral_on_all_types(bags: Bags, *, fit_intercept: bool) -> Route:
     """
     routes = list(_routes(_join_one_label_bags(bags), fit_intercept))
     if not routes:
-        raise ValueError(
+        raise InputError(
             "the bags carry no signal for the spectral algorithm: no two mixed bags share a "
             "size and count, and the counts vary just as those of random bags do. "
             "LLPClassifier uses the counts themselves"
@@ -70,7 +71,7 @@ def _routes(bags: Bags, fit_intercept: bool) -> Iterator[Route]:
     with np.errstate(over="ignore", invalid="ignore"):
         Sigma_B, sums = rows.T @ rows, bags.sums(rows)
     if not np.isfinite(Sigma_B).all():
-        raise ValueError("bags contain values too large to square; rescale the features")
+        raise InputError("bags contain values too large to square; rescale the features")
     for name, strata in (
         ("bags of the same type (Remark 1.1)", Strata(bags, types(bags), has_both_labels(bags))),
         ("all bags (Appendix H)", Strata(bags, np.zeros_like(bags.sizes), bags.sizes > 1)),

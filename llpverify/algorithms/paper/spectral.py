@@ -6,6 +6,7 @@ from numpy.random import Generator
 from llpverify.algorithms.paper.algorithm1 import algorithm1
 from llpverify.algorithms.paper.stream import BagStream
 from llpverify.algorithms.whitening import whitening
+from llpverify.errors import InputError
 from llpverify.problems.arrays import Floats
 
 
@@ -13,7 +14,7 @@ def spectral_normal(bags: BagStream, rng: Generator, *, pooled: bool = True) -> 
     """The unit vector r̂ of Steps 1 to 3, which estimates the normal up to its sign."""
     m, _, d = bags.shape
     if m <= d:
-        raise ValueError(f"too few bags: {d} features need at least {d + 1} bags, got {m}")
+        raise InputError(f"too few bags: {d} features need at least {d + 1} bags, got {m}")
     _, Sigma_B, Sigma_D = algorithm1(bags.batches(), rng, pooled=pooled)
     return ratio_directions(Sigma_D, Sigma_B)[1][:, -1]
 
@@ -35,8 +36,8 @@ def _whitening(Sigma_B: Floats) -> Floats:
     if whiten.shape[1] < len(Sigma_B):
         variances = Sigma_B.diagonal()
         if variances.min() <= 0:
-            raise ValueError(
+            raise InputError(
                 f"the covariance is singular: feature {variances.argmin()} is constant"
             )
-        raise ValueError("the covariance is singular: some features are linearly dependent")
+        raise InputError("the covariance is singular: some features are linearly dependent")
     return whiten

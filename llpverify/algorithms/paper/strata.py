@@ -3,6 +3,7 @@
 import numpy as np
 
 from llpverify.algorithms.paper.stream import BagStream
+from llpverify.errors import InputError
 from llpverify.problems import Bags
 from llpverify.problems.arrays import Bools, Floats, Ints
 
@@ -25,7 +26,7 @@ def commonest_type(bags: Bags) -> tuple[BagStream, str]:
     """Remark 1.1: the mixed bags of the commonest type, and a description of them."""
     codes, usable = types(bags), has_both_labels(bags)
     if not usable.any():
-        raise ValueError("the algorithms as printed need bags with both labels, and there are none")
+        raise InputError("the algorithms as printed need bags with both labels, and there are none")
     found, frequencies = np.unique(codes[usable], return_counts=True)
     keep = codes == found[frequencies.argmax()]
     chosen = bags if keep.all() else bags.select(keep)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from llpverify.errors import InputError
 from llpverify.experiments.compare.summary import CELL
 from llpverify.experiments.paired import paired_change
 
@@ -75,7 +76,7 @@ def find_regressions(before: pd.DataFrame, after: pd.DataFrame) -> list[Regressi
     )
     judged = pairs.learner.value_counts().ge(2).sum()
     if not judged:
-        raise ValueError("no learner has two trials in common with the baseline")
+        raise InputError("no learner has two trials in common with the baseline")
     others = 2 * judged + 3 * pairs.groupby(["learner", *CELL]).ngroups
     levels = FALSE_ALARM / 2 / judged, FALSE_ALARM / 2 / others
     return [_test(name, pairs[pairs.learner == name], *levels) for name in after.learner.unique()]

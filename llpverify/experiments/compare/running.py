@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from llpverify.errors import InputError
 from llpverify.experiments.compare.scenarios import DEFAULT_DATA, Scenario, make_scenarios
 from llpverify.experiments.compare.split import METRICS
 from llpverify.experiments.compare.summary import summarise
@@ -135,7 +136,7 @@ def _applicable(
 ) -> tuple[list[tuple[Scenario, Learner]], list[str]]:
     """Who runs where, judged by each cell's first data set, and why a named learner does not."""
     if not scenarios or not named + others:
-        raise ValueError("a comparison needs at least one learner and one data set")
+        raise InputError("a comparison needs at least one learner and one data set")
     entries, skipped = [], {learner: list[str]() for learner in named}
     for scenario in scenarios:
         split = scenario.draw(0, seed)
@@ -150,7 +151,7 @@ def _applicable(
                 entries.append((scenario, learner))
     for reasons in skipped.values():
         if len(reasons) == len(scenarios):
-            raise ValueError(reasons[0])
+            raise InputError(reasons[0])
     if not entries:
-        raise ValueError("no learner applies to these data")
+        raise InputError("no learner applies to these data")
     return entries, [reason for reasons in skipped.values() for reason in reasons]

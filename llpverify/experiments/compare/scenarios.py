@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.random import Generator
 
+from llpverify.errors import InputError
 from llpverify.experiments.compare.split import BaggedSplit
 from llpverify.experiments.limits import HELD_VALUES
 from llpverify.problems import random_problem
@@ -75,7 +76,7 @@ class Scenario:
         try:
             train, ids = self.rule.apply(train, generator("bags"))
         except ValueError as error:
-            raise ValueError(f"the training rows of {self.data}: {error}") from None
+            raise InputError(f"the training rows of {self.data}: {error}") from None
         labels = train.labels[np.argsort(ids, kind="stable")]
         through_origin = self.table is None and self._synthetic[0] in _PAPER_FAMILIES
         return BaggedSplit(train.bags(ids), labels, test, not through_origin, generator)
@@ -103,7 +104,7 @@ class Scenario:
     def _drawn(self, rng: Generator) -> tuple[LabelledRows, LabelledRows]:
         (name, d), n = self._synthetic, self._drawn_rows
         if d * (n + TEST_ROWS + d) > HELD_VALUES:
-            raise ValueError(f"{n:,} rows of {self.data} are past {HELD_VALUES:,} values")
+            raise InputError(f"{n:,} rows of {self.data} are past {HELD_VALUES:,} values")
         problem = random_problem(
             _PAPER_FAMILIES.get(name, "general"), d, rng, offset=name in VARIANTS
         )
@@ -135,7 +136,7 @@ def make_scenarios(
     for name in dict.fromkeys(names):
         table = tables[name] if name in tables else None if _is_synthetic(name) else load_real(name)
         if table is not None and np.bincount(table.labels, minlength=2).min() < LEAST_OF_A_LABEL:
-            raise ValueError(f"{name} needs at least {LEAST_OF_A_LABEL} rows of each label")
+            raise InputError(f"{name} needs at least {LEAST_OF_A_LABEL} rows of each label")
         rules = map(BagRule.parse, given) if given else _usual_rules(name, table)
         scenarios += [Scenario(name, rule, rows, table) for rule in dict.fromkeys(rules)]
     return scenarios
@@ -143,7 +144,7 @@ def make_scenarios(
 
 def _members(name: str) -> list[str]:
     if not is_built_in(name):
-        raise ValueError(
+        raise InputError(
             f"unknown data {name!r}: give a file, a collection ({', '.join(COLLECTIONS)}), or "
             f"one of {', '.join([*VARIANTS, *_PAPER_FAMILIES, *BUNDLED, *REAL_GROUPS])}"
         )

@@ -9,6 +9,7 @@ from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 from llpverify.algorithms.baselines.field.tuning import platt
+from llpverify.errors import InputError
 from llpverify.experiments.fitted import Fitted
 from llpverify.problems import Bags
 from llpverify.problems.arrays import Bools, Floats
@@ -55,7 +56,7 @@ class BaggedSplit:
         own = fitted.probabilities(self.test.rows)
         if own is not None:
             if own.min() < 0 or own.max() > 1:
-                raise ValueError("predict_proba gave a value outside [0, 1]")
+                raise InputError("predict_proba gave a value outside [0, 1]")
             return own
         margins = fitted.margins(self.bags.rows)
         unit = max(float(margins.std()), float(np.abs(margins).max()) / 1e6) or 1.0

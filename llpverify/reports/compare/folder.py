@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from llpverify.errors import InputError
 from llpverify.experiments.compare import RegressionTest, Scoreboard
 from llpverify.experiments.compare.split import METRICS
 from llpverify.files import AnyPath, write_text
@@ -59,7 +60,7 @@ def read_comparison(folder: AnyPath) -> Scoreboard:
         scores = scores.astype(dict.fromkeys(METRICS, float) | dict.fromkeys(_WHERE, str))
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-        raise ValueError(f"{folder} holds no readable comparison: {cause}") from error
+        raise InputError(f"{folder} holds no readable comparison: {cause}") from error
     return Scoreboard(settings, scores)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 from matplotlib.figure import Figure
 
+from llpverify.errors import InputError
 from llpverify.files import replacing, write_text
 from llpverify.reports.experiments.sheets import Sheet
 from llpverify.reports.text import printable
@@ -53,7 +54,7 @@ def read_settings(path: Path) -> dict[str, Any]:
 
 def _check_format(path: Path, version: object) -> None:
     if version != FORMAT:
-        raise ValueError(f"{path.name} has format {version}, and this llpverify reads {FORMAT}")
+        raise InputError(f"{path.name} has format {version}, and this llpverify reads {FORMAT}")
 
 
 def write_figure(path: Path, figure: Figure) -> None:

@@ -12,6 +12,7 @@ from typing import Any
 
 import pandas as pd
 
+from llpverify.errors import InputError
 from llpverify.experiments.fingerprint import digest
 from llpverify.experiments.reproduce import Reproduction
 from llpverify.experiments.scaling import Scaling
@@ -57,7 +58,7 @@ class ResultFiles[R: (Reproduction, Scaling)]:
             for run in runs:
                 self.check(run)
         except (ValueError, LookupError, TypeError, AttributeError) as error:
-            raise ValueError(
+            raise InputError(
                 f"cannot read the earlier results in {folder} ({type(error).__name__}: {error}). "
                 f"Use another folder, or delete its {self.settings_file} to have them replaced"
             ) from error

@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from llpverify.errors import InputError
 from llpverify.experiments.axes import AXES
 from llpverify.experiments.learners import BUILT_IN, label_of
 from llpverify.experiments.scaling import Scaling
@@ -39,7 +40,7 @@ def scaling_figure(found: Scaling, quantity: str = "bags") -> Figure:
     1
     """
     if quantity not in ("bags", "seconds"):
-        raise ValueError(f"quantity must be 'bags' or 'seconds', got {quantity!r}")
+        raise InputError(f"quantity must be 'bags' or 'seconds', got {quantity!r}")
     settings, axes = found.settings, found.points.groupby("axis", sort=False)
     what = "Bags that reach" if quantity == "bags" else "Seconds to fit the bags that reach"
     title = f"{what} error ε with probability {1 - settings['delta']:g}, with 95% intervals"

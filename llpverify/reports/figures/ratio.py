@@ -9,6 +9,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 import theory
+from llpverify.errors import InputError
 from llpverify.problems import Problem, Sample, mixed_count_bags
 from llpverify.problems.arrays import Floats
 from llpverify.reference import estimate_moments
@@ -52,7 +53,7 @@ def ratio_figure(problem: Problem, samples: list[Sample], rng: Generator) -> Fig
 
 def draw_ratio(panel: Axes, problem: Problem, sample: Sample, rng: Generator) -> None:
     if np.ptp(sample.counts):
-        raise ValueError("the bags differ in their label sums; mixture_figure draws those")
+        raise InputError("the bags differ in their label sums; mixture_figure draws those")
     law = theory.rho(_gamma(problem), sample.rows.shape[1], sample.counts[0], problem.ell)
     panel.plot(DEGREES, law, color=BLUE, label="Lemma C.4")
     _measured(panel, problem, sample, rng)
@@ -101,7 +102,7 @@ def mixture_figure(
 
 def _directions(problem: Problem) -> Floats:
     if problem.dim != 2:
-        raise ValueError(f"this figure needs a problem in 2 dimensions, got {problem.dim}")
+        raise InputError(f"this figure needs a problem in 2 dimensions, got {problem.dim}")
     angles = np.arctan2(problem.normal[1], problem.normal[0]) + np.radians(DEGREES)
     return np.column_stack([np.cos(angles), np.sin(angles)])
 

@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 from numpy.random import Generator
 
 from llpverify.algorithms.paper.algorithm1 import one_difference_each
+from llpverify.errors import InputError
 from llpverify.problems import Halfspace, Problem, Sample
 from llpverify.problems.arrays import Floats
 from llpverify.reports.figures.canvas import BLUE, GREEN, GREY, PINK, RED, YELLOW, canvas, title
@@ -123,7 +124,7 @@ def _scatter(panel: Axes, rows: Floats, colour: str, label: str | None = None) -
 
 def _frame(panel: Axes, problem: Problem, rows: Floats) -> None:
     if problem.dim != 2:
-        raise ValueError(f"this figure needs a problem in 2 dimensions, got {problem.dim}")
+        raise InputError(f"this figure needs a problem in 2 dimensions, got {problem.dim}")
     (x, y), reach = rows.mean(axis=0), 3 * rows.std(axis=0).max()
     panel.set(xlim=(x - reach, x + reach), ylim=(y - reach, y + reach))
     panel.set(aspect="equal", xticks=[], yticks=[])

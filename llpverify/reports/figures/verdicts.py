@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from llpverify.engine.results import Result, Run
 from llpverify.reports.figures.canvas import BLUE, canvas, title
 from llpverify.reports.verification.words import parameters, strength
-from llpverify.verification.results import Result, Run
 
 
 def verdict_table(run: Run) -> pd.DataFrame:

@@ -2,7 +2,8 @@
 
 from importlib import import_module
 
-from llpverify.verification.results import Run
+from llpverify.engine.results import Run
+from llpverify.errors import InputError
 
 
 def render(run: Run, kind: str) -> str:
@@ -27,5 +28,5 @@ def render(run: Run, kind: str) -> str:
     True
     """
     if kind not in ("json", "junit", "html"):
-        raise ValueError(f"kind must be json, junit or html, got {kind!r}")
+        raise InputError(f"kind must be json, junit or html, got {kind!r}")
     return str(import_module(f"{__name__}.as_{kind}").render(run))

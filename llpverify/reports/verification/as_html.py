@@ -5,15 +5,15 @@ import re
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from llpverify.claims.errata import CONSEQUENCES
+from llpverify.engine.catalogue import OWN_QUESTION
+from llpverify.engine.results import Run
+from llpverify.engine.settings import FALSE_ALARMS
 from llpverify.reports.text import printable
 from llpverify.reports.verification import words
 from llpverify.reports.verification.overview import GRAVE, SIZES
 from llpverify.reports.verification.page import outline, plot
 from llpverify.reports.verification.page.formula import typeset
-from llpverify.verification.catalogue import OWN_QUESTION
-from llpverify.verification.errata import CONSEQUENCES
-from llpverify.verification.results import Run
-from llpverify.verification.settings import FALSE_ALARMS
 
 PAPER = "PAC Learning Linear Thresholds from Label Proportions"
 

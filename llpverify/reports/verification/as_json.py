@@ -1,13 +1,13 @@
-"""A run as JSON. docs/interface.md lists the fields."""
+"""A run as JSON. docs/reference.md lists the fields."""
 
 import json
 from dataclasses import asdict
 from math import isfinite
 from typing import Any
 
-from llpverify.verification.errata import erratum_of
-from llpverify.verification.results import Result, Run, Topic
-from llpverify.verification.settings import FALSE_ALARMS
+from llpverify.claims.errata import erratum_of
+from llpverify.engine.results import Result, Run, Topic
+from llpverify.engine.settings import FALSE_ALARMS
 
 FORMAT = 1
 

@@ -3,9 +3,9 @@
 from dataclasses import asdict
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from llpverify.engine.results import Result, Run
 from llpverify.reports.text import printable
 from llpverify.reports.verification import words
-from llpverify.verification.results import Result, Run
 
 
 def render(run: Run) -> str:

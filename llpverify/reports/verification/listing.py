@@ -7,11 +7,11 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
+from llpverify.claims.errata import CONSEQUENCES, erratum_of
+from llpverify.engine.declaration import Claim
+from llpverify.engine.results import Topic
 from llpverify.reports.verification.terminal import STYLES, console
 from llpverify.reports.verification.words import FORMS
-from llpverify.verification.declaration import Claim
-from llpverify.verification.errata import CONSEQUENCES, erratum_of
-from llpverify.verification.results import Topic
 
 
 def show_catalogue(topics: dict[Topic, list[Claim]]) -> None:

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from llpverify.claims.errata import CONSEQUENCES, ERRATA, Consequence, Erratum, erratum_of
+from llpverify.engine.results import Result, Run
 from llpverify.reports.verification import words
-from llpverify.verification.errata import CONSEQUENCES, ERRATA, Consequence, Erratum, erratum_of
-from llpverify.verification.results import Result, Run
 
 THEOREMS = ("theorem-1.3", "theorem-1.4", "theorem-1.5")
 

@@ -5,12 +5,12 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
+from llpverify.claims.errata import CONSEQUENCES
+from llpverify.claims.implementation import FUNCTIONS
+from llpverify.engine.results import Result, Run
 from llpverify.reports.text import printable
 from llpverify.reports.verification import words
 from llpverify.reports.verification.overview import GRAVE, SIZES, Overview
-from llpverify.verification.errata import CONSEQUENCES
-from llpverify.verification.implementation import FUNCTIONS
-from llpverify.verification.results import Result, Run
 
 STYLES = {
     "holds": "green",

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from math import isfinite
 
+from llpverify.engine.declaration import Case
+from llpverify.engine.results import Evidence, Figure, Result, Run
 from llpverify.reports.text import printable
-from llpverify.verification.declaration import Case
-from llpverify.verification.results import Evidence, Figure, Result, Run
 
 FORMS = {
     "printed": "as printed in the paper",

@@ -8,14 +8,14 @@ from xml.etree.ElementTree import TreeBuilder
 import pytest
 
 from llpverify.cli import main
+from llpverify.engine.results import Result, Run, Topic
+from llpverify.engine.settings import Settings
+from llpverify.engine.verdicts import result_of
 from llpverify.reports.verification.as_html import render
 from llpverify.reports.verification.page.formula import typeset
 from llpverify.reports.verification.page.outline import Outline, by_statement, pairs
 from llpverify.reports.verification.page.plot import RED
 from llpverify.verification import select, verify
-from llpverify.verification.results import Result, Run, Topic
-from llpverify.verification.settings import Settings
-from llpverify.verification.verdicts import result_of
 
 
 class Tree(HTMLParser):

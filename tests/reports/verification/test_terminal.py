@@ -4,14 +4,14 @@ import re
 from dataclasses import replace
 from xml.etree import ElementTree
 
+from llpverify.engine.catalogue import arrange
+from llpverify.engine.results import Counterexample, Figure, Result, Run, Topic
+from llpverify.engine.settings import Settings
+from llpverify.engine.verdicts import result_of
 from llpverify.reports.verification import render
 from llpverify.reports.verification.overview import Overview
 from llpverify.reports.verification.terminal import show_run
 from llpverify.verification import select
-from llpverify.verification.catalogue import arrange
-from llpverify.verification.results import Counterexample, Figure, Result, Run, Topic
-from llpverify.verification.settings import Settings
-from llpverify.verification.verdicts import result_of
 
 EXAMPLE = Counterexample({"q": 3}, "measured 1, predicted 2", "llpverify verify again")
 REFUTED = {"verdict": "refuted", "counterexample": EXAMPLE}

@@ -1,9 +1,9 @@
 import pytest
 
+from llpverify.engine.results import Evidence, Figure
+from llpverify.engine.verdicts import result_of
 from llpverify.reports.verification.words import headlines, number, strength, tried
 from llpverify.verification import select
-from llpverify.verification.results import Evidence, Figure
-from llpverify.verification.verdicts import result_of
 
 
 def holding(**found):

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import theory
+from llpverify.claims._repeats import learn_often
 from llpverify.problems import shaped_problem
-from llpverify.verification.claims._repeats import learn_often
 from theory import sharp
 
 

@@ -10,6 +10,7 @@ from scipy.optimize import minimize
 from llpverify.algorithms.contract import Learned
 from llpverify.algorithms.likelihood.counts import Totals, count_likelihood
 from llpverify.algorithms.whitening import whitening
+from llpverify.errors import InputError
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import Floats, Ints, finite
 
@@ -51,7 +52,7 @@ def tune(
     rotation changes no penalty, and lets the optimiser scale each direction.
     """
     if len(bags) < LEAST_BAGS:
-        raise ValueError(f"tuning needs at least {LEAST_BAGS} bags, got {len(bags)}")
+        raise InputError(f"tuning needs at least {LEAST_BAGS} bags, got {len(bags)}")
     first = finite("rows", bags.rows)[0]  # A mean about it is exact for a constant feature.
     centre = (first + np.mean(bags.rows - first, axis=0)) * fit_intercept
     centred = bags.rows - centre

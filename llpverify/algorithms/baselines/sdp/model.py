@@ -9,6 +9,7 @@ from scipy import sparse
 
 from llpverify.algorithms.baselines.sdp.relaxation import INFEASIBLE
 from llpverify.algorithms.baselines.sdp.triples import I, J, K, weights
+from llpverify.errors import InputError
 from llpverify.problems.arrays import Floats, Ints
 
 MARGIN = 0.1
@@ -65,7 +66,7 @@ def solve_model(
         problem.solve(canon_backend="COO", **attempt.options)
     status = problem.status
     if status == cp.INFEASIBLE or (status in TOLERANCES and margin.value < -TOLERANCES[status]):
-        raise ValueError(INFEASIBLE)
+        raise InputError(INFEASIBLE)
     if status not in TOLERANCES:
         raise cp.SolverError(f"its status is {status}")
     return r.value[R[0]], h.value[H] if t else np.zeros((0, 3, 3, 3))

@@ -13,6 +13,7 @@ from llpverify.algorithms.baselines.sdp.triples import (
     mend_witnesses,
     psd_root,
 )
+from llpverify.errors import InputError
 from llpverify.problems.arrays import Floats
 
 ROUNDING = 1e-12
@@ -77,7 +78,7 @@ def _first_answer(
             return solve_model(pairs, triples, lengths, attempts[0])
         except SolverError:
             attempts.pop(0)
-    raise ValueError(
+    raise InputError(
         "no solver met the constraints of the semidefinite program: it is infeasible, or within "
         "rounding of that. Are the counts noisy? LLPClassifier takes such data"
     )

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from llpverify.algorithms.whitening import whitening
+from llpverify.errors import InputError
 from llpverify.problems import Bags
 from llpverify.problems.arrays import Bools, Floats, Ints, finite
 
@@ -48,7 +49,7 @@ def relax(bags: Bags, *, fit_intercept: bool) -> Relaxation:
     live = lengths > 0
     sizes, counts = bags.sums(live).astype(np.int64), np.rint(bags.counts)
     if (counts > sizes).any() or not live.any():
-        raise ValueError(INFEASIBLE)
+        raise InputError(INFEASIBLE)
     rows, lengths = rows[live] / lengths[live, None], lengths[live]
     starts, mixed = np.cumsum(sizes) - sizes, (counts > 0) & (counts < sizes)
 
@@ -67,16 +68,16 @@ def relax(bags: Bags, *, fit_intercept: bool) -> Relaxation:
 def _refuse_large(bags: Bags) -> None:
     m, d = len(bags), bags.rows.shape[1]
     if m == 0:
-        raise ValueError("too few bags: got none")
+        raise InputError("too few bags: got none")
     if bags.sizes.max() > 3:
-        raise ValueError(
+        raise InputError(
             f"the semidefinite programs take bags of at most 3 rows, but the largest has "
             f"{bags.sizes.max()}; LLPClassifier takes bags of any size"
         )
     if d > MAX_FEATURES:
-        raise ValueError(f"{d} features are past the semidefinite limit of {MAX_FEATURES}")
+        raise InputError(f"{d} features are past the semidefinite limit of {MAX_FEATURES}")
     if m > (most := MAX_SIZE // max(d, 10) ** 2):
-        raise ValueError(f"{m:,} bags are past the semidefinite limit of {most:,} at {d} features")
+        raise InputError(f"{m:,} bags are past the semidefinite limit of {most:,} at {d} features")
 
 
 def _whitened(rows: Floats, fit_intercept: bool) -> tuple[Floats, Floats]:

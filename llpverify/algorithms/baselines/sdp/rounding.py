@@ -9,6 +9,7 @@ from llpverify.algorithms.baselines.sdp.program import solve
 from llpverify.algorithms.baselines.sdp.relaxation import relax
 from llpverify.algorithms.chance import diagnose_search
 from llpverify.algorithms.contract import Learned
+from llpverify.errors import InputError
 from llpverify.problems import Bags
 from llpverify.problems.arrays import Floats, generator, whole
 
@@ -66,5 +67,5 @@ def _separator(rows: Floats) -> list[Floats]:
         return []
     dual = linprog(-np.ones(len(rows)), A_eq=rows.T, b_eq=np.zeros(rows.shape[1]), bounds=(0, 1))
     if not dual.success:
-        raise ValueError(f"the linear program for the one-label bags failed: {dual.message}")
+        raise InputError(f"the linear program for the one-label bags failed: {dual.message}")
     return [-dual.eqlin.marginals]

@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 
+from llpverify.engine.catalogue import place
+from llpverify.engine.results import Result, Run
 from llpverify.reports.verification.overview import Overview
-from llpverify.verification.catalogue import place
-from llpverify.verification.results import Result, Run
 
 
 class Outline(Overview):

@@ -11,9 +11,9 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.ticker import AsinhLocator, MaxNLocator
 
+from llpverify.engine.results import Counterexample, Evidence
 from llpverify.problems.arrays import Floats
 from llpverify.reports.verification.words import number
-from llpverify.verification.results import Counterexample, Evidence
 
 ERRORS = 2
 """An error bar reaches this many standard errors to each side."""

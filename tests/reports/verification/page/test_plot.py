@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from llpverify.engine.results import Entry, Evidence
 from llpverify.reports.verification.page.plot import Plotter
-from llpverify.verification.results import Entry, Evidence
 
 PLOTTER = Plotter()
 

@@ -1,0 +1,56 @@
+"""How hard a run tries, and the false alarms that it may raise."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from llpverify.errors import InputError
+from llpverify.problems.arrays import whole
+
+FALSE_ALARMS = 1e-6
+"""The chance that a whole run refutes any true claim."""
+
+MOST_CLAIMS = 256
+"""Each claim gets a fixed share, so that its verdict does not depend on which others run."""
+
+
+class Level(NamedTuple):
+    """Multiples of what a claim declares for the quick level. ``resolution`` is by unit."""
+
+    effort: float
+    resolution: dict[str, float]
+    random_examples: int
+    exact_examples: int
+
+
+LEVELS = {
+    "quick": Level(1, {"share": 1, "exponent": 1}, 1, 1),
+    "full": Level(10, {"share": 0.3, "exponent": 0.4}, 2, 10),
+}
+
+COARSEST = {"share": 0.1, "exponent": 0.25}
+"""No claim of the catalogue holds with a coarser resolution at the quick level. A probability is
+compared on a scale of 1, so this is 0.1 for a rate. At the full level they are 0.03 and 0.1."""
+
+CHOICES = {
+    "level": tuple(LEVELS),
+    "range": ("ordinary", "all"),
+    "as_good_as": ("printed", "pooled"),
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Everything that a verdict depends on. ``verify`` describes each field."""
+
+    level: str = "quick"
+    seed: int = 0
+    implementation: str | None = None
+    range: str = "all"
+    as_good_as: str = "printed"
+    claims: str | None = None
+
+    def __post_init__(self) -> None:
+        whole("seed", self.seed, 0)
+        for name, choices in CHOICES.items():
+            if (given := getattr(self, name)) not in choices:
+                raise InputError(f"{name} must be one of {', '.join(choices)}, got {given!r}")
