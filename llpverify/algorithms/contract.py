@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
 from numpy.random import Generator
+from scipy.special import expit
 
 from llpverify.problems import Bags, Halfspace
+from llpverify.problems.arrays import Floats
 
-type Status = Literal["determined", "up_to_flip", "undetermined", "unchecked"]
+type Status = Literal["determined", "assumed", "up_to_flip", "undetermined", "unchecked"]
 
 
 @dataclass(frozen=True)
@@ -16,9 +18,10 @@ class Diagnosis:
 
     Attributes
     ----------
-    status : {"determined", "up_to_flip", "undetermined", "unchecked"}
-        Whether the counts settle the classifier, settle it except for which side is positive, or
-        leave it open. A learner that makes no such check says ``"unchecked"``.
+    status : {"determined", "assumed", "up_to_flip", "undetermined", "unchecked"}
+        Whether the counts settle the classifier, settle it only under an assumption about the bags'
+        own effects, settle it except for which side is positive, or leave it open. A learner that
+        makes no such check says ``"unchecked"``.
     message : str
         The reason, in a sentence or two.
 
@@ -56,3 +59,9 @@ class Learn(Protocol):
     """A learner. Any further options are keywords with defaults."""
 
     def __call__(self, bags: Bags, rng: Generator, *, fit_intercept: bool = ...) -> Learned: ...
+
+
+def counted_chance(log_odds: Floats, limits: Floats | tuple[float, float]) -> Floats:
+    """The chance of being counted as positive: a logistic curve from a floor to a ceiling."""
+    chances: Floats = limits[0] + (limits[1] - limits[0]) * expit(log_odds)
+    return chances

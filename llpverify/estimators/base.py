@@ -172,7 +172,8 @@ def head_counts(sample_weight: ArrayLike | None, n_rows: int) -> Floats | None:
 def _not_recoded(y: ArrayLike, bags: ArrayLike) -> ArrayLike:
     """Before it predicts probabilities, ``cross_val_predict`` turns y into class numbers."""
     is_coded = isinstance(y, np.ndarray) and y.dtype == np.intp and y.size
-    if is_coded and np.ptp(y) and len(bag_codes(bags, len(np.asarray(y)))[1]) < np.size(y):
+    values = np.asarray(y) if is_coded else np.zeros(1)
+    if np.ptp(values) and len(bag_codes(bags, len(values))[1]) < values.size:
         raise InputError(
             "y holds integers, but must hold each bag's proportion, as floats in [0, 1]. Divide a "
             "count by the size of its bag, or a percentage by 100. Note that cross_val_predict("

@@ -70,7 +70,7 @@ def _invert(
     spread: Floats,
 ) -> None:
     # One block: the compiled loops round differently if two arrays happen to lie close together.
-    room = max(sizes.max(), NODES)
+    room = max(int(sizes.max()), NODES)
     scratch, whole = np.empty((7, room)), np.empty((2, room), np.int64)
     odds, p, share, place, many = scratch[0], scratch[1], scratch[2], whole[0], whole[1]
     cos, sin, real, imag = scratch[3], scratch[4], scratch[5], scratch[6]

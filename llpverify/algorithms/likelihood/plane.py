@@ -82,7 +82,7 @@ def _moderation(plane: Plane) -> float:
     """
     normal, root = plane.weights[: plane.basis.rank], plane.root[: plane.basis.rank]
     variance = (root**2).sum() - ((normal @ root) ** 2).sum() / (1 + normal @ normal)
-    return float((1 + np.pi / 8 * min(variance, 1)) ** -0.5)
+    return float((1 + np.pi / 8 * min(float(variance), 1)) ** -0.5)
 
 
 def _refitted(fit: ModelFit, data: Counts, chances: Floats, root: Floats) -> Plane:

@@ -84,7 +84,7 @@ def better_effect_scales(
 
 def _gains(squares: float, measured: Floats) -> Floats:
     """The evidence after each of ``STEPS``, if all terms were Gaussian and as well measured."""
-    share = min((measured @ measured + 1e-12) / (measured.sum() + 1e-6), 1)
+    share = min(float((measured @ measured + 1e-12) / (measured.sum() + 1e-6)), 1)
     growth = 1 + share * (STEPS - 1)
     return np.asarray(-(squares / growth + measured.sum() * np.log(growth)) / (2 * share))
 
