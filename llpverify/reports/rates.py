@@ -48,7 +48,7 @@ def check_picture_name(path: AnyPath) -> None:
 
 
 def save_picture(rates: Rates, path: AnyPath) -> None:
-    from llpverify.reports.figures.model import rates_figure  # Only a picture needs Matplotlib.
+    from llpverify.reports.figures import rates_figure  # Only a picture needs Matplotlib.
 
     with replacing(path) as scratch:
         rates_figure(rates).savefig(scratch, dpi=150)

@@ -30,7 +30,7 @@ def elsewhere(tmp_path, monkeypatch):
 @pytest.fixture
 def no_plots(monkeypatch):
     monkeypatch.setattr(folder, "metric_figure", lambda *_: None)
-    monkeypatch.setattr(folder.output, "write_figure", lambda *_: None)
+    monkeypatch.setattr(folder.style, "save", lambda *_: None)
 
 
 def write_learner(noise=0.005, skip=0, first="pass"):

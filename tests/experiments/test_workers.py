@@ -107,7 +107,7 @@ def test_a_stopped_sweep_resumes_to_the_same_result(tmp_path, own_learner, monke
     kept = (tmp_path / "cut" / FILE_NAME).read_text().count("\n")
     (tmp_path / "stall").unlink()
 
-    monkeypatch.setattr("llpverify.reports.experiments.output.write_figure", lambda *_: None)
+    monkeypatch.setattr("llpverify.reports.style.save", lambda *_: None)
     results = []
     for folder in (tmp_path / "cut", tmp_path / "whole"):
         assert main([*command, str(folder), "--jobs", "1"]) == 0

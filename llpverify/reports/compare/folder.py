@@ -7,10 +7,11 @@ from llpverify.errors import InputError
 from llpverify.experiments.compare import RegressionTest, Scoreboard
 from llpverify.experiments.compare.split import METRICS
 from llpverify.files import AnyPath, write_text
+from llpverify.reports import sheets, style
 from llpverify.reports.compare.plots import metric_figure
 from llpverify.reports.compare.regressions import junit, regression_sheets
 from llpverify.reports.compare.tables import TITLES, by_cell, notes, overview
-from llpverify.reports.experiments import output, sheets
+from llpverify.reports.experiments import output
 
 SETTINGS, SCORES, JUNIT = "compare.json", "scores.csv", "junit.xml"
 FILES = [SETTINGS, SCORES, "summary.csv", "compare.md", "compare.tex"]
@@ -35,7 +36,7 @@ def write_comparison(found: Scoreboard, tests: Sequence[RegressionTest], folder:
     write_text(folder / "compare.md", sheets.markdown("Learners compared", text, tables))
     write_text(folder / "compare.tex", sheets.latex(text, tables))
     for metric in TITLES:
-        output.write_figure(folder / f"{metric}.png", metric_figure(found, metric))
+        style.save(metric_figure(found, metric), folder / f"{metric}.png")
 
 
 def show_comparison(found: Scoreboard, tests: Sequence[RegressionTest], folder: AnyPath) -> None:

@@ -16,7 +16,7 @@ from llpverify.experiments.learners import BUILT_IN, label_of
 from llpverify.problems.bagging import BagRule
 from llpverify.reports.compare.tables import TITLES
 from llpverify.reports.experiments.output import stamp
-from llpverify.reports.experiments.style import COLOURS, legend, panels
+from llpverify.reports.style import COLOURS, legend, panels
 from llpverify.reports.text import printable
 
 MOST_PANELS = 60

@@ -5,7 +5,7 @@ from math import isinf, isnan
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from llpverify.experiments.compare import RegressionTest
-from llpverify.reports.experiments.sheets import Sheet
+from llpverify.reports.sheets import Sheet
 from llpverify.reports.text import printable
 
 MOST_FINDINGS = 5
@@ -25,8 +25,10 @@ def regression_sheets(tests: Sequence[RegressionTest]) -> list[Sheet]:
         for t in tests
     ]
     findings = [[t.learner, text] for t in tests for text in t.findings[:MOST_FINDINGS]]
-    sheets = [Sheet("Against the baseline", header, rows, left=2)]
-    return sheets + [Sheet("What got worse", ["learner", "finding"], findings, 2)] * bool(findings)
+    sheets = [Sheet("Against the baseline", header, rows, "<<")]
+    return sheets + [Sheet("What got worse", ["learner", "finding"], findings, "<<")] * bool(
+        findings
+    )
 
 
 def junit(tests: Sequence[RegressionTest]) -> str:

@@ -9,7 +9,7 @@ from llpverify.experiments.compare import Scoreboard
 from llpverify.experiments.compare.split import METRICS
 from llpverify.experiments.compare.summary import CEILING, CELL, WIDEST_TIE, standings
 from llpverify.experiments.learners import label_of
-from llpverify.reports.experiments.sheets import Sheet
+from llpverify.reports.sheets import Sheet
 
 TITLES = {"accuracy": "Accuracy", "auc": "AUC", "log_loss": "Log-loss", "seconds": "Seconds"}
 
@@ -55,7 +55,7 @@ def by_cell(found: Scoreboard, metric: str) -> Iterator[Sheet]:
         learners = names[first : first + _PAGE_WIDTH]
         rows = [[*cell, *(own.get(name, "") for name in learners)] for cell, own in entries.items()]
         title = TITLES[metric] + ", continued" * bool(first)
-        yield Sheet(title, [*CELL, *map(label_of, learners)], rows, left=2)
+        yield Sheet(title, [*CELL, *map(label_of, learners)], rows, "<<")
 
 
 def _entry(row: pd.Series[Any], found: Scoreboard) -> str:

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from llpverify.errors import InputError
-from llpverify.files import replacing, write_text
-from llpverify.reports.experiments.sheets import Sheet
+from llpverify.files import write_text
+from llpverify.reports.sheets import Sheet
 from llpverify.reports.text import printable
+from llpverify.spreadsheet import GUARDED, guarded
 
 FORMAT = 1
 """The version of the result files: the first column of each CSV, and a key of the JSON."""
@@ -19,15 +19,13 @@ FORMAT = 1
 MOST_FAILURES = 20
 
 _TEXT_COLUMNS = ["learner", "failure", "note"]
-_FORMULA = r"([=+\-@])"
 
 
 def write_csv(path: Path, frame: pd.DataFrame) -> None:
     """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
     safe = frame.copy()
     for column in frame.select_dtypes(exclude=["number", "bool"]):
-        safe[column] = frame[column].map(lambda v: printable(v) if isinstance(v, str) else v)
-    safe = safe.replace(f"^{_FORMULA}", r"'\1", regex=True)
+        safe[column] = guarded([printable(str(v)) for v in frame[column].astype(str).fillna("")])
     safe.insert(0, "format", FORMAT)
     write_text(path, safe.to_csv(index=False, float_format="%.10g", lineterminator="\n"))
 
@@ -39,7 +37,7 @@ def read_csv(path: Path) -> pd.DataFrame:
     ).fillna(dict.fromkeys(_TEXT_COLUMNS, ""))
     for version in set(frame.pop("format")):
         _check_format(path, version)
-    return frame.replace(f"^'{_FORMULA}", r"\1", regex=True)
+    return frame.replace(GUARDED, "", regex=True)
 
 
 def write_settings(path: Path, settings: dict[str, Any]) -> None:
@@ -55,11 +53,6 @@ def read_settings(path: Path) -> dict[str, Any]:
 def _check_format(path: Path, version: object) -> None:
     if version != FORMAT:
         raise InputError(f"{path.name} has format {version}, and this llpverify reads {FORMAT}")
-
-
-def write_figure(path: Path, figure: Figure) -> None:
-    with replacing(path) as scratch:
-        figure.savefig(scratch, dpi=110)
 
 
 def stamp(settings: dict[str, Any]) -> str:
@@ -94,4 +87,4 @@ def failure_sheets(
     title = f"{len(failed)} of {len(trials)} trials failed"
     if len(first) > MOST_FAILURES:
         title += f" (the first {MOST_FAILURES} messages; the CSV of trials has all)"
-    return [Sheet(title, ["learner", "failure", "first in", "trials"], rows, 3)] if rows else []
+    return [Sheet(title, ["learner", "failure", "first in", "trials"], rows, "<<<")] if rows else []

@@ -10,10 +10,11 @@ from llpverify.experiments.axes import AXES
 from llpverify.experiments.cells import Cell
 from llpverify.experiments.scaling import Scaling
 from llpverify.files import AnyPath, write_text
-from llpverify.reports.experiments import output, sheets
+from llpverify.reports import sheets, style
+from llpverify.reports.experiments import output
 from llpverify.reports.experiments.runs import ResultFiles, joined
 from llpverify.reports.experiments.scaling_plots import scaling_figure
-from llpverify.reports.experiments.sheets import Sheet
+from llpverify.reports.sheets import Sheet
 
 
 def write_scaling(found: Scaling, folder: AnyPath) -> None:
@@ -58,7 +59,7 @@ def write_scaling(found: Scaling, folder: AnyPath) -> None:
     text = sheets.markdown("Measured sample complexity", notes, pages)
     write_text(folder / "scaling.md", f"{text}\n![Bags](bags.png)\n\n![Seconds](seconds.png)\n")
     for quantity in ("bags", "seconds"):
-        output.write_figure(folder / f"{quantity}.png", scaling_figure(runs[0], quantity))
+        style.save(scaling_figure(runs[0], quantity), folder / f"{quantity}.png")
 
 
 def read_scaling(folder: AnyPath) -> list[Scaling]:
@@ -108,7 +109,7 @@ def _sheets(found: Scaling) -> list[Sheet]:
         f"as one setting moves from {base.replace('_', ' ')}",
         ["learner", "setting", "bags", "sharp law", "seconds"],
         [_point(point) for point in found.points.to_dict("records")],
-        2,
+        "<<",
     )
     fits = found.exponents.to_dict("records")
     exponents = Sheet(
@@ -125,7 +126,7 @@ def _sheets(found: Scaling) -> list[Sheet]:
             ]
             for bags, seconds in zip(fits[::2], fits[1::2], strict=True)
         ],
-        2,
+        "<<",
     )
     return [points, exponents, *output.failure_sheets(found.trials)]
 

@@ -13,7 +13,7 @@ from llpverify.experiments.axes import AXES
 from llpverify.experiments.learners import BUILT_IN, label_of
 from llpverify.experiments.scaling import Scaling
 from llpverify.reports.experiments.output import stamp
-from llpverify.reports.experiments.style import COLOURS, legend, panels
+from llpverify.reports.style import COLOURS, legend, panels
 
 HEADROOM = 30
 """How far above the largest measurement a bound is followed."""

@@ -8,7 +8,7 @@ from llpverify.experiments.learners import label_of
 from llpverify.experiments.reproduce import Reproduction
 from llpverify.experiments.tables import TABLES
 from llpverify.reports.experiments.output import stamp
-from llpverify.reports.experiments.style import COLOURS, legend, panels
+from llpverify.reports.style import COLOURS, legend, panels
 
 _COLOURS = dict(zip(["algorithm2", "llp", "sdp", "algorithm3"], COLOURS, strict=False))
 _COLOURS |= {"algorithm4": COLOURS[0], "random": COLOURS[-1]}

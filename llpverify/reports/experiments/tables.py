@@ -12,10 +12,11 @@ from llpverify.experiments.reproduce import Reproduction
 from llpverify.experiments.tables import TABLE_CELL, TABLES
 from llpverify.experiments.trends import judge_trends
 from llpverify.files import AnyPath, write_text
-from llpverify.reports.experiments import output, sheets
+from llpverify.reports import sheets, style
+from llpverify.reports.experiments import output
 from llpverify.reports.experiments.runs import ResultFiles, joined
-from llpverify.reports.experiments.sheets import Sheet
 from llpverify.reports.experiments.table_plots import table_figure
+from llpverify.reports.sheets import Sheet
 
 NOTES = (
     "Each entry is the accuracy on 1000 test rows and then, in brackets, the exact error: both in "
@@ -69,7 +70,7 @@ def write_tables(found: Reproduction, folder: AnyPath) -> None:
     write_text(folder / "tables.md", f"{text}\n## Plots\n{pictures}")
     write_text(folder / "tables.tex", sheets.latex(notes, pages))
     for number in numbers:
-        output.write_figure(folder / f"table-{number:02}.png", table_figure(found, number))
+        style.save(table_figure(found, number), folder / f"table-{number:02}.png")
 
 
 def read_tables(folder: AnyPath) -> list[Reproduction]:
@@ -170,4 +171,4 @@ def _trend_sheets(trends: pd.DataFrame, *, brief: bool = False) -> list[Sheet]:
         for statement in trends.statement.unique()
     ]
     header = ["The paper says", "Printed estimator", "Pooled estimator"]
-    return [Sheet("Trends stated in the paper's prose", header, rows, 3)] if rows else []
+    return [Sheet("Trends stated in the paper's prose", header, rows, "<<<")] if rows else []

@@ -20,7 +20,7 @@ CSV = ["tables", "trends", "trials", "scaling", "exponents", "scaling-trials"]
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     """Run a command into one folder, with two cheap cells in Tables 5 and 7, and no pictures."""
-    monkeypatch.setattr("llpverify.reports.experiments.output.write_figure", lambda *_: None)
+    monkeypatch.setattr("llpverify.reports.style.save", lambda *_: None)
     for number in (5, 7):
         table = TABLES[number]
         columns = tuple(name for name in table.columns if name != "llp")

@@ -13,36 +13,14 @@ from llpverify.errors import InputError
 from llpverify.problems import Problem, Sample, mixed_count_bags
 from llpverify.problems.arrays import Floats
 from llpverify.reference import estimate_moments
-from llpverify.reports.figures.canvas import BLUE, RED, canvas, title
+from llpverify.reports.style import BLUE, RED, canvas, title
 
 DEGREES = np.linspace(-90, 90, 181)
 DOTS = slice(None, None, 10)
 
 
 def ratio_figure(problem: Problem, samples: list[Sample], rng: Generator) -> Figure:
-    """Draw the ratio ρ in every direction, as Lemma C.4 has it and as measured.
-
-    Parameters
-    ----------
-    problem : Problem
-        A Gaussian and a halfspace in two dimensions.
-    samples : list of Sample
-        One for each panel. The bags of a sample must all have the same label sum.
-    rng : numpy.random.Generator
-        Passed to Algorithm 1.
-
-    Returns
-    -------
-    matplotlib.figure.Figure
-
-    Examples
-    --------
-    >>> from llpverify.problems import fixed_count_bags
-    >>> problem, rng = Problem([0, 0], np.eye(2), [1, 0]), np.random.default_rng(0)
-    >>> sample = fixed_count_bags(problem, 100, 3, 1, rng)
-    >>> ratio_figure(problem, [sample], rng).axes[0].get_title("left")
-    'q = 3, k = 1'
-    """
+    """Draw the ratio ρ in every direction, as Lemma C.4 has it and as measured."""
     figure, row = canvas(len(samples), width=3.3, height=3.1)
     for panel, sample in zip(row, samples, strict=True):
         draw_ratio(panel, problem, sample, rng)
@@ -62,29 +40,7 @@ def draw_ratio(panel: Axes, problem: Problem, sample: Sample, rng: Generator) ->
 def mixture_figure(
     problem: Problem, mixtures: Mapping[str, ArrayLike], m: int, rng: Generator
 ) -> Figure:
-    """Draw the ratio ρ of Appendix H as printed, as corrected (erratum F1) and as measured.
-
-    Parameters
-    ----------
-    problem : Problem
-        A Gaussian and a halfspace in two dimensions.
-    mixtures : mapping of str to array_like
-        For each panel, its title and the chances of the label sums 0 to q.
-    m : int
-        The number of bags to draw from each mixture.
-    rng : numpy.random.Generator
-        Draws them.
-
-    Returns
-    -------
-    matplotlib.figure.Figure
-
-    Examples
-    --------
-    >>> problem, rng = Problem([0, 0], np.eye(2), [1, 0]), np.random.default_rng(0)
-    >>> len(mixture_figure(problem, {"1 or 4": [0, 0.5, 0, 0, 0.5, 0]}, 100, rng).axes)
-    1
-    """
+    """Draw the ratio ρ of Appendix H as printed, as corrected (erratum F1) and as measured."""
     figure, row = canvas(len(mixtures), width=3.3, height=3.4)
     for panel, (name, weights) in zip(row, mixtures.items(), strict=True):
         given = _gamma(problem), weights, problem.ell

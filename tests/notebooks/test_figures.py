@@ -1,12 +1,12 @@
 """What the notebooks' figures say, where a picture alone could hide a mistake."""
 
+import figures
 import numpy as np
 import pytest
 
 from llpverify.experiments.axes import Point
 from llpverify.experiments.curves import learning_curves
 from llpverify.problems import Problem, fixed_count_bags, iid_bags, random_problem
-from llpverify.reports import figures
 
 PROBLEM = Problem([1, 2], [[1.5, 0.5], [0.5, 1]], [1, -1], 0.4)
 

@@ -5,29 +5,12 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from llpverify.engine.results import Result, Run
-from llpverify.reports.figures.canvas import BLUE, canvas, title
+from llpverify.reports.style import BLUE, canvas, title
 from llpverify.reports.verification.words import parameters, strength
 
 
 def verdict_table(run: Run) -> pd.DataFrame:
-    """Tabulate a run: for each claim, how hard it was tested or its counterexample.
-
-    Parameters
-    ----------
-    run : Run
-        What ``verify`` returned.
-
-    Returns
-    -------
-    pandas.DataFrame
-        A row for each claim, indexed by its id.
-
-    Examples
-    --------
-    >>> from llpverify.verification import verify
-    >>> verdict_table(verify(["lemma-B.2"])).loc["lemma-B.2", ["form", "verdict"]].tolist()
-    ['reconstructed', 'holds']
-    """
+    """Tabulate a run: for each claim, how hard it was tested or its counterexample."""
     rows = [(r.id, r.statement, r.form, r.verdict, _evidence(r)) for r in run.results]
     columns = ["claim", "statement", "form", "verdict", "evidence"]
     return pd.DataFrame(rows, columns=columns).set_index("claim")
@@ -37,21 +20,6 @@ def evidence_figure(run: Run) -> Figure:
     """Draw measured against predicted values, with a panel for each claim's first comparison.
 
     The bars are two standard errors long on either side.
-
-    Parameters
-    ----------
-    run : Run
-        What ``verify`` returned.
-
-    Returns
-    -------
-    matplotlib.figure.Figure
-
-    Examples
-    --------
-    >>> from llpverify.verification import verify
-    >>> evidence_figure(verify(["lemma-B.2"])).axes[0].get_xlabel()
-    'predicted'
     """
     results = [result for result in run.results if result.evidence]
     figure, row = canvas(len(results), width=3.3, height=3.3)

@@ -1,4 +1,4 @@
-from llpverify.reports.experiments import sheets
+from llpverify.reports import sheets
 
 TEXT = "[a](b) | <i> \\end \x1b[31m\n:smile: é"
 SHEET = sheets.Sheet(TEXT, [TEXT, "n", "n"], [[TEXT, "1.10", "007"]])
@@ -25,3 +25,10 @@ def test_text_stays_text_in_latex():
     escaped = r"{[}a](b) $|$ $<$i$>$ \textbackslash{}end \textbackslash{}x1b{[}31m :smile: ?"
     assert rf"{escaped} & 1.10 & 007 \\" in page
     assert rf"{escaped} & n & n \\" in page
+
+
+def test_a_log_gets_whole_aligned_lines_with_no_trailing_space(capsys):
+    rows = [["東京", "1", "| a  b |"], ["x" * 300, "22", ""]]
+    sheets.print_table(sheets.Sheet("", [], rows, "<><"), sheets.console(), indent=2)
+    lines = capsys.readouterr().out.splitlines()
+    assert lines == ["  東京" + " " * 296 + "   1  | a  b |", "  " + "x" * 300 + "  22"]

@@ -6,12 +6,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 from numpy.random import default_rng
 
+from figures.ratio import draw_ratio
+from figures.rows import draw_bags, draw_plane
 from llpverify.experiments.axes import Point
 from llpverify.experiments.curves import learning_curves
 from llpverify.problems import Problem, fixed_count_bags
-from llpverify.reports.figures.canvas import BLUE, GREEN, GREY, PINK, RED, canvas, title
-from llpverify.reports.figures.ratio import draw_ratio
-from llpverify.reports.figures.rows import draw_bags, draw_plane
+from llpverify.reports.style import BLUE, GREEN, GREY, PINK, RED, canvas, title
 
 NAMES = {
     "algorithm4-printed": ("Algorithm 4, as printed", PINK),
@@ -22,44 +22,14 @@ NAMES = {
 
 
 def curve_figure(curves: pd.DataFrame) -> Figure:
-    """Draw each learner's error against the number of bags, with bars of two standard errors.
-
-    Parameters
-    ----------
-    curves : pandas.DataFrame
-        What ``learning_curves`` returned.
-
-    Returns
-    -------
-    matplotlib.figure.Figure
-
-    Examples
-    --------
-    >>> curves = learning_curves(Point(dim=3), [50, 100], ["algorithm4"], repeats=2)
-    >>> curve_figure(curves).axes[0].get_xlabel()
-    'bags'
-    """
+    """Draw each learner's error against the number of bags, with bars of two standard errors."""
     figure, (panel,) = canvas(1, width=7, height=4.4)
     _draw_curves(panel, curves)
     return figure
 
 
 def overview_figure(repeats: int = 50) -> Figure:
-    """Draw the project in one picture: the problem, the ratio ρ, and what the learners reach.
-
-    Parameters
-    ----------
-    repeats : int, default 50
-        The data sets behind each point of the last panel.
-
-    Returns
-    -------
-    matplotlib.figure.Figure
-
-    Examples
-    --------
-    >>> overview_figure().savefig("overview.png")  # doctest: +SKIP
-    """
+    """Draw the project in one picture: the problem, the ratio ρ, and what the learners reach."""
     figure, (given, lemma, learners) = canvas(3, height=4)
     problem, rng = Problem([0, 0], [[1.5, 0.5], [0.5, 1]], [1, -1], -0.3), default_rng(0)
     sample = fixed_count_bags(problem, 5000, 4, 1, rng)

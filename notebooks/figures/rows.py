@@ -9,36 +9,14 @@ from llpverify.algorithms.paper.algorithm1 import one_difference_each
 from llpverify.errors import InputError
 from llpverify.problems import Halfspace, Problem, Sample
 from llpverify.problems.arrays import Floats
-from llpverify.reports.figures.canvas import BLUE, GREEN, GREY, PINK, RED, YELLOW, canvas, title
+from llpverify.reports.style import BLUE, GREEN, GREY, PINK, RED, YELLOW, canvas, title
 
 MOST_DOTS = 1200
 BAG_COLOURS = (GREEN, PINK, YELLOW)
 
 
 def bags_figure(problem: Problem, sample: Sample, learned: Halfspace | None = None) -> Figure:
-    """Draw what a learner is given, beside the labels that it never sees.
-
-    Parameters
-    ----------
-    problem : Problem
-        A Gaussian and a halfspace in two dimensions.
-    sample : Sample
-        Bags drawn from that problem.
-    learned : Halfspace, optional
-        A halfspace to draw beside the true one.
-
-    Returns
-    -------
-    matplotlib.figure.Figure
-
-    Examples
-    --------
-    >>> from llpverify.problems import fixed_count_bags
-    >>> problem, rng = Problem([0, 0], np.eye(2), [1, 0]), np.random.default_rng(0)
-    >>> sample = fixed_count_bags(problem, 100, 3, 1, rng)
-    >>> len(bags_figure(problem, sample).axes)
-    2
-    """
+    """Draw what a learner is given, beside the labels that it never sees."""
     figure, (given, hidden) = canvas(2)
     draw_bags(given, problem, sample)
     rows, labels = _dots(sample.rows), sample.labels.ravel()[:MOST_DOTS]
@@ -78,27 +56,6 @@ def differences_figure(problem: Problem, sample: Sample, rng: Generator) -> Figu
     """Draw the differences of two rows, from two bags and from one.
 
     The rows are whitened, so that the normal is the horizontal axis.
-
-    Parameters
-    ----------
-    problem : Problem
-        A Gaussian and a halfspace in two dimensions.
-    sample : Sample
-        Bags drawn from that problem.
-    rng : numpy.random.Generator
-        Picks the pairs.
-
-    Returns
-    -------
-    matplotlib.figure.Figure
-
-    Examples
-    --------
-    >>> from llpverify.problems import fixed_count_bags
-    >>> problem, rng = Problem([0, 0], np.eye(2), [1, 0]), np.random.default_rng(0)
-    >>> sample = fixed_count_bags(problem, 100, 3, 1, rng)
-    >>> len(differences_figure(problem, sample, rng).axes)
-    2
     """
     figure, row = canvas(2)
     bags = problem.whiten(sample.rows)
