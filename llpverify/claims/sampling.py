@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 
 import theory
-from llpverify.claims.implementation import Function
+from llpverify.engine import Function
 from llpverify.engine.declaration import Case, Trial
 from llpverify.problems import Problem, fixed_count_bags, shaped_problem
 from llpverify.problems.arrays import Floats

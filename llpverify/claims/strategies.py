@@ -8,57 +8,27 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from llpverify.claims.ranges import MOST_CONDITION, MOST_ELL, MOST_SHIFT
 from llpverify.engine.declaration import Case
 from llpverify.errors import InputError
+
+MOST_ELL = 2.0
+"""The ordinary range ends here: the rarer class has 2.3%, which rejection sampling can afford."""
+
+MOST_CONDITION = 100.0
+MOST_SHIFT = 10.0
+"""The mean, in standard deviations. With the condition, it costs a float32 under 4 digits."""
 
 
 def parameters(
     *groups: st.SearchStrategy[Case], **named: st.SearchStrategy[Any]
 ) -> st.SearchStrategy[Case]:
-    """Join groups of dependent parameters, and named ones, into one case.
-
-    Parameters
-    ----------
-    *groups : SearchStrategy of dict
-        Such as ``bag_types()``.
-    **named : SearchStrategy
-
-    Returns
-    -------
-    SearchStrategy of dict
-
-    Examples
-    --------
-    >>> from hypothesis import find
-    >>> find(parameters(bag_types(), d=dimensions()), lambda case: case["d"] > 2) == {
-    ...     "q": 2, "k": 1, "d": 3
-    ... }
-    True
-    """
+    """Join groups of dependent parameters, and named ones, into one case."""
     parts = st.tuples(*groups, st.fixed_dictionaries(named))
     return parts.map(lambda drawn: {name: part[name] for part in drawn for name in part})
 
 
 def grid(low: float, high: float, steps_per_unit: int = 100) -> st.SearchStrategy[float]:
-    """Evenly spaced round numbers, on which the search can step towards a worst case.
-
-    Parameters
-    ----------
-    low, high : float
-        The ends, which are included.
-    steps_per_unit : int, default=100
-
-    Returns
-    -------
-    SearchStrategy of float
-
-    Examples
-    --------
-    >>> from hypothesis import find
-    >>> find(grid(0, 1, 10), lambda x: x > 0.25)
-    0.3
-    """
+    """Evenly spaced round numbers, on which the search can step towards a worst case."""
     first, last = ceil(round(low * steps_per_unit, 9)), floor(round(high * steps_per_unit, 9))
     if first > last:
         raise InputError(f"no multiple of 1/{steps_per_unit} lies in [{low}, {high}]")
@@ -66,23 +36,7 @@ def grid(low: float, high: float, steps_per_unit: int = 100) -> st.SearchStrateg
 
 
 def log_grid(low: float, high: float) -> st.SearchStrategy[float]:
-    """Positive numbers with two digits, ten to a decade. They shrink towards 1.
-
-    Parameters
-    ----------
-    low, high : float
-        The ends, which are included.
-
-    Returns
-    -------
-    SearchStrategy of float
-
-    Examples
-    --------
-    >>> from hypothesis import find
-    >>> find(log_grid(1, 100), lambda x: x > 3)
-    3.2
-    """
+    """Positive numbers with two digits, ten to a decade. They shrink towards 1."""
     if not 0 < low <= high:
         raise InputError(f"need 0 < low <= high, got low = {low} and high = {high}")
     rounded = grid(log10(low), log10(high), 10).map(lambda power: float(f"{10**power:.2g}"))
@@ -92,22 +46,7 @@ def log_grid(low: float, high: float) -> st.SearchStrategy[float]:
 def bag_types(most: int = 12, *, balanced: bool | None = None) -> st.SearchStrategy[Case]:
     """The size ``q`` of a bag and its number ``k`` of positive rows, with 1 ≤ k < q.
 
-    Parameters
-    ----------
-    most : int, default=12
-        The largest q.
-    balanced : bool, optional
-        Demand k = q/2 if true, and exclude it if false.
-
-    Returns
-    -------
-    SearchStrategy of dict
-
-    Examples
-    --------
-    >>> from hypothesis import find
-    >>> find(bag_types(balanced=False), lambda case: True)
-    {'q': 3, 'k': 1}
+    ``most`` is the largest q. ``balanced`` demands k = q/2 if true, and excludes it if false.
     """
     if most < (3 if balanced is False else 2):
         raise InputError(f"no such bag has at most {most} rows")
@@ -122,128 +61,35 @@ def bag_types(most: int = 12, *, balanced: bool | None = None) -> st.SearchStrat
 
 
 def ells(most: float = 3.0) -> st.SearchStrategy[float]:
-    """ℓ of Theorem 1.5: the signed distance of the plane from the mean, in spreads.
-
-    Parameters
-    ----------
-    most : float, default=3
-        The largest |ℓ|.
-
-    Returns
-    -------
-    SearchStrategy of float
-
-    Examples
-    --------
-    >>> from hypothesis import find
-    >>> find(ells(), lambda ell: ell > 1)
-    1.05
-    """
+    """ℓ of Theorem 1.5: the signed distance of the plane from the mean, in standard deviations."""
     return grid(-most, most, 20)
 
 
 def dimensions(most: int = 6) -> st.SearchStrategy[int]:
-    """The number d of features, from 2.
-
-    Parameters
-    ----------
-    most : int, default=6
-
-    Returns
-    -------
-    SearchStrategy of int
-
-    Examples
-    --------
-    >>> from hypothesis import find
-    >>> find(dimensions(), lambda d: d > 3)
-    4
-    """
+    """The number d of features, from 2."""
     return st.integers(2, most)
 
 
 def conditions(most: float = 1e4) -> st.SearchStrategy[float]:
-    """The condition number λmax/λmin of a covariance, from 1.
-
-    Parameters
-    ----------
-    most : float, default=1e4
-
-    Returns
-    -------
-    SearchStrategy of float
-
-    Examples
-    --------
-    >>> from hypothesis import find
-    >>> find(conditions(), lambda condition: condition > 90)
-    100.0
-    """
+    """The condition number λmax/λmin of a covariance, from 1."""
     return log_grid(1, most)
 
 
 def gaussians(most_dim: int = 5, most_ell: float = 3.0) -> st.SearchStrategy[Case]:
-    """``d``, ``ell``, ``condition`` and ``shift``: the keywords of ``problems.shaped_problem``.
-
-    Parameters
-    ----------
-    most_dim : int, default=5
-    most_ell : float, default=3
-
-    Returns
-    -------
-    SearchStrategy of dict
-
-    Examples
-    --------
-    >>> from hypothesis import find
-    >>> find(gaussians(), lambda case: case["d"] > 2)
-    {'d': 3, 'ell': 0.0, 'condition': 1.0, 'shift': 0.0}
-    """
+    """``d``, ``ell``, ``condition`` and ``shift``: the keywords of ``problems.shaped_problem``."""
     return parameters(
         d=dimensions(most_dim), ell=ells(most_ell), condition=conditions(), shift=grid(0, 10, 1)
     )
 
 
 def ordinary_gaussians(most_dim: int = 5) -> st.SearchStrategy[Case]:
-    """As ``gaussians``, but within the ordinary range: for claims about an implementation.
-
-    Parameters
-    ----------
-    most_dim : int, default=5
-
-    Returns
-    -------
-    SearchStrategy of dict
-
-    Examples
-    --------
-    >>> from hypothesis import find
-    >>> find(ordinary_gaussians(), lambda case: case["ell"] >= 2)
-    {'d': 2, 'ell': 2.0, 'condition': 1.0, 'shift': 0.0}
-    """
+    """As ``gaussians``, but within the ordinary range: for claims about an implementation."""
     condition, shift = conditions(MOST_CONDITION), grid(0, MOST_SHIFT, 1)
     return parameters(d=dimensions(most_dim), ell=ells(MOST_ELL), condition=condition, shift=shift)
 
 
 def label_sum_weights(most: int = 8) -> st.SearchStrategy[list[float]]:
-    """The chances that a bag has 0, 1, ..., q positive rows (Definition H.1). Both labels occur.
-
-    Parameters
-    ----------
-    most : int, default=8
-        The largest q.
-
-    Returns
-    -------
-    SearchStrategy of list of float
-
-    Examples
-    --------
-    >>> from hypothesis import find
-    >>> find(label_sum_weights(), lambda weights: True)
-    [0.0, 1.0, 0.0]
-    """
+    """The chances that a bag has 0, 1, ..., q positive rows (Definition H.1). Both labels occur."""
 
     def uniform_over_draws(q: int) -> st.SearchStrategy[list[float]]:
         sums = st.lists(st.integers(0, q), min_size=1, max_size=6)

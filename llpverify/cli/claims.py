@@ -19,11 +19,13 @@ def register(commands: Commands) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from llpverify.engine.catalogue import arrange, select
+    from llpverify.claims.suite import PAPER
+    from llpverify.engine.catalogue import arrange, flat
     from llpverify.reports.verification import listing
 
+    chosen = arrange(PAPER, arguments.names, arguments.claims)
     if arguments.names:
-        listing.explain(select(arguments.names, arguments.claims))
+        listing.explain(PAPER, flat(chosen))
     else:
-        listing.show_catalogue(arrange((), arguments.claims))
+        listing.show_catalogue(chosen)
     return 0

@@ -1,7 +1,16 @@
 """Claims, and the engine that decides them. It knows no paper: a ``Suite`` tells it of one."""
 
 from llpverify.engine.comparisons import at_least, at_most, equal
-from llpverify.engine.declaration import Checks, Claim, Function, Trial, claim, untestable
+from llpverify.engine.declaration import (
+    Checks,
+    Claim,
+    Function,
+    Proof,
+    Trial,
+    claim,
+    provable,
+    untestable,
+)
 from llpverify.engine.measurements import Estimate, function_of_means, mean_of, rate_of
 
 __all__ = [
@@ -9,6 +18,7 @@ __all__ = [
     "Claim",
     "Estimate",
     "Function",
+    "Proof",
     "Trial",
     "at_least",
     "at_most",
@@ -16,6 +26,7 @@ __all__ = [
     "equal",
     "function_of_means",
     "mean_of",
+    "provable",
     "rate_of",
     "untestable",
 ]

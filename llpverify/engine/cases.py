@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 from hypothesis.database import InMemoryExampleDatabase
 from numpy.random import Generator
 
-from llpverify.engine.declaration import Case
+type Case = dict[str, Any]
 
 BYTES = 8192
 """The length of a random string. Hypothesis reads no more than this for one case."""
@@ -168,6 +168,15 @@ class CaseSpace:
             check(case)
 
         return test
+
+
+def parameter_names(strategy: st.SearchStrategy[Case]) -> set[str]:
+    from numpy.random import default_rng
+
+    space, rng = CaseSpace(strategy), default_rng(0)
+    with suppress(Exception):
+        return set(next(filter(None, (space.draw(rng, {}) for _ in range(100)))).case)
+    return set()
 
 
 def _changed(before: Case, after: Case) -> list[str]:

@@ -1,21 +1,17 @@
-"""The claims, by the question that they answer and in the paper's order, and ways to name them."""
+"""Finding claims by name, in a suite and in a user's file."""
 
 import inspect
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
-from functools import cache
-from importlib import import_module
 from pathlib import Path
-from pkgutil import iter_modules
 from types import ModuleType
 
-from llpverify.claims import beyond, code, paper
 from llpverify.engine.declaration import Claim
-from llpverify.engine.results import Topic
 from llpverify.engine.settings import MOST_CLAIMS
+from llpverify.engine.suite import Shelf, Suite, Topic
 from llpverify.errors import InputError
 from llpverify.plugins import load_module
 
@@ -24,45 +20,29 @@ type Names = str | Claim | Iterable[str | Claim]
 OWN_QUESTION = "Are your claims true?"
 
 
-def select(names: Names = (), claims: str | None = None) -> list[Claim]:
-    """Find claims by name, in the order of the catalogue.
+def arrange(suite: Suite, names: Names = (), claims: str | None = None) -> Shelf:
+    """The named claims by topic. A ``Claim`` among the names stands for itself.
 
-    Parameters
-    ----------
-    names : str or iterable of str
-        Each is an id, a glob of ids, a statement ("Lemma B.2" or "B.2"), or an erratum ("F1").
-        With no name, all the claims are returned.
-    claims : str, optional
-        ``FILE.py`` or a module with claims of your own. Names are looked up there first, and with
-        no name only its claims are returned.
-
-    Returns
-    -------
-    list of Claim
-
-    Examples
-    --------
-    >>> [claim.id for claim in select(["kappa?"])]
-    ['kappa1', 'kappa2', 'kappa3']
+    Names are looked up in the module ``claims`` first. The suite's are loaded only if needed.
     """
-    return [claim for chosen in arrange(names, claims).values() for claim in chosen]
-
-
-def arrange(names: Names = (), claims: str | None = None) -> dict[Topic, list[Claim]]:
-    """What ``select`` returns, by topic. A ``Claim`` among the names stands for itself."""
     names = as_list(names)
-    shelves = [_catalogue()] if claims is None else [_from_source(claims), _catalogue()]
+    shelves = [suite.claims] if claims is None else [lambda: _from_source(claims), suite.claims]
     if not names:
-        return shelves[0]
+        return shelves[0]()
     chosen = {id(claim): claim for name in names for claim in _named(name, shelves)}
-    arranged: dict[Topic, list[Claim]] = {}
-    for topic, declared in (entry for shelf in shelves for entry in shelf.items()):
-        if found := [chosen.pop(id(claim)) for claim in declared if id(claim) in chosen]:
-            arranged[topic] = found
+    arranged: Shelf = {}
+    for shelf in shelves:
+        for topic, declared in (shelf() if chosen else {}).items():
+            if found := [chosen.pop(id(claim)) for claim in declared if id(claim) in chosen]:
+                arranged[topic] = found
     if chosen:
         arranged[Topic(OWN_QUESTION, "Your claims")] = list(chosen.values())
-    _check_distinct([claim for found in arranged.values() for claim in found])
+    _check_distinct(flat(arranged))
     return arranged
+
+
+def flat(shelf: Shelf) -> list[Claim]:
+    return [claim for claims in shelf.values() for claim in claims]
 
 
 def as_list(names: Names) -> list[str | Claim]:
@@ -89,35 +69,15 @@ def place(statement: str) -> tuple[int, str]:
     return rank, re.sub(r"\d+", lambda digits: digits[0].zfill(4), text)
 
 
-@cache
-def _catalogue() -> dict[Topic, list[Claim]]:
-    """A package is a question, and each of its modules a topic. Their docstrings name them."""
-    found = {}
-    for package in (paper, code, beyond):
-        names = [info.name for info in iter_modules(package.__path__, f"{package.__name__}.")]
-        modules = [module for module in map(import_module, names) if declared_in(vars(module))]
-        for module in sorted(modules, key=_rank):
-            found[Topic(_heading(package), _heading(module))] = declared_in(vars(module))
-    return found
-
-
-def _rank(module: ModuleType) -> tuple[tuple[int, str], ...]:
-    """The section or appendix in a module's name, if any, and then its middle statement."""
-    places = sorted(place(claim.statement.split(", ")[0]) for claim in declared_in(vars(module)))
-    middle = places[(len(places) - 1) // 2]
-    part = re.search(r"\.(?:section|appendix)_([^_]+)", module.__name__)
-    return (place(f" {part[1].upper()}") if part else middle), middle
-
-
-def _from_source(source: str) -> dict[Topic, list[Claim]]:
+def _from_source(source: str) -> Shelf:
     module = load_module(source)
     if not (declared := declared_in(vars(module))):
         raise InputError(f"{source} has no claim at its top level; declare one with @claim")
     _check_distinct(declared)
-    return {Topic(OWN_QUESTION, _heading(module) or Path(source).name): declared}
+    return {Topic(OWN_QUESTION, heading(module) or Path(source).name): declared}
 
 
-def _heading(module: ModuleType) -> str:
+def heading(module: ModuleType) -> str:
     return (inspect.getdoc(module) or "").partition("\n")[0].rstrip(".")
 
 
@@ -128,14 +88,14 @@ def _check_distinct(claims: list[Claim]) -> None:
         raise InputError(f"two claims have the id {repeated[0]!r}")
 
 
-def _named(name: str | Claim, shelves: list[dict[Topic, list[Claim]]]) -> list[Claim]:
+def _named(name: str | Claim, shelves: list[Callable[[], Shelf]]) -> list[Claim]:
     if isinstance(name, Claim):
         return [name]
     if not isinstance(name, str):
         raise InputError(f"expected a claim or its name, got {name!r}; did you forget @claim?")
     ids = []
     for shelf in shelves:
-        claims = [claim for declared in shelf.values() for claim in declared]
+        claims = flat(shelf())
         ids += [claim.id for claim in claims]
         if found := [claim for claim in claims if claim.id == name] or [
             claim for claim in claims if _answers_to(claim, name.strip().casefold())

@@ -154,50 +154,14 @@ def equal(
 def at_most(
     name: str, measured: Measurement | ArrayLike, bound: ArrayLike, **options: Unpack[Options]
 ) -> Comparison:
-    """Claim that a value does not exceed a bound. The search looks for the closest case.
-
-    Parameters
-    ----------
-    name : str
-    measured : array-like, or the result of ``mean_of``, ``rate_of`` or ``function_of_means``
-    bound : array-like
-    **options
-        As for ``equal``.
-
-    Returns
-    -------
-    Comparison
-
-    Examples
-    --------
-    >>> at_most("x", [1, 3], 2).p_values
-    array([1., 0.])
-    """
+    """Claim that a value does not exceed a bound. The search looks for the closest case."""
     return _compare(name, "≤", measured, bound, options)
 
 
 def at_least(
     name: str, measured: Measurement | ArrayLike, bound: ArrayLike, **options: Unpack[Options]
 ) -> Comparison:
-    """Claim that a value does not fall below a bound. The search looks for the closest case.
-
-    Parameters
-    ----------
-    name : str
-    measured : array-like, or the result of ``mean_of``, ``rate_of`` or ``function_of_means``
-    bound : array-like
-    **options
-        As for ``equal``.
-
-    Returns
-    -------
-    Comparison
-
-    Examples
-    --------
-    >>> at_least("x", [3, 1], 2).p_values
-    array([1., 0.])
-    """
+    """Claim that a value does not fall below a bound. The search looks for the closest case."""
     return _compare(name, "≥", measured, bound, options)
 
 

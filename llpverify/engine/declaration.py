@@ -1,19 +1,19 @@
-"""A claim: one statement of the paper, the parameters it ranges over, and its check."""
+"""A claim: one statement, the parameters that it ranges over, its check and its proof."""
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import ceil
+from numbers import Real
 from typing import Any, Literal
 
 from hypothesis import strategies as st
 from numpy.random import Generator
 
-from llpverify.claims.ranges import Tried
+from llpverify.engine.cases import parameter_names
 from llpverify.engine.comparisons import Comparison
 from llpverify.engine.measurements import Estimate
-from llpverify.engine.settings import LEVELS
 from llpverify.errors import InputError
 
 type Case = dict[str, Any]
@@ -21,6 +21,34 @@ type Function = Callable[..., Any]
 type Checks = Iterator[Comparison]
 type Verdict = Literal["holds", "refuted", "inconclusive", "skipped"]
 type Form = Literal["printed", "reconstructed", "corrected", "ours"]
+type Prover = Callable[[], Iterable[Proof]]
+
+FULL_EFFORT = 10
+"""How many times the data of the quick level the full level draws."""
+
+
+@dataclass(frozen=True)
+class Proof:
+    """One step that was decided for all parameters at once.
+
+    The ``certificate`` tells a reader how, and ``case`` is the counterexample of a refuted step.
+    """
+
+    name: str
+    outcome: Literal["proved", "refuted", "undecided"]
+    certificate: str
+    case: Case | None = None
+
+
+class Tried(dict[str, tuple[float, float]]):
+    """The least and the greatest value that each numeric parameter has had."""
+
+    def add(self, values: Mapping[str, Any]) -> None:
+        for name, value in values.items():
+            if name != "data_seed" and isinstance(value, Real) and not isinstance(value, bool):
+                value = int(float(value)) if value % 1 == 0 else float(value)
+                low, high = self.get(name, (value, value))
+                self[name] = (min(low, value), max(high, value))
 
 
 @dataclass(frozen=True)
@@ -36,15 +64,10 @@ class Trial:
     growth : float
         How many times the declared amount of data this run should use. ``size`` applies it.
     level : {"quick", "full"}
-    tried, figures : dict
-        What ``note`` and ``report`` have recorded.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> trial = Trial(np.random.default_rng(0), np.random.default_rng(1), level="full")
-    >>> trial.size(100), trial.size(100, full=250)
-    (1000, 250)
+    standard : str
+        What a user's code is held to: the value of ``--as-good-as``.
+    theirs : set of str
+        The functions that come from a user's implementation.
     """
 
     instance: Generator
@@ -53,14 +76,15 @@ class Trial:
     level: str = "quick"
     tried: Tried = field(default_factory=Tried)
     figures: dict[str, Estimate] = field(default_factory=dict)
+    standard: str = "auto"
+    theirs: frozenset[str] = frozenset()
 
     def size(self, quick: float, full: float | None = None) -> int:
         """A sample size that grows while a case is undecided.
 
         It starts from ``quick``, or at the full level from ``full``: by default 10 times as much.
         """
-        usual = quick * LEVELS[self.level].effort
-        return ceil(self.growth * (full if full and self.level == "full" else usual))
+        return ceil(self.growth * (full or FULL_EFFORT * quick if self.level == "full" else quick))
 
     def note(self, **values: float) -> None:
         """Add values that the check chose itself, such as ``m``, to the range that was tried."""
@@ -73,25 +97,9 @@ class Trial:
 
 @dataclass(frozen=True)
 class Claim:
-    """A statement with its check. Make one with ``claim``, which describes the other attributes.
+    """A statement with its check or its proof. ``claim`` makes one, and describes the fields.
 
-    Attributes
-    ----------
-    text : str
-        The claim in words. Its first paragraph is the ``title``.
-    check : callable or None
-        Without a check the claim only lists a statement, and ``text`` says why it has none.
-    id, statement, expected, formula, form, erratum
-        What is claimed.
-    over, corners, examples, full_corners, level, as_good_as
-        Where and when it is tried.
-
-    Examples
-    --------
-    >>> from llpverify.verification import select
-    >>> (lemma,) = select("kappa1")
-    >>> lemma.title, lemma.uses
-    ('κ1 is the variance that a row of a bag lacks along the normal.', ('kappa1',))
+    With neither, the claim only lists a statement, and ``text`` says why it cannot be decided.
     """
 
     id: str
@@ -107,7 +115,7 @@ class Claim:
     examples: int = 1
     full_corners: Sequence[Case] = ()
     level: str = "quick"
-    as_good_as: str = "printed"
+    proof: Prover | None = None
 
     @property
     def title(self) -> str:
@@ -115,19 +123,22 @@ class Claim:
         return " ".join(self.text.split("\n\n")[0].split())
 
     @cached_property
-    def arguments(self) -> tuple[str, ...]:
-        return tuple(inspect.signature(self.check).parameters) if self.check else ()
-
-    @property
     def uses(self) -> tuple[str, ...]:
-        """The functions of an implementation that the check exercises."""
-        from llpverify.claims.implementation import FUNCTIONS
-
-        return tuple(name for name in self.arguments if name in FUNCTIONS)
+        """The functions that the check exercises: the arguments that no case or default fills."""
+        wanted = [p.name for p in self._arguments if _is_required(p)]
+        wanted = [name for name in wanted if name != "trial"]
+        given = {name for case in (*self.corners, *self.full_corners) for name in case}
+        if self.over is not None and not given.issuperset(wanted):
+            given |= parameter_names(self.over)
+        return tuple(name for name in wanted if name not in given)
 
     @property
     def is_random(self) -> bool:
-        return "trial" in self.arguments
+        return any(argument.name == "trial" for argument in self._arguments)
+
+    @cached_property
+    def _arguments(self) -> list[inspect.Parameter]:
+        return list(inspect.signature(self.check).parameters.values()) if self.check else []
 
 
 def claim(
@@ -143,7 +154,7 @@ def claim(
     expected: Literal["holds", "refuted"] = "holds",
     full_corners: Sequence[Case] = (),
     level: Literal["quick", "full"] = "quick",
-    as_good_as: Literal["printed", "pooled"] = "printed",
+    proof: Prover | None = None,
 ) -> Callable[[Callable[..., Iterable[Comparison]]], Claim]:
     """Declare a check as a claim. The check's docstring says in words what is claimed.
 
@@ -173,9 +184,8 @@ def claim(
         Further cases for the full level.
     level : {"quick", "full"}, default="quick"
         With "full", a quick run lists the claim as not run.
-    as_good_as : {"printed", "pooled"}, default="printed"
-        With "pooled", a user's code is judged only under ``--as-good-as pooled``. Otherwise the
-        corners run just for the figures that the check reports.
+    proof : callable, optional
+        Yields the steps of a proof. They are decided first, unless a user's code is judged.
 
     Returns
     -------
@@ -202,30 +212,35 @@ def claim(
 
     def declare(check: Callable[..., Iterable[Comparison]]) -> Claim:
         text = inspect.getdoc(check) or statement
-        cases = (over, corners, examples, full_corners, level, as_good_as)
+        cases = (over, corners, examples, full_corners, level, proof)
         return Claim(id, statement, text, expected, check, formula, form, erratum, *cases)
 
     return declare
 
 
+def provable(
+    id: str,
+    statement: str,
+    *,
+    formula: str = "",
+    form: Form = "ours",
+    erratum: str = "",
+    expected: Literal["holds", "refuted"] = "holds",
+) -> Callable[[Prover], Claim]:
+    """Declare a function that yields the steps of a proof as a claim, as ``claim`` does a check."""
+
+    def declare(proof: Prover) -> Claim:
+        text = inspect.getdoc(proof) or statement
+        return Claim(id, statement, text, expected, None, formula, form, erratum, proof=proof)
+
+    return declare
+
+
 def untestable(id: str, statement: str, reason: str, *, erratum: str = "") -> Claim:
-    """List a statement that no check can decide. Its verdict is "skipped".
-
-    Parameters
-    ----------
-    id, statement : str
-        As for ``claim``.
-    reason : str
-        Why it cannot be checked.
-    erratum : str, optional
-
-    Returns
-    -------
-    Claim
-
-    Examples
-    --------
-    >>> untestable("hardness", "Section 1", "It is about every algorithm.").expected
-    'skipped'
-    """
+    """List a statement that nothing can decide, with the reason. Its verdict is "skipped"."""
     return Claim(id, statement, reason, "skipped", form="printed", erratum=erratum)
+
+
+def _is_required(argument: inspect.Parameter) -> bool:
+    is_variadic = argument.kind in (argument.VAR_POSITIONAL, argument.VAR_KEYWORD)
+    return argument.default is argument.empty and not is_variadic

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from llpverify.claims.implementation import Fault
 from llpverify.engine.comparisons import Comparison
 from llpverify.engine.declaration import Case
+from llpverify.engine.implementation import Fault
 from llpverify.engine.judge import Outcome, Violation, key
 from llpverify.engine.replay import command
 from llpverify.engine.results import Counterexample, Entry, Evidence

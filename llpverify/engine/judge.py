@@ -8,20 +8,18 @@ the case is run again on more data.
 
 import json
 import zlib
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
+from hypothesis.errors import UnsatisfiedAssumption
 
-from llpverify.claims.implementation import Fault, Implementation
-from llpverify.claims.ranges import extremes
 from llpverify.engine.comparisons import Comparison
 from llpverify.engine.declaration import Case, Claim, Trial
+from llpverify.engine.implementation import Fault, Implementation
 from llpverify.engine.measurements import Estimate
 from llpverify.engine.results import Figure
 from llpverify.engine.settings import FALSE_ALARMS, LEVELS, MOST_CLAIMS, Settings
-from llpverify.errors import InputError
 from llpverify.workers import activity
 
 type Part = Literal["ordinary", "extreme", "all"]
@@ -45,7 +43,7 @@ class Outcome:
 
     ``detectable`` has, for each comparison, the discrepancy that would not have passed.
     ``weakness`` names a comparison that lacked the power to decide. A case is passed over when it
-    lies outside the range that is being tried.
+    lies outside the range that is being tried, or fails an ``assume``.
     """
 
     comparisons: list[Comparison]
@@ -74,7 +72,7 @@ class Judge:
         self.settings, self.level, self.part = settings, LEVELS[settings.level], part
         further = claim.full_corners if settings.level == "full" else ()
         self.claim = replace(claim, corners=(*claim.corners, *further))
-        self.implementation = Implementation(settings.implementation)
+        self.implementation = Implementation(settings.suite, settings.implementation)
         self.seed = [settings.seed, zlib.crc32(claim.id.encode())]
         more = self.level.random_examples if claim.is_random else self.level.exact_examples
         self.examples = claim.examples * (1 if claim.over is None else more)
@@ -88,23 +86,20 @@ class Judge:
         self.figures: dict[tuple[str, str], Figure] = {}
 
     def examine(self, case: Case, *, may_grow: bool = True) -> Outcome:
-        if self.part != "all" and bool(extremes(case)) != (self.part == "extreme"):
+        is_extreme = bool(self.settings.suite.extremes(case))
+        if self.part != "all" and is_extreme != (self.part == "extreme"):
             return Outcome([], is_passed_over=True)
-        self.tried.add(case)
         try:
             for attempt in range(len(GROWTH) if may_grow and self.claim.is_random else 1):
                 outcome = self._attempt(case, attempt)
                 if not outcome.weakness:
                     break
         except Fault as fault:
-            return Outcome([], failure=fault)
+            outcome = Outcome([], failure=fault)
+        except UnsatisfiedAssumption:
+            return Outcome([], is_passed_over=True)
+        self.tried.add(case)
         return outcome
-
-    def measure(self, case: Case) -> None:
-        """Run a case only for its figures. Whether the function works is for other claims."""
-        with suppress(Fault):
-            self._run(case, 0)
-            self.tried.add(case)
 
     def _attempt(self, case: Case, attempt: int) -> Outcome:
         first = self._compared(case, 2 * attempt)
@@ -149,15 +144,14 @@ class Judge:
         assert self.claim.check is not None
         activity.examining(key(case))
         shown = {name: value for name, value in case.items() if name != "data_seed"}
-        if taken := shown.keys() & self.claim.uses:
-            raise InputError(f"a parameter may not be named {min(taken)}, like the function")
-        arguments = shown | {name: self.implementation[name] for name in self.claim.uses}
+        arguments = shown | {f: self.implementation[f] for f in self.claim.uses if f not in shown}
         figures: dict[str, Estimate] = {}
         if self.claim.is_random:
             instance = np.random.default_rng([*self.seed, case.get("data_seed", 0)])
             rng = np.random.default_rng([*self.seed, data_set, *key(case).encode()])
             growth, level = GROWTH[data_set // 2], self.settings.level
-            arguments["trial"] = Trial(instance, rng, growth, level, self.tried, figures)
+            judged = self.settings.as_good_as, frozenset(self.implementation.theirs)
+            arguments["trial"] = Trial(instance, rng, growth, level, self.tried, figures, *judged)
         yielded = self.claim.check(**arguments)
         if yielded is None:
             raise TypeError("a check must yield its comparisons")

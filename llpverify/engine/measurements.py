@@ -102,23 +102,7 @@ type Measurement = Exact | Estimate | Rate
 
 
 def mean_of(samples: ArrayLike) -> Estimate:
-    """The mean of independent samples, with its standard error.
-
-    Parameters
-    ----------
-    samples : array-like of shape (n, ...)
-        At least three, along the first axis.
-
-    Returns
-    -------
-    Estimate
-
-    Examples
-    --------
-    >>> mean = mean_of([1, 1, 4])
-    >>> float(mean.value), float(mean.standard_error)
-    (2.0, 1.0)
-    """
+    """The mean of three or more independent samples along the first axis, with its error."""
     values = np.atleast_1d(np.asarray(samples, dtype=np.float64))
     n = len(values)
     if n < 3:

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shlex
-from dataclasses import asdict
 
 from llpverify.engine.declaration import Case
 from llpverify.engine.settings import Settings
@@ -39,8 +38,8 @@ def parse_case(text: str) -> Case:
 
 def _chosen(settings: Settings) -> dict[str, object]:
     """The settings that differ from the defaults."""
-    defaults = asdict(Settings())
-    return {name: value for name, value in asdict(settings).items() if value != defaults[name]}
+    defaults = Settings().options
+    return {name: value for name, value in settings.options.items() if value != defaults[name]}
 
 
 def _quoted(case: Case) -> str:

@@ -4,8 +4,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from llpverify.engine.comparisons import Relation, Unit
-from llpverify.engine.declaration import Case, Form, Verdict
+from llpverify.engine.declaration import Case, Form, Proof, Verdict
 from llpverify.engine.settings import Settings
+from llpverify.engine.suite import Topic
 
 
 class Entry(NamedTuple):
@@ -70,27 +71,7 @@ class Counterexample:
 
 @dataclass(frozen=True)
 class Result:
-    """The verdict on one claim. ``docs/reference.md`` describes every field.
-
-    Attributes
-    ----------
-    id, statement : str
-        The claim's name, and its place in the paper.
-    expected, verdict : {"holds", "refuted", "inconclusive", "skipped"}
-    reason : str
-        Why the verdict is inconclusive or skipped.
-    evidence : tuple of Evidence
-        One entry for each named comparison.
-    counterexample : Counterexample or None
-        The case that refutes the claim.
-
-    Examples
-    --------
-    >>> from llpverify.verification import verify
-    >>> (result,) = verify("lemma-E.6-printed").results
-    >>> result.verdict, result.as_expected, result.counterexample.parameters["ell"] < 0
-    ('refuted', True, True)
-    """
+    """The verdict on one claim. Its fields are those of the JSON, which the manual describes."""
 
     id: str
     statement: str
@@ -116,6 +97,11 @@ class Result:
     figures: tuple[Figure, ...] = ()
     finished: bool = True
     """False if Ctrl-C or a hang elsewhere kept the claim, or its extremes, from being run."""
+    deferred: bool = False
+    """Whether the claim was skipped only because of the run's level or range."""
+    proofs: tuple[Proof, ...] = ()
+    proved: bool = False
+    """Whether the claim holds by proof, or its refutation has a certificate."""
 
     @property
     def as_expected(self) -> bool:
@@ -137,13 +123,6 @@ class Result:
         return max((e.tightness for e in self.evidence if e.tightness is not None), default=None)
 
 
-class Topic(NamedTuple):
-    """A group of claims: the question that they answer, and what they are about."""
-
-    question: str
-    title: str
-
-
 @dataclass(frozen=True)
 class Run:
     """What ``verify`` found, and what it came from.
@@ -158,12 +137,6 @@ class Run:
         The functions that were found in the implementation.
     interrupted : bool
         Whether Ctrl-C stopped the run.
-
-    Examples
-    --------
-    >>> from llpverify.verification import verify
-    >>> [result.id for result in verify("kappa[12]").results]
-    ['kappa1', 'kappa2']
     """
 
     settings: Settings

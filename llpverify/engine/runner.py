@@ -1,6 +1,5 @@
 """A run: the chosen claims on several workers, the ordinary range of every claim first."""
 
-import os
 import platform
 import sys
 import time
@@ -15,109 +14,25 @@ from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from llpverify.engine import tasks
-from llpverify.engine.catalogue import Names, as_list, declared_in, select
+from llpverify.engine.catalogue import Names, arrange, as_list, declared_in, flat
 from llpverify.engine.declaration import Case, Claim
 from llpverify.engine.replay import call, command
 from llpverify.engine.results import Result, Run
 from llpverify.engine.settings import Settings
 from llpverify.errors import InputError
-from llpverify.files import AnyPath
-from llpverify.problems.arrays import whole
 from llpverify.workers.pool import Loss, Pool
 
 type Progress = Callable[[float, float], None]
 
-PACKAGES = ("llpverify", "numpy", "scipy", "hypothesis", "numba", "cvxpy")
+PACKAGES = ("llpverify", "numpy", "scipy", "hypothesis", "sympy", "python-flint")
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped ``verify``.
-
-    Attributes
-    ----------
-    run : Run
-        The verdicts so far. The other results have ``finished`` set to False.
-
-    Examples
-    --------
-    >>> def press_ctrl_c(done, total):
-    ...     if done:
-    ...         raise KeyboardInterrupt
-    >>> try:
-    ...     verify(["eta", "kappa1"], progress=press_ctrl_c)
-    ... except Interrupted as stop:
-    ...     [result.verdict for result in stop.run.results]
-    ['holds', 'inconclusive']
-    """
+    """Ctrl-C stopped ``verify``. Its ``run`` has the verdicts so far."""
 
     def __init__(self, run: Run) -> None:
         super().__init__()
         self.run = run
-
-
-def verify(
-    names: Names = (),
-    *,
-    level: str = "quick",
-    seed: int = 0,
-    implementation: AnyPath | None = None,
-    claims: AnyPath | None = None,
-    range: str = "all",
-    as_good_as: str = "printed",
-    replay: Case | None = None,
-    jobs: int | None = 1,
-    progress: Progress = lambda done, total: None,
-) -> Run:
-    """Run claims and return their verdicts. This is ``llpverify verify`` from Python.
-
-    Parameters
-    ----------
-    names : iterable of str or Claim
-        Names as ``select`` takes them, and claims of your own. By default, every claim.
-    level : {"quick", "full"}
-        The full level draws about ten times the data, and so detects smaller errors.
-    seed : int
-        The source of all randomness.
-    implementation : path or str, optional
-        ``FILE.py`` or a module, whose functions are tested in place of ours.
-    claims : path or str, optional
-        ``FILE.py`` or a module, whose claims are run in place of the catalogue.
-    range : {"all", "ordinary"}
-        "ordinary" leaves out the extreme cases, and allows for rounding in single precision.
-    as_good_as : {"printed", "pooled"}
-        The version of the paper's algorithm whose error your learners must match.
-    replay : dict, optional
-        One case of one claim, as in ``counterexample.parameters``. Only that case is run.
-    jobs : int or None
-        The most worker processes to use, or None for one a core. Results do not depend on it.
-        ``implementation`` and ``claims`` always run in a worker, which may safely crash or hang.
-    progress : callable
-        Called with the work done and the work in all.
-
-    Returns
-    -------
-    Run
-        Its ``results`` have one entry a claim, and ``passed`` says if all were as expected.
-
-    Raises
-    ------
-    Interrupted
-        On Ctrl-C. It holds the verdicts so far.
-
-    Examples
-    --------
-    >>> run = verify(["eta"])
-    >>> run.passed, run.results[0].verdict
-    (True, 'holds')
-    """
-    code, own = (None if path is None else os.fspath(path) for path in (implementation, claims))
-    settings = Settings(level, seed, code, range, as_good_as, own)
-    if jobs is not None:
-        whole("jobs", jobs, 1)
-    found = Execution(names, settings, replay, progress).run(jobs)
-    if found.functions and not any({*found.functions} & {*r.uses} for r in found.results):
-        raise InputError(f"none of the chosen claims exercises {', '.join(found.functions)}")
-    return found
 
 
 class Execution:
@@ -130,8 +45,10 @@ class Execution:
         replay: Case | None = None,
         progress: Progress = lambda done, total: None,
     ) -> None:
-        ours = {id(claim): claim.id for claim in select()}
-        self.names = [ours.get(id(name), name) for name in as_list(names)]
+        names = as_list(names)
+        has_objects = any(isinstance(name, Claim) for name in names)
+        ours = {id(c): c.id for c in flat(settings.suite.claims())} if has_objects else {}
+        self.names = [ours.get(id(name), name) for name in names]
         self.own = {name.id: name for name in self.names if isinstance(name, Claim)}
         self.settings, self.replay, self.progress = settings, replay, progress
         self.survey = tasks.Survey({}, ())
@@ -154,8 +71,8 @@ class Execution:
         """Start the workers if they are needed. Our own process never imports a user's module."""
         settings = self.settings
         is_foreign = settings.implementation or settings.claims
-        if is_foreign or min(size, len(select(self.names))) > 1:
-            homes = {getattr(claim.check, "__module__", "") for claim in self.own.values()}
+        if is_foreign or min(size, len(flat(arrange(settings.suite, self.names)))) > 1:
+            homes = {getattr(c.check or c.proof, "__module__", "") for c in self.own.values()}
             by_value = [sys.modules[name] for name in homes if name in sys.modules]
             self.pool = Pool(size, partial(tasks.time_limit, settings), by_value)
             stack.enter_context(self.pool)
@@ -229,16 +146,21 @@ class Execution:
         claim, example = self.own.get(result.id), result.counterexample
         if claim is None or example is None:
             return result
-        home = getattr(claim.check, "__globals__", {})
+        home = getattr(claim.check or claim.proof, "__globals__", {})
         if "__file__" in home and any(claim is other for other in declared_in(home)):
             from_file = replace(self.settings, claims=home["__file__"])
             line = command(claim.id, from_file, example.parameters)
         else:
-            line = call(getattr(claim.check, "__name__", ""), self.settings, example.parameters)
+            line = call(
+                getattr(claim.check or claim.proof, "__name__", ""),
+                self.settings,
+                example.parameters,
+            )
         return replace(result, counterexample=replace(example, replay=line))
 
     def _found(self, started: float) -> Run:
         topics = {t: [self.results[r.id] for r in rs] for t, rs in self.survey.topics.items()}
-        versions = {"python": platform.python_version()} | {p: version(p) for p in PACKAGES}
+        packages = (*PACKAGES, *self.settings.suite.packages)
+        versions = {"python": platform.python_version()} | {p: version(p) for p in packages}
         seconds = time.perf_counter() - started
         return Run(self.settings, topics, versions, seconds, self.survey.functions)

@@ -10,8 +10,8 @@ from itertools import chain, cycle, islice
 from typing import NamedTuple
 
 import numpy as np
+from hypothesis import strategies as st
 
-from llpverify.claims.strategies import parameters
 from llpverify.engine.cases import CaseSpace, Position
 from llpverify.engine.declaration import Case
 from llpverify.engine.evidence import Ledger
@@ -42,7 +42,7 @@ class Search:
         self.failed: tuple[Case, Outcome] | None = None
         self.error = ""
         self._seen: dict[str, _Seen] = {}
-        self._space = CaseSpace(parameters() if judge.claim.over is None else judge.claim.over)
+        self._space = CaseSpace(st.just({}) if judge.claim.over is None else judge.claim.over)
 
     def run(self) -> None:
         """Drawn cases come first, since only they can be shrunk, and then the corners."""

@@ -1,8 +1,10 @@
 """How hard a run tries, and the false alarms that it may raise."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from llpverify.engine.declaration import FULL_EFFORT
+from llpverify.engine.suite import Suite
 from llpverify.errors import InputError
 from llpverify.problems.arrays import whole
 
@@ -24,18 +26,12 @@ class Level(NamedTuple):
 
 LEVELS = {
     "quick": Level(1, {"share": 1, "exponent": 1}, 1, 1),
-    "full": Level(10, {"share": 0.3, "exponent": 0.4}, 2, 10),
+    "full": Level(FULL_EFFORT, {"share": 0.3, "exponent": 0.4}, 2, 10),
 }
 
 COARSEST = {"share": 0.1, "exponent": 0.25}
 """No claim of the catalogue holds with a coarser resolution at the quick level. A probability is
 compared on a scale of 1, so this is 0.1 for a rate. At the full level they are 0.03 and 0.1."""
-
-CHOICES = {
-    "level": tuple(LEVELS),
-    "range": ("ordinary", "all"),
-    "as_good_as": ("printed", "pooled"),
-}
 
 
 @dataclass(frozen=True)
@@ -46,11 +42,18 @@ class Settings:
     seed: int = 0
     implementation: str | None = None
     range: str = "all"
-    as_good_as: str = "printed"
+    as_good_as: str = "auto"
     claims: str | None = None
+    suite: Suite = field(default_factory=Suite, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         whole("seed", self.seed, 0)
-        for name, choices in CHOICES.items():
+        known = {"level": LEVELS, "range": ("ordinary", "all"), "as_good_as": self.suite.standards}
+        for name, choices in known.items():
             if (given := getattr(self, name)) not in choices:
                 raise InputError(f"{name} must be one of {', '.join(choices)}, got {given!r}")
+
+    @property
+    def options(self) -> dict[str, object]:
+        """The fields that a user chooses."""
+        return {name: value for name, value in vars(self).items() if name != "suite"}

@@ -4,13 +4,13 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from llpverify.claims.implementation import Implementation
-from llpverify.claims.ranges import extremes
-from llpverify.engine.catalogue import arrange, select
+from llpverify.engine.catalogue import arrange, flat
 from llpverify.engine.declaration import Case, Claim
+from llpverify.engine.implementation import Implementation
 from llpverify.engine.replay import command, parse_case
-from llpverify.engine.results import Counterexample, Result, Topic
+from llpverify.engine.results import Counterexample, Result
 from llpverify.engine.settings import LEVELS, Settings
+from llpverify.engine.suite import Topic
 from llpverify.engine.verdicts import result_of, run_claim
 from llpverify.plugins import load_module
 from llpverify.workers import activity
@@ -36,14 +36,14 @@ class Survey(NamedTuple):
 def survey(names: list[str | Claim], settings: Settings) -> Survey:
     """Find out what there is to do."""
     _import(settings)
-    theirs = Implementation(settings.implementation).theirs
+    theirs = Implementation(settings.suite, settings.implementation).theirs
 
     def first_result(claim: Claim) -> Result:
-        if claim.check and (not theirs or theirs.keys() & claim.uses):
+        if claim.expected != "skipped" and (not theirs or theirs.keys() & claim.uses):
             return unfinished(claim)
         return run_claim(claim, settings)
 
-    topics = arrange(names, settings.claims)
+    topics = arrange(settings.suite, names, settings.claims)
     return Survey({t: list(map(first_result, found)) for t, found in topics.items()}, tuple(theirs))
 
 
@@ -53,7 +53,7 @@ def decide(
     """Run one claim, which is given as itself or by its id."""
     _import(settings)
     if isinstance(claim, str):
-        (claim,) = select(claim, settings.claims)
+        (claim,) = flat(arrange(settings.suite, claim, settings.claims))
     return run_claim(claim, settings, replay, after=after)
 
 
@@ -85,7 +85,7 @@ def lost(before: Result, loss: Loss, settings: Settings) -> Result:
         verdict="refuted",
         reason="",
         counterexample=Counterexample(case, finding, command(before.id, settings, case), function),
-        only_at=extremes(case) if before.verdict == "holds" else "",
+        only_at=settings.suite.extremes(case) if before.verdict == "holds" else "",
     )
 
 
@@ -99,7 +99,7 @@ def failed_import(names: list[str | Claim], loss: Loss, settings: Settings) -> S
     claim = Claim("import", source, title, "holds")
     finding = result_of(claim, "holds", "refuted", counterexample=example)
     topics = {Topic("Does your code load?", "The import"): [finding]}
-    for topic, claims in ({} if settings.claims else arrange(names)).items():
+    for topic, claims in ({} if settings.claims else arrange(settings.suite, names)).items():
         if waiting := [unfinished(claim) for claim in claims if claim.uses]:
             reason = "Not run: the import failed."
             topics[topic] = [replace(result, reason=reason) for result in waiting]

@@ -6,12 +6,12 @@ from dataclasses import replace
 from math import floor, log10
 from typing import Any
 
-from llpverify.claims.implementation import Fault
-from llpverify.claims.ranges import extremes
-from llpverify.engine.declaration import Case, Claim, Verdict
+from llpverify.engine.declaration import Case, Claim, Proof, Verdict
 from llpverify.engine.evidence import counterexample
+from llpverify.engine.implementation import Fault
 from llpverify.engine.judge import Judge, Violation
-from llpverify.engine.results import Figure, Result
+from llpverify.engine.replay import command
+from llpverify.engine.results import Counterexample, Figure, Result
 from llpverify.engine.search import Search
 from llpverify.engine.settings import Settings
 from llpverify.errors import InputError
@@ -24,6 +24,8 @@ def run_claim(
 
     ``after`` is the claim's result on the ordinary range, which is then not tried again.
     """
+    if claim.proof and not settings.implementation:
+        return _prove(claim, settings, replay)
     # The range is a matter of code, so it leaves a claim about the mathematics alone.
     if not claim.uses or claim.expected == "refuted":
         return after or _search(Judge(claim, settings), replay)
@@ -39,13 +41,37 @@ def run_claim(
     return _search(Judge(claim, settings, "extreme"), None, ordinary)
 
 
+def _prove(claim: Claim, settings: Settings, replay: Case | None) -> Result:
+    """A proof is over the reals, so a claim's check of float64 still runs after it."""
+    assert claim.proof is not None
+    started = time.perf_counter()
+    try:
+        proofs = tuple(claim.proof()) or (Proof("the proof", "undecided", "it has no step"),)
+        if not all(isinstance(step, Proof) for step in proofs):
+            raise TypeError("a proof must yield identities and inequalities, not comparisons")
+    except Exception as error:
+        proofs = (Proof("the proof", "undecided", f"it raised {type(error).__name__}: {error}"),)
+    result = result_of(claim, claim.expected, "holds")
+    if false := next((step for step in proofs if step.outcome == "refuted"), None):
+        finding, again = f"{false.name}: {false.certificate}", command(claim.id, settings, None)
+        example = Counterexample(false.case or {}, finding, again, comparison=false.name)
+        result = replace(result, verdict="refuted", counterexample=example, proved=True)
+    else:
+        if claim.check:
+            result = run_claim(replace(claim, proof=None), settings, replay)
+        left = next((step for step in proofs if step.outcome == "undecided"), None)
+        if result.verdict in ("holds", "skipped"):
+            reason = f"{left.name} is undecided: {left.certificate}" if left else ""
+            result = replace(result, expected=claim.expected, reason=reason, deferred=False)
+            result = replace(result, verdict="inconclusive" if left else "holds", proved=not left)
+    return replace(result, proofs=proofs, seconds=time.perf_counter() - started)
+
+
 def _search(judge: Judge, only: Case | None = None, after: Result | None = None) -> Result:
     """Try the judge's part of the range, or ``only`` one case, and add to what came before."""
     started, claim = time.perf_counter(), judge.claim
-    if reason := _why_not_run(judge):
-        return result_of(claim, "skipped", "skipped", reason=reason)
-    if _is_only_measured(judge):
-        return after or _measure(judge)
+    if skipped := _skipped(judge):
+        return skipped
     search = Search(judge)
     if after:
         started -= after.seconds
@@ -72,44 +98,33 @@ def _search(judge: Judge, only: Case | None = None, after: Result | None = None)
         if isinstance(outcome.failure, Fault) and claim.expected == "refuted":
             return result_of(claim, "refuted", "inconclusive", reason=str(outcome.failure), **found)
         if after and after.verdict == "holds":
-            found["only_at"] = extremes(case) or _first_wrong_digit(outcome.failure)
+            found["only_at"] = judge.settings.suite.extremes(case) or _first_wrong_digit(
+                outcome.failure
+            )
         example = counterexample(claim.id, judge.settings, case, outcome.failure)
         return result_of(claim, claim.expected, "refuted", counterexample=example, **found)
     if judge.part == "ordinary" and not search.ledger.cases and not search.error:
-        return result_of(claim, "skipped", "skipped", reason="Not run: its cases are all extreme.")
+        return _deferred(claim, "its cases are all extreme")
     nothing = "" if search.ledger.evidence else "the check compared nothing"
     reason = search.error or search.ledger.weakness or nothing
     verdict: Verdict = "inconclusive" if reason else "holds"
     return result_of(claim, claim.expected, verdict, reason=reason, **found)
 
 
-def _why_not_run(judge: Judge) -> str:
+def _skipped(judge: Judge) -> Result | None:
     claim, settings = judge.claim, judge.settings
-    if claim.check is None:
-        return claim.title
+    if claim.expected == "skipped":
+        return result_of(claim, "skipped", "skipped", reason=claim.title)
     if settings.implementation and not judge.implementation.theirs.keys() & claim.uses:
-        return "It exercises no function of the implementation."
+        reason = "It exercises no function of the implementation."
+        return result_of(claim, "skipped", "skipped", reason=reason)
     if claim.level == "full" and settings.level != "full":
-        return "Not run: it needs the data of --level full."
-    return ""
+        return _deferred(claim, "it needs the data of --level full")
+    return None
 
 
-def _is_only_measured(judge: Judge) -> bool:
-    """Our own code is always held to the pooled algorithms, and a user's only on request."""
-    is_stricter = judge.claim.as_good_as == "pooled" and judge.settings.as_good_as != "pooled"
-    return is_stricter and judge.settings.implementation is not None
-
-
-def _measure(judge: Judge) -> Result:
-    """Run each corner once for the figures that it reports, and pass no verdict."""
-    started = time.perf_counter()
-    for case in judge.claim.corners:
-        judge.measure(case)
-    reason = "Not judged: only --as-good-as pooled asks this of your code."
-    found = {"tried": dict(judge.tried), "seconds": time.perf_counter() - started}
-    return result_of(
-        judge.claim, "skipped", "skipped", reason=reason, figures=_figures(judge), **found
-    )
+def _deferred(claim: Claim, why: str) -> Result:
+    return result_of(claim, "skipped", "skipped", reason=f"Not run: {why}.", deferred=True)
 
 
 def _figures(judge: Judge) -> tuple[Figure, ...]:

@@ -1,13 +1,24 @@
-"""Claims about the paper, and the engine that decides them. Strategies are in ``strategies``."""
+"""The engine, bound to this paper's claims. Strategies are in ``strategies``."""
 
-from llpverify.claims.implementation import Function
-from llpverify.engine.assertions import assert_claim, assert_holds
-from llpverify.engine.catalogue import select
+from llpverify.claims.suite import PAPER
 from llpverify.engine.comparisons import at_least, at_most, equal
-from llpverify.engine.declaration import Checks, Claim, Trial, claim, untestable
+from llpverify.engine.declaration import (
+    Checks,
+    Claim,
+    Function,
+    Proof,
+    Trial,
+    claim,
+    provable,
+    untestable,
+)
+from llpverify.engine.harness import Harness, assert_holds
 from llpverify.engine.measurements import Estimate, function_of_means, mean_of, rate_of
-from llpverify.engine.runner import Interrupted, verify
-from llpverify.verification import _own_theory  # noqa: F401
+from llpverify.engine.runner import Interrupted
+
+verify = Harness(PAPER).verify
+select = Harness(PAPER).select
+assert_claim = Harness(PAPER).assert_claim
 
 __all__ = [
     "Checks",
@@ -15,6 +26,7 @@ __all__ = [
     "Estimate",
     "Function",
     "Interrupted",
+    "Proof",
     "Trial",
     "assert_claim",
     "assert_holds",
@@ -24,6 +36,7 @@ __all__ = [
     "equal",
     "function_of_means",
     "mean_of",
+    "provable",
     "rate_of",
     "select",
     "untestable",

@@ -6,13 +6,15 @@ from llpverify.engine.settings import COARSEST, MOST_CLAIMS
 from llpverify.verification import assert_claim, select
 
 
-@pytest.mark.parametrize("claim", [c for c in select() if c.check], ids=lambda claim: claim.id)
+@pytest.mark.parametrize(
+    "claim", [c for c in select() if c.expected != "skipped"], ids=lambda claim: claim.id
+)
 def test_claim(claim):
-    if claim.level == "full":
-        assert assert_claim(claim).reason.startswith("Not run")
+    if claim.level == "full" and not claim.proof:
+        assert assert_claim(claim).deferred
         return
     result = assert_claim(claim)
-    assert result.cases > 0
+    assert result.cases > 0 or result.proved
     sampled = [e for e in result.evidence if e.statistical and result.verdict == "holds"]
     assert not [(e.name, e.detectable) for e in sampled if e.detectable > COARSEST[e.unit] + 1e-9]
 

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from llpverify.claims.suite import PAPER
 from llpverify.cli import main
 from llpverify.engine.settings import Settings
 from llpverify.engine.verdicts import run_claim
@@ -84,7 +85,9 @@ def test_the_printed_command_replays_a_refutation(capsys):
 )
 def test_a_broken_function_is_a_finding_about_it(body, finding, no_shrinking):
     Path("mine.py").write_text(f"import numpy as np\n\ndef learn_mean(bags, k, rng):\n    {body}\n")
-    example = run_claim(*select("theorem-1.3"), Settings(implementation="mine.py")).counterexample
+    example = run_claim(
+        *select("theorem-1.3"), Settings(implementation="mine.py", suite=PAPER)
+    ).counterexample
     assert example.function == "learn_mean"
     assert finding in example.finding
 

@@ -1,4 +1,4 @@
-"""The figures of ``docs/errata.md``: each is computed here, and must stand on the page."""
+"""The figures of ``errata.md``: each is computed here, and must stand on the page."""
 
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from llpverify.claims.paper._offsets import largest, most_satisfied, optimum
 from theory import as_printed, generalisation
 from theory.constants import row_mean
 
-PAGE = (Path(__file__).parents[2] / "docs" / "errata.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "llpverify/claims/errata.md").read_text(encoding="utf-8")
 
 
 def on_the_page(words):

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from scipy.stats import binom
 
 from llpverify.claims.strategies import bag_types, grid, parameters
+from llpverify.claims.suite import PAPER
 from llpverify.engine.settings import MOST_CLAIMS, Settings
 from llpverify.engine.verdicts import run_claim
 from llpverify.verification import (
@@ -22,7 +23,7 @@ from llpverify.verification import (
 
 
 def run(check, settings=None, **options):
-    return run_claim(claim("toy", "Toy", **options)(check), settings or Settings())
+    return run_claim(claim("toy", "Toy", **options)(check), settings or Settings(suite=PAPER))
 
 
 def mean_is_one(n, bias=0.0):
@@ -39,7 +40,9 @@ def test_an_exact_failure_shrinks_to_the_smallest_case_and_replays():
     result = run(check, over=bag_types(12), examples=100)
     assert result.counterexample.parameters == {"q": 4, "k": 3}
     assert (result.counterexample.measured, result.counterexample.predicted) == (3, 2)
-    again = run_claim(claim("toy", "Toy")(check), Settings(), result.counterexample.parameters)
+    again = run_claim(
+        claim("toy", "Toy")(check), Settings(suite=PAPER), result.counterexample.parameters
+    )
     assert again.counterexample == result.counterexample
 
 
@@ -62,12 +65,17 @@ def test_corners_run_whatever_is_drawn():
 
 @pytest.mark.parametrize(("level", "bias"), [("quick", 0.03), ("full", 0.01)])
 def test_each_level_detects_what_it_promises(level, bias):
-    assert run(mean_is_one(70_000), Settings(level), examples=2).detectable <= bias
-    assert run(mean_is_one(70_000, bias), Settings(level), examples=2).verdict == "refuted"
+    assert run(mean_is_one(70_000), Settings(level, suite=PAPER), examples=2).detectable <= bias
+    assert (
+        run(mean_is_one(70_000, bias), Settings(level, suite=PAPER), examples=2).verdict
+        == "refuted"
+    )
 
 
 def verdicts(check, seeds=30, level="quick"):
-    return [run(check, Settings(level, seed), examples=1).verdict for seed in range(seeds)]
+    return [
+        run(check, Settings(level, seed, suite=PAPER), examples=1).verdict for seed in range(seeds)
+    ]
 
 
 def test_a_violation_as_large_as_the_resolution_is_refuted_from_a_small_first_sample():
@@ -104,7 +112,7 @@ def test_an_exponent_is_resolved_as_a_difference(level, resolution):
 
         return check
 
-    (evidence,) = run(slope(4), Settings(level)).evidence
+    (evidence,) = run(slope(4), Settings(level, suite=PAPER)).evidence
     assert (evidence.unit, evidence.detectable) == ("exponent", pytest.approx(resolution))
     assert set(verdicts(slope(4 + resolution), 10, level)) == {"refuted"}
 
@@ -150,7 +158,10 @@ def test_false_alarms_keep_to_a_budget_large_enough_to_measure(monkeypatch, no_s
     def check(trial):
         yield equal("means", mean_of(trial.rng.normal(1, 1, (30, 4))), 1, resolution=10)
 
-    alarms = sum(run(check, Settings(seed=s), examples=3).verdict == "refuted" for s in range(200))
+    alarms = sum(
+        run(check, Settings(seed=s, suite=PAPER), examples=3).verdict == "refuted"
+        for s in range(200)
+    )
     assert 0 < alarms <= binom.isf(1e-6, 200, 0.3)
 
 

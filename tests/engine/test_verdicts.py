@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 import theory
+from llpverify.claims.suite import PAPER
 from llpverify.engine.settings import Settings
 from llpverify.engine.verdicts import run_claim
 from llpverify.verification import claim, equal
@@ -23,7 +24,7 @@ def settings_for(tmp_path):
             "import theory\n"
             f"def kappa2(q, k, ell):\n    return theory.kappa2(q, k, ell) * ({factor})\n"
         )
-        return Settings(implementation=str(module))
+        return Settings(implementation=str(module), suite=PAPER)
 
     return settings
 
@@ -58,12 +59,12 @@ def test_our_own_code_gets_no_allowance_for_float32(monkeypatch):
     exact = theory.kappa2
     monkeypatch.setattr(theory, "kappa2", lambda *a: exact(*a) * (1 + 2e-9))
     check = claim("toy", "Toy")(lambda kappa2: [equal("κ2", kappa2(2, 1, 0), exact(2, 1, 0))])
-    assert run_claim(check, Settings()).verdict == "refuted"
+    assert run_claim(check, Settings(suite=PAPER)).verdict == "refuted"
 
 
 def test_the_range_leaves_a_claim_about_the_mathematics_alone():
     check = claim("toy", "Toy", corners=[{"ell": 30}])(lambda ell=0: [equal("ℓ", ell, 0)])
-    assert run_claim(check, Settings(range="ordinary")).verdict == "refuted"
+    assert run_claim(check, Settings(range="ordinary", suite=PAPER)).verdict == "refuted"
 
 
 def test_a_claim_or_a_case_can_be_kept_for_the_full_level():
@@ -72,8 +73,10 @@ def test_a_claim_or_a_case_can_be_kept_for_the_full_level():
 
     whole = claim("toy", "Toy", level="full", corners=[{"n": 1}])(check)
     part = claim("toy", "Toy", full_corners=[{"n": 1}])(check)
-    kept = run_claim(whole, Settings())
+    kept = run_claim(whole, Settings(suite=PAPER))
     assert (kept.verdict, kept.as_expected) == ("skipped", True)
     assert "--level full" in kept.reason
-    assert run_claim(part, Settings()).verdict == "holds"
-    assert {run_claim(each, Settings("full")).verdict for each in (whole, part)} == {"refuted"}
+    assert run_claim(part, Settings(suite=PAPER)).verdict == "holds"
+    assert {run_claim(each, Settings("full", suite=PAPER)).verdict for each in (whole, part)} == {
+        "refuted"
+    }

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from llpverify.claims.suite import PAPER
 from llpverify.engine.settings import Settings
 from llpverify.engine.verdicts import run_claim
 from llpverify.verification import select
@@ -38,7 +39,10 @@ def in_corners(folder, function, base, fault, corners):
 def results(module, names=(), **settings):
     """The results of the claims that exercise the module, one by one, in the order of ``names``."""
     claims = [claim for name in names for claim in select(name)] if names else select()
-    found = (run_claim(claim, Settings(implementation=module, **settings)) for claim in claims)
+    found = (
+        run_claim(claim, Settings(implementation=module, **settings, suite=PAPER))
+        for claim in claims
+    )
     return (result for result in found if result.verdict != "skipped")
 
 

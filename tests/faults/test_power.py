@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from llpverify.claims.suite import PAPER
 from llpverify.engine.settings import Settings
 from llpverify.engine.verdicts import run_claim
 from llpverify.plugins import load_module
@@ -52,7 +53,7 @@ def on_part_of_the_grid(module, names, **settings):
         if len(claim.corners) > 15 and claim.id.endswith(("-grid", "-pooled")):
             small = [c for c in claim.corners if c["d"] * c["q"] * c["m"] <= 300_000]
             claim = replace(claim, corners=small[::3])
-        result = run_claim(claim, Settings(implementation=module, **settings))
+        result = run_claim(claim, Settings(implementation=module, **settings, suite=PAPER))
         if result.verdict != "skipped":
             yield result
 
@@ -91,7 +92,9 @@ def test_another_pooled_learner_is_as_good_as_pooled_and_the_printed_one_is_not(
 @pytest.mark.parametrize(("name", "low", "high"), [("pooled", 0.999, 1.001), ("printed", 2, 5)])
 def test_any_learner_gets_its_ratio_to_pooled(name, low, high, tmp_path):
     module = planting.variant(tmp_path, "learners", name, ["learn_mean"])
-    result = run_claim(select("algorithm-3-pooled")[0], Settings(implementation=module))
+    result = run_claim(
+        select("algorithm-3-pooled")[0], Settings(implementation=module, suite=PAPER)
+    )
     median, *cells = result.figures
     assert (result.verdict, median.parameters) == ("skipped", {})
     assert low < median.value < high
@@ -132,6 +135,6 @@ def test_a_fault_in_one_cell_of_the_grid_is_refuted_there(tmp_path, no_shrinking
     module = planting.in_corners(tmp_path, "learn_centered", "printed", "flipped", corner)
     (claim,) = select("algorithm-2-grid")
     claim = replace(claim, corners=[c for c in claim.corners if c["m"] < 2000 and c["k"] == 1])
-    result = run_claim(claim, Settings(implementation=module))
+    result = run_claim(claim, Settings(implementation=module, suite=PAPER))
     assert result.counterexample.parameters == {"d": 50, "q": 50, "k": 1, "m": 500}
     assert result.tried["d"][1] == result.tried["q"][1] == 50

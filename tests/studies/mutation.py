@@ -146,6 +146,7 @@ def every_site(only):
 
 def verdicts(names):
     """For each claim, its id and whether the quick level gives the expected verdict."""
+    from llpverify.claims.suite import PAPER
     from llpverify.engine import search
     from llpverify.engine.settings import Settings
     from llpverify.engine.verdicts import run_claim
@@ -153,7 +154,7 @@ def verdicts(names):
 
     search.SHRINKS = dict.fromkeys(search.SHRINKS, 0)
     for name in names:
-        result = run_claim(*select([name]), Settings())
+        result = run_claim(*select([name]), Settings(suite=PAPER))
         yield name, result.verdict == result.expected
 
 

@@ -7,26 +7,7 @@ from llpverify.errors import InputError
 
 
 def render(run: Run, kind: str) -> str:
-    """Lay out a run as a report. Each kind loads only the libraries that it needs.
-
-    Parameters
-    ----------
-    run : Run
-        What ``verify`` returned.
-    kind : {"json", "junit", "html"}
-
-    Returns
-    -------
-    str
-        The text that ``llpverify verify`` would write.
-
-    Examples
-    --------
-    >>> import json
-    >>> from llpverify.verification import verify
-    >>> json.loads(render(verify(["eta"]), "json"))["passed"]
-    True
-    """
+    """The "json", "junit" or "html" report of a run. Each loads only the libraries it needs."""
     if kind not in ("json", "junit", "html"):
         raise InputError(f"kind must be json, junit or html, got {kind!r}")
     return str(import_module(f"{__name__}.as_{kind}").render(run))

@@ -5,17 +5,15 @@ import re
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from llpverify.claims.errata import CONSEQUENCES
 from llpverify.engine.catalogue import OWN_QUESTION
 from llpverify.engine.results import Run
 from llpverify.engine.settings import FALSE_ALARMS
+from llpverify.engine.suite import CONSEQUENCES
 from llpverify.reports.text import printable
 from llpverify.reports.verification import words
 from llpverify.reports.verification.overview import GRAVE, SIZES
 from llpverify.reports.verification.page import outline, plot
 from llpverify.reports.verification.page.formula import typeset
-
-PAPER = "PAC Learning Linear Thresholds from Label Proportions"
 
 
 def render(run: Run) -> str:
@@ -33,7 +31,7 @@ def render(run: Run) -> str:
     templates.globals |= {"CONSEQUENCES": CONSEQUENCES, "GRAVE": GRAVE, "SIZES": SIZES}
     page = templates.get_template("page.html")
     own = [topic.title for topic in run.topics if topic.question == OWN_QUESTION]
-    heading = own[0] if own and len(own) == len(run.topics) else PAPER
+    heading = own[0] if own and len(own) == len(run.topics) else run.settings.suite.title
     return page.render(
         run=run, heading=heading, outline=outline.Outline(run), false_alarms=FALSE_ALARMS
     )

@@ -5,9 +5,9 @@ from dataclasses import asdict
 from math import isfinite
 from typing import Any
 
-from llpverify.claims.errata import erratum_of
-from llpverify.engine.results import Result, Run, Topic
+from llpverify.engine.results import Result, Run
 from llpverify.engine.settings import FALSE_ALARMS
+from llpverify.engine.suite import Suite, Topic
 
 FORMAT = 1
 
@@ -17,22 +17,24 @@ def render(run: Run) -> str:
         "format": FORMAT,
         "passed": run.passed,
         "interrupted": run.interrupted,
-        "settings": asdict(run.settings) | {"false_alarms": FALSE_ALARMS},
+        "settings": run.settings.options | {"false_alarms": FALSE_ALARMS},
         "functions": run.functions,
         "versions": run.versions,
         "seconds": run.seconds,
-        "claims": [_claim(r, topic) for topic, results in run.topics.items() for r in results],
+        "claims": [
+            _claim(r, topic, run.settings.suite) for topic, rs in run.topics.items() for r in rs
+        ],
     }
     return json.dumps(_strict(document), indent=1, allow_nan=False) + "\n"
 
 
-def _claim(result: Result, topic: Topic) -> dict[str, Any]:
+def _claim(result: Result, topic: Topic, suite: Suite) -> dict[str, Any]:
     fields = asdict(result)
     if result.counterexample is None:
         del fields["counterexample"]
     for evidence in fields["evidence"]:
         del evidence["points"]
-    erratum = erratum_of(result.erratum, result.id)
+    erratum = suite.erratum_of(result.erratum, result.id)
     summary: dict[str, Any] = {"detectable": result.detectable, "tightness": result.tightness}
     summary |= {"steps": result.steps, "consequence": erratum and erratum.consequence}
     return fields | {"question": topic.question, "topic": topic.title} | summary

@@ -1,6 +1,5 @@
 """A run as JUnit XML: one test case a claim, which fails on an unexpected verdict."""
 
-from dataclasses import asdict
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from llpverify.engine.results import Result, Run
@@ -18,7 +17,7 @@ def render(run: Run) -> str:
     suite = SubElement(root, "testsuite", name="llpverify", tests=str(len(cases)))
     suite.attrib |= counts | {"time": f"{run.seconds:.3f}"}
     properties = SubElement(suite, "properties")
-    for name, value in (asdict(run.settings) | run.versions).items():
+    for name, value in (run.settings.options | run.versions).items():
         SubElement(properties, "property", name=name, value=printable(str(value)))
     suite.extend(cases)
     indent(root)

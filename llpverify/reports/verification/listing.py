@@ -3,18 +3,18 @@
 import inspect
 from itertools import groupby
 
+from rich.markdown import Markdown
 from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from llpverify.claims.errata import CONSEQUENCES, erratum_of
 from llpverify.engine.declaration import Claim
-from llpverify.engine.results import Topic
+from llpverify.engine.suite import CONSEQUENCES, Shelf, Suite
 from llpverify.reports.verification.terminal import STYLES, console
 from llpverify.reports.verification.words import FORMS
 
 
-def show_catalogue(topics: dict[Topic, list[Claim]]) -> None:
+def show_catalogue(topics: Shelf) -> None:
     """Print a line for each claim, under its question and its topic."""
     out = console()
     widest = max(len(claim.id) for claims in topics.values() for claim in claims)
@@ -33,20 +33,18 @@ def show_catalogue(topics: dict[Topic, list[Claim]]) -> None:
     out.print("`llpverify claims ID` explains a claim.")
 
 
-def explain(claims: list[Claim]) -> None:
+def explain(suite: Suite, claims: list[Claim]) -> None:
     """Print what each claim says, and the source of its check."""
     out = console()
     for claim in claims:
         out.print(f"{claim.id}: {claim.statement}", style="bold underline")
         out.print(claim.text, "", sep="\n")
-        erratum = erratum_of(claim.erratum, claim.id)
-        filed = (
-            f' in docs/errata.md, under "{CONSEQUENCES[erratum.consequence]}"' if erratum else ""
-        )
+        erratum = suite.erratum_of(claim.erratum, claim.id)
+        filed = f', under "{CONSEQUENCES[erratum.consequence]}"' if erratum else ""
         facts = Table(box=None, show_header=False, pad_edge=False)
         for name, fact in {
             "Formula": claim.formula,
-            "Form": FORMS[claim.form] if claim.check else "",
+            "Form": FORMS[claim.form] if claim.expected != "skipped" else "",
             "Expected": claim.expected,
             "Level": "full only" if claim.level == "full" else "",
             "Erratum": claim.erratum + filed,
@@ -55,5 +53,8 @@ def explain(claims: list[Claim]) -> None:
             if fact:
                 facts.add_row(Text(name, "bold"), fact)
         out.print(facts)
-        if claim.check:
-            out.print(Padding(Text(inspect.getsource(claim.check), "dim"), (1, 0, 0, 2)))
+        for function in filter(None, [claim.proof, claim.check]):
+            out.print(Padding(Text(inspect.getsource(function), "dim"), (1, 0, 0, 2)))
+    for erratum in filter(None, dict.fromkeys(suite.erratum_of(c.erratum, c.id) for c in claims)):
+        out.print(f"{erratum.id}. {erratum.place}: {erratum.summary}", style="bold underline")
+        out.print(Markdown(erratum.derivation), "")

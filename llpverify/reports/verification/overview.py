@@ -3,11 +3,9 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from llpverify.claims.errata import CONSEQUENCES, ERRATA, Consequence, Erratum, erratum_of
 from llpverify.engine.results import Result, Run
+from llpverify.engine.suite import CONSEQUENCES, Consequence, Erratum
 from llpverify.reports.verification import words
-
-THEOREMS = ("theorem-1.3", "theorem-1.4", "theorem-1.5")
 
 GRAVE: tuple[Consequence, ...] = ("false", "factor")
 """The consequences that change a result of the paper."""
@@ -35,13 +33,14 @@ class Overview:
 
     def __init__(self, run: Run) -> None:
         self.run, theirs = run, set(run.functions)
+        self.suite = run.settings.suite
         self.shown = [r for r in run.results if not theirs or theirs & {*r.uses}]
         self.unfinished = [r for r in self.shown if not r.finished]
         done = [r for r in self.shown if r.finished]
         unexpected = [r for r in done if not r.as_expected]
         self.unexpected = sorted(unexpected, key=lambda r: (bool(r.only_at), not r.counterexample))
         self.holding = [r for r in done if r.verdict == "holds"]
-        self.theorems = [] if theirs else [r for r in self.shown if r.id in THEOREMS]
+        self.theorems = [] if theirs else [r for r in self.shown if r.id in self.suite.headline]
         self.functions = [self._function(name) for name in run.functions]
 
     @property
@@ -56,7 +55,7 @@ class Overview:
         """The claims that were left for other settings, or left unfinished, by the reason."""
         found = defaultdict(list)
         for result in self.shown:
-            if not result.finished or result.reason.startswith(("Not run", "Not judged")):
+            if not result.finished or result.deferred:
                 found[result.reason].append(result)
         return found
 
@@ -65,10 +64,10 @@ class Overview:
         """The faults in the paper that this run bears out, the gravest first, with their claims."""
         claims = defaultdict(list)
         for result in [] if self.run.functions else self.shown:
-            claims[erratum_of(result.erratum, result.id)].append(result)
+            claims[self.suite.erratum_of(result.erratum, result.id)].append(result)
         found: dict[Consequence, dict[Erratum, list[Result]]] = {name: {} for name in CONSEQUENCES}
-        for erratum in ERRATA:
-            ran = [r for r in claims[erratum] if r.finished and not r.reason.startswith("Not run")]
+        for erratum in self.suite.errata():
+            ran = [r for r in claims[erratum] if r.finished and not r.deferred]
             printed = [r for r in ran if r.expected != "holds" or r.id.endswith("-printed")]
             if printed and all(result.as_expected for result in printed):
                 found[erratum.consequence][erratum] = ran

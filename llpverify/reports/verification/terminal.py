@@ -5,9 +5,8 @@ from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from llpverify.claims.errata import CONSEQUENCES
-from llpverify.claims.implementation import FUNCTIONS
 from llpverify.engine.results import Result, Run
+from llpverify.engine.suite import CONSEQUENCES
 from llpverify.reports.text import printable
 from llpverify.reports.verification import words
 from llpverify.reports.verification.overview import GRAVE, SIZES, Overview
@@ -87,7 +86,7 @@ def _paper(out: Console, overview: Overview) -> None:
             table.add_row(Text(erratum.id, STYLES["refuted"]), about)
         _indent(out, table)
     if errata:
-        out.print("Faults that change no result (docs/errata.md)", style="bold")
+        out.print("Faults that change no result (`llpverify claims F4` derives one)", style="bold")
         lesser = (f"{CONSEQUENCES[name]}: {len(found)}." for name, found in errata.items())
         _indent(out, " ".join(lesser))
     out.print("All claims", style="bold")
@@ -109,7 +108,7 @@ def _functions(out: Console, overview: Overview) -> None:
         for figure in figures:
             table.add_row("", printable(figure))
     _indent(out, table)
-    if absent := [name for name in FUNCTIONS if name not in run.functions]:
+    if absent := [name for name in run.settings.suite.functions if name not in run.functions]:
         _indent(out, Text(f"Not found there: {', '.join(absent)}.", "dim"))
     if overview.unexpected and all(result.only_at for result in overview.unexpected):
         _indent(out, "Every failure is at an extreme. --range ordinary leaves those out.")

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import TreeBuilder
 
 import pytest
 
+from llpverify.claims.suite import PAPER
 from llpverify.cli import main
 from llpverify.engine.results import Result, Run, Topic
 from llpverify.engine.settings import Settings
@@ -103,7 +104,7 @@ def test_expected_refutations_are_errata_by_consequence_and_no_failures(page):
 
 def test_every_refuted_claim_of_the_catalogue_stands_beside_a_correction():
     results = [result_of(c, c.expected, c.expected) for c in select()]
-    errata = Outline(Run(Settings(), {Topic("", ""): results}, {}, 0)).errata
+    errata = Outline(Run(Settings(suite=PAPER), {Topic("", ""): results}, {}, 0)).errata
     rows = [row for found in errata.values() for claims in found.values() for row in pairs(claims)]
     paired = {printed.id for printed, *corrected in rows if corrected}
     assert paired >= {r.id for r in results if r.expected == "refuted"}
@@ -134,7 +135,9 @@ def test_a_users_text_stays_text_and_skipped_claims_are_only_named(tmp_path):
 
 
 def test_control_characters_are_spelled_out(run):
-    page = Tree(render(replace(run, settings=Settings(implementation="a\x1b\udcff.py"))))
+    page = Tree(
+        render(replace(run, settings=Settings(implementation="a\x1b\udcff.py", suite=PAPER)))
+    )
     assert r"a\x1b\udcff.py" in page.text("settings")
 
 

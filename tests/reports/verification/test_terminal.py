@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from xml.etree import ElementTree
 
+from llpverify.claims.suite import PAPER
 from llpverify.engine.catalogue import arrange
 from llpverify.engine.results import Counterexample, Figure, Result, Run, Topic
 from llpverify.engine.settings import Settings
@@ -22,7 +23,17 @@ def catalogue(changes=None):
         found = result_of(claim, claim.expected, claim.expected)
         return replace(found, **(changes or {}).get(claim.id, {}))
 
-    return Run(Settings(), {t: list(map(result, cs)) for t, cs in arrange().items()}, {}, 1)
+    return Run(
+        Settings(suite=PAPER),
+        {
+            t: list(map(result, cs))
+            for t, cs in arrange(
+                PAPER,
+            ).items()
+        },
+        {},
+        1,
+    )
 
 
 def theirs(*claims):
@@ -31,7 +42,9 @@ def theirs(*claims):
         replace(plain, id=f"c{n}", uses=uses, **more) for n, (uses, more) in enumerate(claims)
     ]
     functions = tuple(dict.fromkeys(name for uses, _ in claims for name in uses))
-    return Run(Settings(implementation="mine.py"), {Topic("?", ""): results}, {}, 1, functions)
+    return Run(
+        Settings(implementation="mine.py", suite=PAPER), {Topic("?", ""): results}, {}, 1, functions
+    )
 
 
 def shown(run, capsys, **options):
