@@ -68,9 +68,10 @@ def judge(
 def _judge_losses(base: AsvReading, head: AsvReading) -> Finding:
     from llpverify.experiments.paired import paired_change  # Only once the head is known to import.
 
-    change = paired_change(base.losses, head.losses)
-    note = f"{change.mean:+.1%} ± {change.error:.1%} on {change.pairs} data sets"
-    return Finding("regressed" if change.is_worse(LEVEL) else "changed", base, head, note)
+    change = paired_change(base.losses, head.losses, LEVEL)
+    note = f"{change} on {change.pairs} data sets"
+    is_worse = change.low > 0 and change.estimate > 0.02
+    return Finding("regressed" if is_worse else "changed", base, head, note)
 
 
 def _judge_cost(pairs: list[tuple[AsvReading, AsvReading]], tolerance: float) -> Finding | None:

@@ -2,54 +2,59 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from llpverify.experiments.paired import paired_change
-
-CELLS = np.repeat(np.arange(8), 10)
+from llpverify.experiments.paired import LEVEL, paired_change, time_change
 
 
-def errors(rng):
-    """Cells whose errors span a factor of 100, of which two are erratic."""
-    spread = np.where(CELLS < 2, 1.0, 0.07)
-    return np.geomspace(0.003, 0.3, 8)[CELLS] * rng.lognormal(0, spread)
+def versions(rng, pairs, noise=0.2):
+    """Data sets whose losses differ widely, and two runs on them with other random numbers."""
+    return rng.lognormal(-3, 0.5, pairs) * rng.lognormal(0, noise, (2, pairs))
 
 
-def test_other_random_numbers_raise_no_more_alarms_than_the_level():
+@pytest.mark.parametrize("change", [paired_change, time_change])
+@pytest.mark.parametrize("pairs", [5, 40])
+def test_a_rise_of_the_margin_passes_about_as_rarely_as_the_level(change, pairs):
     rng = np.random.default_rng(0)
-    changes = [paired_change(errors(rng), errors(rng), CELLS) for _ in range(2000)]
-    alarms = sum(change.mean > stats.t.isf(0.05, 79) * change.error for change in changes)
-    assert stats.binomtest(alarms, 2000, 0.05, alternative="greater").pvalue > 1e-3
-    assert sum(change.is_worse(1e-5) for change in changes) == 0
+    runs = (versions(rng, pairs) for _ in range(1000))
+    passed = sum(change(old, 1.1 * new).verdict(0.1) in ("same", "better") for old, new in runs)
+    assert stats.binomtest(passed, 1000, LEVEL, alternative="greater").pvalue > 1e-3
 
 
-def test_ten_percent_more_error_is_caught_despite_erratic_cells():
+def test_the_pairs_that_it_asks_for_are_enough_and_a_quarter_of_them_are_not():
     rng = np.random.default_rng(1)
-    changes = [paired_change(errors(rng), 1.1 * errors(rng), CELLS) for _ in range(50)]
-    assert all(change.is_worse(1e-3) for change in changes)
-    assert np.mean([change.mean for change in changes]) == pytest.approx(0.095, abs=0.015)
-    assert np.mean([change.detectable(1e-3) for change in changes]) < 0.1
+    needed = paired_change(*versions(rng, 2000)).pairs_needed(0.1)
+
+    def undecided(pairs):
+        return sum(paired_change(*versions(rng, pairs)).high >= 0.1 for _ in range(300))
+
+    assert stats.binomtest(undecided(needed), 300, 0.01, alternative="greater").pvalue > 1e-3
+    assert undecided(needed // 4) > 60
 
 
-@pytest.mark.parametrize("noise", [0.05, 0.15, 0.3])
-def test_the_rise_that_it_says_it_would_catch_is_caught_nine_times_in_ten(noise):
-    rng, cells = np.random.default_rng(3), np.arange(100) // 5
-    pairs = rng.lognormal(0, noise * np.geomspace(0.3, 3, 100), (200, 2, 100))
-    rise = np.median([paired_change(*pair, cells).detectable(1e-3) for pair in pairs[:20]])
-    caught = sum(paired_change(old, (1 + rise) * new, cells).is_worse(1e-3) for old, new in pairs)
-    assert stats.binomtest(caught, 200, 0.9, alternative="less").pvalue > 1e-3
-
-
-@pytest.mark.parametrize("factor", [0.5, 1.0, 1.01])
-def test_a_gain_or_a_trifle_is_not_worse(factor):
-    before = np.random.default_rng(2).uniform(0.1, 0.2, 1000)
-    assert not paired_change(before, factor * before).is_worse(1e-3)
-
-
-def test_losses_of_zero_are_no_change():
-    assert paired_change([0, 0, 0], [0, 0, 0]).mean == 0
+def test_a_rise_in_the_erratic_data_sets_counts_in_full():
+    before = np.repeat([0.01, 0.3], 50)
+    after = before * np.r_[np.ones(50), np.tile([0.8, 1.5], 25)]
+    change = paired_change(before, after)
+    assert change.estimate == pytest.approx(after.mean() / before.mean() - 1)
+    assert change.verdict(0.1) == "worse"
 
 
 @pytest.mark.parametrize(
-    ("before", "after"), [([1], [2]), ([1, 2], [1, 2, 3]), ([1, -1], [1, 1]), ([1, 1], [1, np.nan])]
+    ("before", "after", "verdict"),
+    [
+        ([0] * 3, [0] * 3, "same"),
+        ([0] * 3, [0.1] * 3, "worse"),
+        ([0] * 3, [0, 0, 0.1], "undecided"),
+        ([0.1] * 2, [0.1] * 2, "undecided"),
+        ([0.1], [0.9], "undecided"),
+        ([0.1] * 99, [0.099] * 99, "same"),
+    ],
+)
+def test_verdicts_at_the_edges(before, after, verdict):
+    assert paired_change(before, after).verdict(0.1) == verdict
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [([], []), ([1, 2], [1, 2, 3]), ([1, -1], [1, 1]), ([1, 1], [1, np.nan])]
 )
 def test_what_cannot_be_tested_is_refused(before, after):
     with pytest.raises(ValueError, match=r"paired test|NaN"):

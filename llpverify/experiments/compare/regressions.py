@@ -100,10 +100,10 @@ def _test(learner: str, pairs: pd.DataFrame, main_level: float, level: float) ->
             if len(known) < 2:
                 continue
             old, new = known[f"{loss}_before"], known[loss]
-            found = paired_change(old, new, known.groupby(CELL).ngroup())
             is_main = trials is scored and loss == "error"
+            found = paired_change(old, new, main_level if is_main else level)
             if is_main:
-                change, detectable = found.mean, found.detectable(main_level)
-            if found.is_worse(main_level if is_main else level):
+                change, detectable = found.estimate, found.high - found.estimate
+            if found.low > 0:
                 findings.append(f"{loss} rose from {old.mean():.4f} to {new.mean():.4f} {place}")
     return RegressionTest(learner, len(scored), change, detectable, findings)
