@@ -13,7 +13,7 @@ from llpverify.engine.declaration import Claim
 from llpverify.engine.settings import MOST_CLAIMS
 from llpverify.engine.suite import Shelf, Suite, Topic
 from llpverify.errors import InputError
-from llpverify.plugins import load_module
+from llpverify.workers.loading import load_module
 
 type Names = str | Claim | Iterable[str | Claim]
 

@@ -15,8 +15,8 @@ import numpy as np
 from llpverify.engine.declaration import Function, Tried
 from llpverify.engine.suite import Suite
 from llpverify.errors import InputError
-from llpverify.plugins import load_module
 from llpverify.workers import activity
+from llpverify.workers.loading import load_module
 
 
 class Fault(Exception):

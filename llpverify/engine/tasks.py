@@ -12,8 +12,8 @@ from llpverify.engine.results import Counterexample, Result
 from llpverify.engine.settings import LEVELS, Settings
 from llpverify.engine.suite import Topic
 from llpverify.engine.verdicts import result_of, run_claim
-from llpverify.plugins import load_module
 from llpverify.workers import activity
+from llpverify.workers.loading import load_module
 from llpverify.workers.pool import Loss
 
 SECONDS_PER_CALL = 30

@@ -24,8 +24,8 @@ from llpverify.experiments.cells import CellData
 from llpverify.experiments.fitted import Fitted
 from llpverify.experiments.limits import Workload
 from llpverify.experiments.user_modules import USER_MODULES
-from llpverify.plugins import load_module
 from llpverify.problems import Bags
+from llpverify.workers.loading import load_module
 
 
 @dataclass(frozen=True, eq=False)

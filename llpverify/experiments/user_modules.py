@@ -15,7 +15,7 @@ import psutil
 
 from llpverify.experiments.fingerprint import changed_at, is_installed, module_code
 
-_PLUGIN = "_plugin_"
+_PLUGIN = "llpverify.workers.loading.file_"
 """``load_module`` names a file's module for its content, which the learner's digest covers."""
 
 _NOT_OWN = {"llpverify", "theory", "__main__", "__mp_main__"}

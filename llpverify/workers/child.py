@@ -13,15 +13,15 @@ from pathlib import Path
 from llpverify.workers import activity
 
 
-def serve() -> None:
-    """Run tasks until the input ends. The program's one argument is the file of its activity."""
+def serve(record: Path) -> None:
+    """Run tasks until the input ends. ``record`` is the file of this worker's activity."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
     # The pipes move aside, so that a user's code can neither read a task nor print into a reply.
     tasks, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    record = Path(sys.argv.pop())
+    del sys.argv[1:]
     descriptor = os.open(record, os.O_RDWR | os.O_APPEND)
     activity.share(mmap.mmap(descriptor, activity.SIZE))
     faulthandler.enable(descriptor, all_threads=False)  # A crash adds its stack to the file.
@@ -29,6 +29,7 @@ def serve() -> None:
         record.unlink()
         record.parent.rmdir()
     while tasks.peek(1):
+        activity.examining("")
         replies.write(_reply(pickle.load(tasks)))
         replies.flush()
 

@@ -8,8 +8,6 @@ Elsewhere it is plain wall time.
 import time
 from pathlib import Path
 
-import numpy as np
-
 
 def queued(task: int | str = "thread-self") -> float:
     """The seconds for which this thread, or a process's first, was ready and had no processor."""
@@ -31,6 +29,8 @@ def yardstick() -> float:
 
     Saved times are multiples of this, so the work must never change.
     """
+    import numpy as np
+
     rows, readings = np.sin(np.arange(32_000.0) ** 2).reshape(2000, 16), []
     for _ in range(3):
         started = clock()

@@ -1,6 +1,7 @@
-"""Turning a task into bytes, with any claim that a user defined on the spot."""
+"""Turning a task into bytes, with any function that a user defined on the spot."""
 
 import io
+import pickle
 import threading
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -8,6 +9,8 @@ from types import ModuleType
 from typing import Any
 
 import cloudpickle
+
+from llpverify.errors import InputError
 
 _FRESH: dict[type, Any] = {
     type(make()): make for make in (threading.Lock, threading.RLock, threading.local)
@@ -27,5 +30,11 @@ def pack(task: object, by_value: Iterable[ModuleType] = ()) -> bytes:
         for module in by_value:
             cloudpickle.register_pickle_by_value(module)
             stack.callback(cloudpickle.unregister_pickle_by_value, module)
-        _Pickler(packed).dump(task)
+        try:
+            _Pickler(packed).dump(task)
+        except (pickle.PicklingError, TypeError) as error:
+            raise InputError(
+                f"a claim or learner cannot be sent to a worker process ({error}). "
+                "Put it in a file, and give the file's name"
+            ) from error
         return packed.getvalue()

@@ -18,10 +18,8 @@ from threading import Thread
 from types import ModuleType
 from typing import IO, Any, Self
 
-import psutil
-
-from llpverify.errors import InputError
 from llpverify.workers import activity, guardian
+from llpverify.workers.clock import queued
 from llpverify.workers.packing import pack
 
 POLL_SECONDS = 0.2
@@ -38,7 +36,13 @@ ONE_THREAD = (
 )
 """With one BLAS thread, rounding is the same in every worker, and so are the results."""
 
-SERVE = "from llpverify.workers.child import serve; serve()"
+SERVE = """
+import pathlib, sys
+sys.path[:] = sys.argv[2:]
+from llpverify.workers.child import serve
+serve(pathlib.Path(sys.argv[1]))
+"""
+"""The import path goes as arguments: PYTHONPATH would reach a user's own programs."""
 
 
 @dataclass(frozen=True)
@@ -81,7 +85,7 @@ class Pool:
     def run[T](self, tasks: dict[str, Callable[[], T]]) -> Iterator[tuple[str, T | Loss]]:
         """Empty ``tasks``, and yield each one's name and value. An exception in a task is raised.
 
-        The caller may remove tasks meanwhile. The first worker takes them from the front, and the
+        The caller may add or remove tasks meanwhile. The first worker takes from the front, and the
         others from the back. So early results come early, and slow late ones do not run last.
         """
         running: dict[int, tuple[str, _Worker]] = {}
@@ -90,7 +94,7 @@ class Pool:
                 if tasks and slot not in running:
                     name = next(reversed(tasks) if slot else iter(tasks))
                     worker = self._workers[slot] or self._hire(slot)
-                    worker.send(self._pickled(name, tasks.pop(name)))
+                    worker.send(pack(tasks.pop(name), self._by_value))
                     running[slot] = name, worker
             with suppress(Empty):
                 self._news.get(timeout=POLL_SECONDS)
@@ -115,15 +119,6 @@ class Pool:
             for process in processes:
                 process.wait(EXIT_SECONDS)
 
-    def _pickled(self, name: str, task: Callable[[], Any]) -> bytes:
-        try:
-            return pack(task, self._by_value)
-        except (pickle.PicklingError, TypeError) as error:
-            raise InputError(
-                f"{name or 'a claim'} cannot be sent to a worker process ({error}). "
-                "Put it in a file, and give that as claims="
-            ) from error
-
     def _hire(self, slot: int) -> _Worker:
         worker = self._workers[slot] = _Worker(self._news)
         _write(self._guardian.stdin, b"+%d\n" % worker.process.pid)
@@ -144,13 +139,15 @@ class _Worker:
         record.write_bytes(bytes(activity.SIZE))
         self._file = self._owned.enter_context(record.open("r+b"))
         self._record = self._owned.enter_context(mmap.mmap(self._file.fileno(), activity.SIZE))
-        self.process = _python("-P", "-B", "-c", SERVE, str(record))
+        self.process = _python(
+            "-P", "-B", "-c", SERVE, str(record), *map(os.path.abspath, sys.path)
+        )
         self.replies: SimpleQueue[Any] = SimpleQueue()
-        self._clock = _Clock(self.process.pid)
+        self._step, self._seconds, self._wall, self._queued = -1, 0.0, 0.0, 0.0
         Thread(target=self._listen, args=[news], daemon=True).start()
 
     def send(self, task: bytes) -> None:
-        self._clock.restart()
+        self._step = -1
         _write(self.process.stdin, pickle.dumps(task))
 
     def loss(self, limit: Callable[[str], float]) -> Loss | None:
@@ -160,7 +157,7 @@ class _Worker:
             raise ChildProcessError(f"a worker could not start: it {_ending(code)}")
         if code is not None:
             return Loss(_ending(code) + self._crash_site(doing.function), doing)
-        if self._clock.seconds_in(doing.step) > (most := limit(doing.function)):
+        if self._seconds_in(doing.step) > (most := limit(doing.function)):
             return Loss(f"did not return in {most:g} s", doing, hung=True)
         return None
 
@@ -169,6 +166,16 @@ class _Worker:
         self.process.wait()
         _close(self.process.stdin)
         self._owned.close()
+
+    def _seconds_in(self, step: int) -> float:
+        """The time since this step was first seen, less the worker's wait for a processor."""
+        wall, waited = time.monotonic(), queued(self.process.pid)
+        if step != self._step:
+            self._step, self._seconds, self._queued = step, 0.0, waited
+        else:  # A long gap between two looks means that the parent was suspended.
+            self._seconds += min(wall - self._wall, 5 * POLL_SECONDS)
+        self._wall = wall
+        return self._seconds - (waited - self._queued)
 
     def _crash_site(self, function: str) -> str:
         """The line at which the function crashed, from the stack that follows the activity."""
@@ -185,50 +192,13 @@ class _Worker:
                 news.put(None)
 
 
-class _Clock:
-    """Times one step of a worker: the time that it computes, and the time that it sleeps.
-
-    The time that it waits for a core is left out, so a busy machine does not cause a finding.
-    """
-
-    def __init__(self, pid: int) -> None:
-        self._process = psutil.Process(pid)
-        self._wall, self._cpu = time.monotonic(), 0.0
-        self.restart()
-
-    def restart(self) -> None:
-        self._step, self._seconds = -1, 0.0
-
-    def seconds_in(self, step: int) -> float:
-        if step != self._step:
-            self._step, self._seconds = step, 0.0
-            self._advance()
-        elif time.monotonic() - self._wall >= POLL_SECONDS / 2:
-            self._seconds += self._advance()
-        return self._seconds
-
-    def _advance(self) -> float:
-        """The seconds that count since the last look."""
-        try:
-            cpu = sum(self._process.cpu_times()[:2])
-            is_awake = self._process.status() == psutil.STATUS_RUNNING
-        except psutil.NoSuchProcess:
-            return 0.0
-        wall = time.monotonic()
-        computed, passed = cpu - self._cpu, wall - self._wall
-        self._cpu, self._wall = cpu, wall
-        # A long gap between two looks means that the parent was suspended, and is not charged.
-        return min(computed if computed and is_awake else passed, 5 * POLL_SECONDS)
-
-
 def _python(*arguments: str) -> subprocess.Popen[bytes]:
-    """Start this interpreter with this import path, out of the reach of the terminal's Ctrl-C."""
-    path = {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+    """Start this interpreter, out of the reach of the terminal's Ctrl-C."""
     return subprocess.Popen(
         [sys.executable, *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        env=os.environ | dict.fromkeys(ONE_THREAD, "1") | path,
+        env=os.environ | dict.fromkeys(ONE_THREAD, "1"),
         start_new_session=True,
     )
 

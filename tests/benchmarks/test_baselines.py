@@ -8,8 +8,8 @@ import pytest
 from llpverify import MeanClassifier, SpectralClassifier, reference
 from llpverify.algorithms.baselines.random_search import learn_random
 from llpverify.algorithms.baselines.sdp import learn_sdp
-from llpverify.plugins import load_module
 from llpverify.problems import Bags, fixed_count_bags, iid_bags, random_problem
+from llpverify.workers.loading import load_module
 
 literal = load_module(str(Path(__file__).parents[1] / "algorithms/baselines/literal.py"))
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from llpverify.plugins import load_module
 from llpverify.verification import select, verify
+from llpverify.workers.loading import load_module
 
 SABOTAGE = {
     claim_id: sabotage

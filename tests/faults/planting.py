@@ -17,7 +17,9 @@ def _loading(area):
 def _written(folder, lines):
     """Each module has a name of its own, since a process imports a name only once."""
     path = Path(folder) / f"planted_{abs(hash(tuple(lines)))}.py"
-    path.write_text("\n".join(["from llpverify.plugins import load_module", *lines]), "utf-8")
+    path.write_text(
+        "\n".join(["from llpverify.workers.loading import load_module", *lines]), "utf-8"
+    )
     return str(path)
 
 

@@ -13,8 +13,8 @@ import pytest
 from llpverify.claims.suite import PAPER
 from llpverify.engine.settings import Settings
 from llpverify.engine.verdicts import run_claim
-from llpverify.plugins import load_module
 from llpverify.verification import select
+from llpverify.workers.loading import load_module
 
 HERE = Path(__file__).parent
 planting = load_module(str(HERE / "planting.py"))

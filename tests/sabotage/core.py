@@ -7,8 +7,8 @@ import numpy as np
 import theory
 from llpverify import reference
 from llpverify.algorithms.paper import algorithm4
-from llpverify.plugins import load_module
 from llpverify.problems import fixed_count_bags
+from llpverify.workers.loading import load_module
 
 CLAIMS = "llpverify.claims"
 

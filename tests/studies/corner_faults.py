@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from llpverify.engine import search
-from llpverify.plugins import load_module
+from llpverify.workers.loading import load_module
 
 FOLDER = Path(__file__).parents[1] / "faults"
 corners, planting = (load_module(str(FOLDER / f"{name}.py")) for name in ("corners", "planting"))

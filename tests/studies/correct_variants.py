@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from llpverify.plugins import load_module
+from llpverify.workers.loading import load_module
 
 FOLDER = Path(__file__).parents[1] / "faults"
 planting = load_module(str(FOLDER / "planting.py"))

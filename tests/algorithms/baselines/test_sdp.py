@@ -7,9 +7,9 @@ import pytest
 
 from llpverify.algorithms.baselines.sdp import learn_sdp, model, program, triples
 from llpverify.algorithms.baselines.sdp.relaxation import relax
-from llpverify.plugins import load_module
 from llpverify.problems import Bags, fixed_count_bags, flipped_bags, iid_bags, random_problem
 from llpverify.scoring import exact_error
+from llpverify.workers.loading import load_module
 
 literal = load_module(str(Path(__file__).with_name("literal.py")))
 

@@ -2,16 +2,41 @@
 
 import ast
 import hashlib
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import chdir, suppress
-from importlib import import_module
-from importlib.machinery import PathFinder
-from importlib.util import find_spec, module_from_spec, spec_from_file_location
+from importlib import import_module, invalidate_caches
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import find_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
 
 from llpverify.errors import InputError
+
+__path__: list[str] = []
+
+
+class _FileFinder:
+    """Makes each user's file a submodule of this one, under a name that spells out its path.
+
+    Pickle sends a function by its module's name. The processes of a user's own pool can import
+    this one however they were started, and it cannot collide with another module.
+    """
+
+    @staticmethod
+    def name(file: Path) -> str:
+        """The name has a digest of the content too, so that an edited file loads afresh."""
+        content = hashlib.sha256(file.read_bytes()).hexdigest()[:16]
+        return f"{__name__}.file_{content}_{bytes(file).hex()}"
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        if not name.startswith(f"{__name__}.file_"):
+            return None
+        return spec_from_file_location(name, os.fsdecode(bytes.fromhex(name.rpartition("_")[2])))
+
+
+sys.meta_path.append(_FileFinder())  # type: ignore[arg-type]
 
 
 def load_module(source: str) -> ModuleType:
@@ -19,42 +44,28 @@ def load_module(source: str) -> ModuleType:
 
     That folder is searched last, so it cannot replace a module that llpverify needs. If the code
     imports a neighbour whose name is taken, such as ``theory``, it is refused. No bytecode is left
-    in the folder. Whatever the import raises becomes a ``ValueError`` that names the source.
+    in the folder. Whatever the import raises becomes an ``InputError`` that names the source.
     """
+    file = Path(source).resolve()
     is_file = source.endswith(".py") or Path(source).name != source
-    if is_file and not Path(source).is_file():
-        raise InputError(f"cannot load {source}: there is no such file")
-    folder = Path(source).resolve().parent if is_file else Path.cwd()
+    if is_file and not (file.is_file() and file.suffix == ".py"):
+        cause = "a Python file must end in .py" if file.is_file() else "there is no such file"
+        raise InputError(f"cannot load {source}: {cause}")
+    name, folder = (_FileFinder.name(file), file.parent) if is_file else (source, Path.cwd())
+    if is_file and name in sys.modules:
+        return sys.modules[name]
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
+    invalidate_caches()
     before, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
+        _refuse_hidden_neighbours([*_imports(file)] if is_file else [name.split(".")[0]], folder)
         with chdir(Path.cwd()):  # A module that changes folder must not move the caller's paths.
-            if is_file:
-                return _from_file(Path(source).resolve())
-            _refuse_hidden_neighbours([source.partition(".")[0]], folder)
-            return import_module(source)
+            return import_module(name)
     except (Exception, SystemExit) as error:
         raise InputError(f"cannot load {source}: {type(error).__name__}: {error}") from error
     finally:
         sys.dont_write_bytecode = before
-
-
-def _from_file(path: Path) -> ModuleType:
-    """The module is named for the file's place and content, so an edited file loads afresh."""
-    name = "_plugin_" + hashlib.sha256(bytes(path) + path.read_bytes()).hexdigest()[:16]
-    if name not in sys.modules:
-        spec = spec_from_file_location(name, path)
-        if spec is None or spec.loader is None:
-            raise ImportError("a Python file must end in .py")
-        _refuse_hidden_neighbours(list(_imports(path)), path.parent)
-        sys.modules[name] = module_from_spec(spec)
-        try:
-            spec.loader.exec_module(sys.modules[name])
-        except BaseException:
-            del sys.modules[name]
-            raise
-    return sys.modules[name]
 
 
 def _refuse_hidden_neighbours(names: list[str], folder: Path) -> None:

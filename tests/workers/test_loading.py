@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from llpverify.plugins import load_module
+from llpverify.workers.loading import load_module
 
 
 def test_a_file_sees_its_neighbours_and_loads_afresh_when_edited(tmp_path):
