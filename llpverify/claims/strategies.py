@@ -1,14 +1,11 @@
-"""Hypothesis strategies for the parameters of a claim. They shrink towards the simplest case.
-
-They draw plain numbers, so that a case can be printed and replayed; samples come from NumPy.
-"""
-
-from math import ceil, floor, log10
-from typing import Any
+"""Hypothesis strategies for this paper's parameters, beside the engine's own."""
 
 from hypothesis import strategies as st
 
 from llpverify.engine.declaration import Case
+from llpverify.engine.strategies import grid as grid
+from llpverify.engine.strategies import log_grid as log_grid
+from llpverify.engine.strategies import parameters as parameters
 from llpverify.errors import InputError
 
 MOST_ELL = 2.0
@@ -17,30 +14,6 @@ MOST_ELL = 2.0
 MOST_CONDITION = 100.0
 MOST_SHIFT = 10.0
 """The mean, in standard deviations. With the condition, it costs a float32 under 4 digits."""
-
-
-def parameters(
-    *groups: st.SearchStrategy[Case], **named: st.SearchStrategy[Any]
-) -> st.SearchStrategy[Case]:
-    """Join groups of dependent parameters, and named ones, into one case."""
-    parts = st.tuples(*groups, st.fixed_dictionaries(named))
-    return parts.map(lambda drawn: {name: part[name] for part in drawn for name in part})
-
-
-def grid(low: float, high: float, steps_per_unit: int = 100) -> st.SearchStrategy[float]:
-    """Evenly spaced round numbers, on which the search can step towards a worst case."""
-    first, last = ceil(round(low * steps_per_unit, 9)), floor(round(high * steps_per_unit, 9))
-    if first > last:
-        raise InputError(f"no multiple of 1/{steps_per_unit} lies in [{low}, {high}]")
-    return st.integers(first, last).map(lambda step: step / steps_per_unit)
-
-
-def log_grid(low: float, high: float) -> st.SearchStrategy[float]:
-    """Positive numbers with two digits, ten to a decade. They shrink towards 1."""
-    if not 0 < low <= high:
-        raise InputError(f"need 0 < low <= high, got low = {low} and high = {high}")
-    rounded = grid(log10(low), log10(high), 10).map(lambda power: float(f"{10**power:.2g}"))
-    return rounded.map(lambda value: float(min(max(value, low), high)))
 
 
 def bag_types(most: int = 12, *, balanced: bool | None = None) -> st.SearchStrategy[Case]:

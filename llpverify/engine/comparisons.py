@@ -99,6 +99,13 @@ class Comparison:
         excess = self._sides[0] * (self.measured.value - self.predicted)
         return np.asarray(_share(size + excess, size).clip(0), dtype=np.float64)
 
+    @property
+    def height(self) -> tuple[float, ...]:
+        """What the search raises: the tightness or, where that is flat, the excess and value."""
+        side = self._sides[0]
+        value = np.broadcast_to(side * self.measured.value, self.predicted.shape)
+        return self.tightness.max(), (value - side * self.predicted).max(), value.max()
+
     @cached_property
     def discrepancy(self) -> Floats:
         """|measured - predicted|, relative to the scale."""

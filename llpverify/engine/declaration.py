@@ -11,12 +11,12 @@ from typing import Any, Literal
 from hypothesis import strategies as st
 from numpy.random import Generator
 
+from llpverify.engine.cases import Case as Case
 from llpverify.engine.cases import parameter_names
 from llpverify.engine.comparisons import Comparison
 from llpverify.engine.measurements import Estimate
 from llpverify.errors import InputError
 
-type Case = dict[str, Any]
 type Function = Callable[..., Any]
 type Checks = Iterator[Comparison]
 type Verdict = Literal["holds", "refuted", "inconclusive", "skipped"]

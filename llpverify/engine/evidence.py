@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from llpverify.engine.cases import key
 from llpverify.engine.comparisons import Comparison
 from llpverify.engine.declaration import Case
 from llpverify.engine.implementation import Fault
-from llpverify.engine.judge import Outcome, Violation, key
+from llpverify.engine.judge import Outcome, Violation
 from llpverify.engine.replay import command
 from llpverify.engine.results import Counterexample, Entry, Evidence
 from llpverify.engine.settings import Settings

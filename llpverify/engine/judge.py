@@ -6,7 +6,6 @@ only once the data rule out a discrepancy as large as its resolution. Until one 
 the case is run again on more data.
 """
 
-import json
 import zlib
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -14,6 +13,7 @@ from typing import Literal
 import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
+from llpverify.engine.cases import key
 from llpverify.engine.comparisons import Comparison
 from llpverify.engine.declaration import Case, Claim, Trial
 from llpverify.engine.implementation import Fault, Implementation
@@ -52,6 +52,7 @@ class Outcome:
     weakness: str = ""
     detectable: list[float] = field(default_factory=list)
     is_passed_over: bool = False
+    is_assumed_away: bool = False
 
     @property
     def is_decisive(self) -> bool:
@@ -76,9 +77,7 @@ class Judge:
         self.seed = [settings.seed, zlib.crc32(claim.id.encode())]
         more = self.level.random_examples if claim.is_random else self.level.exact_examples
         self.examples = claim.examples * (1 if claim.over is None else more)
-        self.steps = (
-            max(3, 2 * self.examples) if claim.is_random else 60 * more
-        )  # Of the optimiser.
+        self.steps = max(3, 2 * self.examples) if claim.is_random else 60 * more
         # The optimiser takes its steps on the ordinary part of the range, and again on the rest.
         self.looks = self.examples + 2 * self.steps + len(self.claim.corners)
         self.imprecise_at: Case | None = None
@@ -97,7 +96,7 @@ class Judge:
         except Fault as fault:
             outcome = Outcome([], failure=fault)
         except UnsatisfiedAssumption:
-            return Outcome([], is_passed_over=True)
+            return Outcome([], is_passed_over=True, is_assumed_away=True)
         self.tried.add(case)
         return outcome
 
@@ -160,11 +159,6 @@ class Judge:
             value, error = float(figure.value), float(figure.standard_error)
             self.figures[name, key(case)] = Figure(name, value, error, shown)
         return compared
-
-
-def key(case: Case) -> str:
-    """A case as JSON, which is how it is remembered and replayed."""
-    return json.dumps(case, sort_keys=True, default=lambda array: array.tolist())
 
 
 def worst_violation(

@@ -5,7 +5,7 @@ import os
 import re
 import shlex
 
-from llpverify.engine.declaration import Case
+from llpverify.engine.cases import Case, key
 from llpverify.engine.settings import Settings
 from llpverify.errors import InputError
 
@@ -48,7 +48,7 @@ def _quoted(case: Case) -> str:
     def escape(found: re.Match[str]) -> str:
         return f"\\u{ord(found[0][-1]):04x}"
 
-    text = json.dumps(case, sort_keys=True, default=lambda array: array.tolist())
+    text = key(case)
     return '"' + re.sub(r"""\\["\\]|['$`%!]""", escape, text).replace('"', "'") + '"'
 
 

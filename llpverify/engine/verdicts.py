@@ -78,12 +78,9 @@ def _search(judge: Judge, only: Case | None = None, after: Result | None = None)
         search.ledger.cases = after.cases
         search.ledger.evidence = {e.name: deepcopy(e) for e in after.evidence}
         judge.tried.update(after.tried)
-    if only is None:
-        search.run()
-    else:
-        search.try_case(only)
-        if search.error:
-            raise InputError(f"that case does not fit {claim.id}: {search.error}")
+    search.run(only)
+    if only is not None and search.error:
+        raise InputError(f"that case does not fit {claim.id}: {search.error}")
     found: dict[str, Any] = {
         "cases": search.ledger.cases,
         "evidence": tuple(search.ledger.evidence.values()),

@@ -2,14 +2,17 @@
 
 import importlib
 
+import numpy as np
 import pytest
+from hypothesis import assume
 from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
 
 from llpverify.claims.strategies import bag_types, grid, parameters
 from llpverify.engine.judge import Judge
 from llpverify.engine.settings import Settings
 from llpverify.engine.verdicts import run_claim
-from llpverify.verification import at_most, claim, equal
+from llpverify.verification import at_least, at_most, claim, equal
 
 CUBE = parameters(x=grid(-30, 30), y=grid(-5, 5, 10))
 
@@ -92,3 +95,43 @@ def test_cases_do_not_depend_on_the_modules_that_are_imported(tmp_path, monkeypa
     monkeypatch.syspath_prepend(tmp_path)
     importlib.import_module("many_constants")
     assert cases() == before
+
+
+@pytest.mark.parametrize(
+    ("values", "distance"),
+    [
+        (st.floats(-30, 30), lambda x: x + 17.3),
+        (st.floats(min_value=0, exclude_min=True), lambda x: 1e3 * (x - 0.0123)),
+        (st.floats(-30, 30, width=32), lambda x: x - 4.4),
+        (st.integers(), lambda n: n - 123_456),
+        (st.integers(0, 2**80), lambda n: 1e3 * (n / 2**80 - 0.7)),
+        (st.none() | st.floats(0, 99), lambda x: (x or 0) - 77),
+        (st.lists(st.floats(0, 9), min_size=3), lambda xs: 9 * (sum(xs) - 21.5)),
+        (st.text("abc"), lambda text: text.count("b") - 9),
+        (arrays(float, 2, elements=st.floats(-9, 9)), lambda v: np.hypot(v[0] - 5, v[1] - 5)),
+    ],
+)
+def test_the_optimiser_climbs_on_any_strategy(values, distance):
+    result = run(
+        lambda x: [at_least("distance", abs(distance(x)), 0.05)], over=parameters(x=values)
+    )
+    assert result.verdict == "refuted", result.reason
+
+
+def test_the_optimiser_climbs_to_a_bound_of_zero():
+    result = run(lambda x, y: [at_most("bump", bump(x, y) - 0.84, 0)], over=CUBE)
+    assert result.verdict == "refuted"
+
+
+def test_a_case_that_is_assumed_away_is_replaced_and_is_not_said_to_be_tried():
+    def check(x):
+        assume(x > 20)
+        yield equal("large", x > 20, True)
+
+    result = run(check, over=parameters(x=grid(-30, 30)), corners=[{"x": 0}], examples=8)
+    assert (result.verdict, result.cases) == ("holds", 8)
+    assert result.tried["x"][0] > 20
+
+
+def test_a_claim_whose_cases_are_all_assumed_away_does_not_hold():
+    assert run(lambda x, y: [equal("x", assume(False), 1)], over=CUBE).verdict == "inconclusive"
