@@ -1,21 +1,14 @@
 """η, κ1, κ2, κ3, θ and ρ: Appendix A, Definitions 4.3 and C.3, Lemmas 4.4 and C.4.
 
 Throughout, p = k/q, Δ is ``mean_gap(ℓ)``, and g_B is the whitened coordinate along the normal of
-a uniform row of a bag. "Reconstructed" marks a form whose display is missing from our copy.
+a uniform row of a bag.
 """
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import erf, ndtr
 
-from theory._domain import (
-    Floats,
-    bag_type,
-    condition_number,
-    floats,
-    probability,
-    real,
-)
+from theory._domain import Floats, bag_type, condition_number, floats, probability, real
 from theory.truncated import mean_gap, truncated_variance
 
 
@@ -24,22 +17,6 @@ def eta(q: ArrayLike, k: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
 
     The paper needs it at ℓ = 0 only; for any ℓ this is E g_B = Δ (p - 1 + Φ(ℓ)).
 
-    Parameters
-    ----------
-    q : array_like
-        The size of a bag, at least 2.
-    k : array_like
-        The number of positive rows in a bag, from 1 to q - 1.
-    ell : array_like, default 0
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        η, which is negative if most rows are.
-
-    Examples
-    --------
     >>> print(eta(3, 1).round(4))
     -0.266
     """
@@ -53,22 +30,6 @@ def kappa1(q: ArrayLike, k: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
 
     Definitions 4.3 and C.3, reconstructed from the variances in the proof of Lemma B.4.
 
-    Parameters
-    ----------
-    q : array_like
-        The size of a bag, at least 2.
-    k : array_like
-        The number of positive rows in a bag, from 1 to q - 1.
-    ell : array_like, default 0
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        κ1, which is below 1.
-
-    Examples
-    --------
     >>> print(kappa1(3, 1).round(4))
     0.0707
     """
@@ -81,22 +42,6 @@ def kappa2(q: ArrayLike, k: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
 
     Definitions 4.3 and C.3, reconstructed from the variances in the proof of Lemma B.4.
 
-    Parameters
-    ----------
-    q : array_like
-        The size of a bag, at least 2.
-    k : array_like
-        The number of positive rows in a bag, from 1 to q - 1.
-    ell : array_like, default 0
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        κ2, which is positive.
-
-    Examples
-    --------
     >>> print(kappa2(2, 1).round(4))
     1.2732
     """
@@ -110,22 +55,6 @@ def kappa3(q: ArrayLike, k: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
     At ℓ = 0 this is Definition 4.3, reconstructed. Elsewhere it corrects Definition C.3
     (erratum F4), whose own form is ``theory.as_printed.kappa3``.
 
-    Parameters
-    ----------
-    q : array_like
-        The size of a bag, at least 2.
-    k : array_like
-        The number of positive rows in a bag, from 1 to q - 1.
-    ell : array_like, default 0
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        κ3, which is positive.
-
-    Examples
-    --------
     >>> print(kappa3(3, 1).round(4))
     0.609
     """
@@ -140,24 +69,6 @@ def theta(q: ArrayLike, k: ArrayLike, condition: ArrayLike, ell: ArrayLike = 0.0
     Definitions 4.3 and C.3, reconstructed: the proof of Lemma B.4 shows both denominators, while
     their sum and the factor 2 are our reading.
 
-    Parameters
-    ----------
-    q : array_like
-        The size of a bag, at least 2.
-    k : array_like
-        The number of positive rows in a bag, from 1 to q - 1.
-    condition : array_like
-        λmax/λmin of the covariance Σ.
-    ell : array_like, default 0
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        θ.
-
-    Examples
-    --------
     >>> print(theta(3, 1, condition=10).round(4))
     31.5224
     """
@@ -171,24 +82,6 @@ def theta(q: ArrayLike, k: ArrayLike, condition: ArrayLike, ell: ArrayLike = 0.0
 def rho(gamma: ArrayLike, q: ArrayLike, k: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
     """ρ = rᵀΣ_D r / rᵀΣ_B r = 2 + γ² κ2/(1 - γ² κ1). Lemmas 4.4 and C.4, reconstructed.
 
-    Parameters
-    ----------
-    gamma : array_like
-        γ, the cosine of the whitened angle between a direction and the normal r*.
-    q : array_like
-        The size of a bag, at least 2.
-    k : array_like
-        The number of positive rows in a bag, from 1 to q - 1.
-    ell : array_like, default 0
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        ρ, which is 2 across the normal and largest along it.
-
-    Examples
-    --------
     >>> print(rho([0, 1], 3, 1).round(4))
     [2.    2.609]
     """
@@ -197,25 +90,7 @@ def rho(gamma: ArrayLike, q: ArrayLike, k: ArrayLike, ell: ArrayLike = 0.0) -> F
 
 
 def row_mean(share: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
-    """E g_B = Δ (p - 1 + Φ(ℓ)) when a row is positive with probability p. Reconstructed.
-
-    Parameters
-    ----------
-    share : array_like
-        The chance that a row is positive.
-    ell : array_like, default 0
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        The mean of a row along the normal.
-
-    Examples
-    --------
-    >>> print(row_mean(0.5, ell=-10).round(4))
-    -5.049
-    """
+    """E g_B = Δ (p - 1 + Φ(ℓ)) when a row is positive with probability p. Reconstructed."""
     p, ell = probability("share", share), real("ell", ell)
     # Both forms are p - 1 + Φ(ℓ). The first keeps its digits for a small p, the second near 1/2.
     imbalance = np.where(p < 0.25, p - ndtr(-ell), p - 0.5 + erf(ell / np.sqrt(2)) / 2)
@@ -223,49 +98,13 @@ def row_mean(share: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
 
 
 def within_class_variance(share: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
-    """p Var g₁ + (1 - p) Var g₀: the W of Lemma B.2 along the normal. Reconstructed.
-
-    Parameters
-    ----------
-    share : array_like
-        The chance that a row is positive.
-    ell : array_like, default 0
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        The variance along the normal within a class.
-
-    Examples
-    --------
-    >>> print(within_class_variance(0.5).round(4))
-    0.3634
-    """
+    """p Var g₁ + (1 - p) Var g₀: the W of Lemma B.2 along the normal. Reconstructed."""
     p = probability("share", share)
     return floats(p * truncated_variance(ell, 1) + (1 - p) * truncated_variance(ell, 0))
 
 
 def row_variance(share: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
-    """Var g_B = 1 - κ1 = W + p (1 - p) Δ², a sum that cannot cancel. Lemma B.2, reconstructed.
-
-    Parameters
-    ----------
-    share : array_like
-        The chance that a row is positive.
-    ell : array_like, default 0
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        The variance of a row along the normal.
-
-    Examples
-    --------
-    >>> print(row_variance(1 / 3).round(4))
-    0.9293
-    """
+    """Var g_B = 1 - κ1 = W + p (1 - p) Δ², a sum that cannot cancel. Lemma B.2, reconstructed."""
     p = probability("share", share)
     return floats(within_class_variance(p, ell) + p * (1 - p) * mean_gap(ell) ** 2)
 

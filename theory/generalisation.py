@@ -28,25 +28,6 @@ def class_errors(angle: ArrayLike, ell: ArrayLike, other_ell: ArrayLike) -> tupl
 
     They follow from the disagreement and the two masses, so each is good to about 1e-16 divided
     by the mass of its class; hence |ℓ| ≤ 5. Our own.
-
-    Parameters
-    ----------
-    angle : array_like
-        The whitened angle between the two normals, from 0 to π.
-    ell : array_like
-        ℓ, the distance from the mean to the plane in standard deviations.
-    other_ell : array_like
-        ℓ for the second halfspace.
-
-    Returns
-    -------
-    tuple of two floats or ndarrays
-        ``missed`` and ``added``.
-
-    Examples
-    --------
-    >>> print(class_errors(0.1, ell=0, other_ell=0.5)[0].round(4))
-    0.3829
     """
     ell = real("ell", ell, -5, 5)
     wrong = whitened_disagreement(angle, ell, other_ell)
@@ -59,27 +40,6 @@ def bag_error(q: ArrayLike, k: ArrayLike, missed: ArrayLike, added: ArrayLike) -
     """BagErr_oracle = Pr[Bin(k, missed) ≠ Bin(q - k, added)], for k in 0..q.
 
     Proof of Theorem D.2, which prints k for q - k.
-
-    Parameters
-    ----------
-    q : array_like
-        The size of a bag.
-    k : array_like
-        The number of positive rows in a bag, from 0 to q.
-    missed : array_like
-        Pr[h = 0 | f = 1].
-    added : array_like
-        Pr[h = 1 | f = 0].
-
-    Returns
-    -------
-    float or ndarray
-        The chance that h does not satisfy a bag.
-
-    Examples
-    --------
-    >>> print(bag_error(3, 1, missed=0.1, added=0).round(4))
-    0.1
     """
     q, k = whole("q", q, 1), whole("k", k, 0)
     require("k", k, k <= q, "in 0..q")
@@ -87,29 +47,7 @@ def bag_error(q: ArrayLike, k: ArrayLike, missed: ArrayLike, added: ArrayLike) -
 
 
 def binomials_differ(u: ArrayLike, p1: ArrayLike, v: ArrayLike, p2: ArrayLike) -> Floats:
-    """Pr[Bin(u, p1) ≠ Bin(v, p2)], exactly, as a sum that cannot cancel: what Lemma D.3 bounds.
-
-    Parameters
-    ----------
-    u : array_like
-        The trials of the first binomial.
-    p1 : array_like
-        The first binomial's chance of success.
-    v : array_like
-        The trials of the second binomial.
-    p2 : array_like
-        The second binomial's chance of success.
-
-    Returns
-    -------
-    float or ndarray
-        The chance that the two differ.
-
-    Examples
-    --------
-    >>> print(binomials_differ(1, 0.5, 2, 0.5).round(4))
-    0.625
-    """
+    """Pr[Bin(u, p1) ≠ Bin(v, p2)], exactly, as a sum that cannot cancel: what Lemma D.3 bounds."""
     u, v = whole("u", u, 0), whole("v", v, 0)
     values = np.arange(np.max(u, initial=0) + 1)
     first = _log_binomial(values, u, probability("p1", p1))
@@ -118,49 +56,13 @@ def binomials_differ(u: ArrayLike, p1: ArrayLike, v: ArrayLike, p2: ArrayLike) -
 
 
 def differ_bound(p1: ArrayLike, p2: ArrayLike) -> Floats:
-    """1 - √p*, with p* = min(max(p1, 1 - p1), max(p2, 1 - p2)). Lemma D.3, as printed.
-
-    Parameters
-    ----------
-    p1 : array_like
-        The first binomial's chance of success.
-    p2 : array_like
-        The second binomial's chance of success.
-
-    Returns
-    -------
-    float or ndarray
-        A lower bound on the chance that two binomials differ.
-
-    Examples
-    --------
-    >>> print(differ_bound(0.1, 0.64).round(4))
-    0.2
-    """
+    """1 - √p*, with p* = min(max(p1, 1 - p1), max(p2, 1 - p2)). Lemma D.3, as printed."""
     rest = sharp_differ_bound(p1, p2)
     return floats(rest / (1 + np.sqrt(1 - rest)))
 
 
 def sharp_differ_bound(p1: ArrayLike, p2: ArrayLike) -> Floats:
-    """1 - p*, since no atom of Bin(n, p) exceeds max(p, 1 - p). Our own, and tight.
-
-    Parameters
-    ----------
-    p1 : array_like
-        The first binomial's chance of success.
-    p2 : array_like
-        The second binomial's chance of success.
-
-    Returns
-    -------
-    float or ndarray
-        A lower bound on the chance that two binomials differ.
-
-    Examples
-    --------
-    >>> print(sharp_differ_bound(0.1, 0.64).round(4))
-    0.36
-    """
+    """1 - p*, since no atom of Bin(n, p) exceeds max(p, 1 - p). Our own, and tight."""
     p1, p2 = probability("p1", p1), probability("p2", p2)
     return floats(np.maximum(np.minimum(p1, 1 - p1), np.minimum(p2, 1 - p2)))
 
@@ -169,25 +71,6 @@ def instance_error_bound(error: ArrayLike, q: ArrayLike, k: ArrayLike) -> Floats
     """4 ε' for a bag error ε' < 1/(4q), and otherwise 1. For h or for 1 - h if k = q/2.
 
     Theorem D.2, reconstructed from its proof, and with k ≤ q - 1 (erratum F7).
-
-    Parameters
-    ----------
-    error : array_like
-        The bag error of the hypothesis.
-    q : array_like
-        The size of a bag, at least 2.
-    k : array_like
-        The number of positive rows in a bag, from 1 to q - 1.
-
-    Returns
-    -------
-    float or ndarray
-        An upper bound on Pr[f ≠ h].
-
-    Examples
-    --------
-    >>> print(instance_error_bound([0.05, 0.1], q=3, k=1).round(4))
-    [0.2 1. ]
     """
     error, (q, _) = probability("error", error), np.broadcast_arrays(*bag_type(q, k))
     return floats(np.where(error < 1 / (4 * q), 4 * error, 1))
@@ -196,22 +79,7 @@ def instance_error_bound(error: ArrayLike, q: ArrayLike, k: ArrayLike) -> Floats
 def sharp_instance_error_bound(error: ArrayLike) -> Floats:
     """ε' itself for a bag error ε' < 1/2, and otherwise 1. For h or for 1 - h if k = q/2.
 
-    It bounds both class errors, for any q and 1 ≤ k ≤ q - 1. Our own; see ``docs/errata.md``.
-
-    Parameters
-    ----------
-    error : array_like
-        The bag error of the hypothesis.
-
-    Returns
-    -------
-    float or ndarray
-        An upper bound on Pr[f ≠ h].
-
-    Examples
-    --------
-    >>> print(sharp_instance_error_bound([0.1, 0.6]).round(4))
-    [0.1 1. ]
+    It bounds both class errors, for any q and 1 ≤ k ≤ q - 1. Our own; it closes gap P4.
     """
     error = probability("error", error)
     return floats(np.where(error < 0.5, error, 1))
@@ -222,30 +90,8 @@ def deviation_bound(
 ) -> Floats:
     """ε = √(C0 d (log q + log 1/δ)/m), by which no oracle bag error exceeds that on m bags.
 
-    Theorem D.1 solved for ε. Its sample size is as printed, its conclusion reconstructed.
-
-    Parameters
-    ----------
-    m : array_like
-        The number of bags.
-    d : array_like
-        The number of features.
-    q : array_like
-        The size of a bag, at least 2.
-    delta : array_like
-        δ, the chance of failure.
-    constant : float, default 1000
-        C0, which the paper bounds by 1000.
-
-    Returns
-    -------
-    float or ndarray
-        ε.
-
-    Examples
-    --------
-    >>> print(deviation_bound(m=10**6, d=10, q=3, delta=0.05).round(4))
-    0.2023
+    Theorem D.1 solved for ε. Its sample size is as printed, its conclusion reconstructed. The
+    paper bounds the ``constant`` C0 by 1000.
     """
     delta = positive("delta", probability("delta", delta))
     logarithms = np.log(bag_size(q)) - np.log(delta)
@@ -255,24 +101,8 @@ def deviation_bound(
 def chernoff_bound(mean: ArrayLike, excess: ArrayLike) -> Floats:
     """Pr[S ≥ (1 + δ) μ] ≤ exp(-δ² μ/(2 + δ)), with δ = ``excess``.
 
-    Theorem B.1. Its display is missing from our copy; this is the usual form for every δ > 0.
-
-    Parameters
-    ----------
-    mean : array_like
-        μ, the mean of a sum of independent coins.
-    excess : array_like
-        How far the sum lies above its mean, as a share of that mean.
-
-    Returns
-    -------
-    float or ndarray
-        An upper bound on the chance of so large a sum.
-
-    Examples
-    --------
-    >>> print(chernoff_bound(mean=6, excess=1).round(4))
-    0.1353
+    S is a sum of independent coins, with mean μ. Theorem B.1 is missing from our copy; this is the
+    usual form for every δ > 0.
     """
     excess = nonnegative("excess", excess)
     return floats(np.exp(-(excess**2) * nonnegative("mean", mean) / (2 + excess)))
@@ -282,21 +112,6 @@ def common_type_share(largest: ArrayLike) -> Floats:
     """2/(Q (Q - 1)): among the bags with 1 ≤ k < q ≤ Q, some (q, k) has at least this share.
 
     Our own, and a little more than the 1/Q² of Remark 1.1 (erratum F9).
-
-    Parameters
-    ----------
-    largest : array_like
-        Q, the largest size of a bag.
-
-    Returns
-    -------
-    float or ndarray
-        The share.
-
-    Examples
-    --------
-    >>> print(common_type_share(4).round(4))
-    0.1667
     """
     largest = whole("largest", largest, 2)
     return floats(2 / (largest * (largest - 1)))

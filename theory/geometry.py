@@ -1,40 +1,15 @@
-"""Halfspaces as they look after whitening. Vectors lie on the last axis, matrices the last two."""
+"""Halfspaces as they look after whitening."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import owens_t
 
-from theory._domain import (
-    Floats,
-    cholesky,
-    floats,
-    real,
-    require,
-    vector,
-)
+from theory._domain import Floats, cholesky, floats, real, require, vector
 
 
 def ell(mean: ArrayLike, cov: ArrayLike, normal: ArrayLike, offset: ArrayLike) -> Floats:
     """ℓ = -(c + rᵀμ)/|Σ^(1/2) r|, so that Pr[f = 1] = 1 - Φ(ℓ). Theorem 1.5, as printed.
 
-    Parameters
-    ----------
-    mean : array_like of shape (..., d)
-        The mean μ of the Gaussian.
-    cov : array_like of shape (..., d, d)
-        The covariance Σ of the Gaussian.
-    normal : array_like of shape (..., d)
-        The normal r of the halfspace pos(rᵀx + c), of any positive length.
-    offset : array_like
-        Its offset c.
-
-    Returns
-    -------
-    float or ndarray
-        ℓ, which is positive where the positive class is the rarer.
-
-    Examples
-    --------
     >>> print(ell([0, 0], [[4, 0], [0, 1]], normal=[1, 0], offset=-3).round(4))
     1.5
     """
@@ -45,54 +20,14 @@ def ell(mean: ArrayLike, cov: ArrayLike, normal: ArrayLike, offset: ArrayLike) -
 
 
 def whitened_angle(cov: ArrayLike, normal: ArrayLike, other: ArrayLike) -> Floats:
-    """The angle between Σ^(1/2) r and Σ^(1/2) r', accurate also when it is tiny. Our own.
-
-    Parameters
-    ----------
-    cov : array_like of shape (..., d, d)
-        The covariance Σ of the Gaussian.
-    normal : array_like of shape (..., d)
-        The normal r of the halfspace pos(rᵀx + c), of any positive length.
-    other : array_like of shape (..., d)
-        A second normal.
-
-    Returns
-    -------
-    float or ndarray
-        The angle, from 0 to π.
-
-    Examples
-    --------
-    >>> print(whitened_angle([[4, 0], [0, 1]], [1, 0], [1, 2]).round(4))
-    0.7854
-    """
+    """The angle between Σ^(1/2) r and Σ^(1/2) r', accurate also when it is tiny. Our own."""
     root = cholesky(cov)
     u, v = _whitened("normal", normal, root)[0], _whitened("other", other, root)[0]
     return floats(2 * np.arctan2(np.linalg.norm(u - v, axis=-1), np.linalg.norm(u + v, axis=-1)))
 
 
 def gamma(cov: ArrayLike, normal: ArrayLike, other: ArrayLike) -> Floats:
-    """γ = ⟨Γr, Γr'⟩/(|Γr| |Γr'|) with Γ = Σ^(1/2). Proof of Lemma 4.4, as printed.
-
-    Parameters
-    ----------
-    cov : array_like of shape (..., d, d)
-        The covariance Σ of the Gaussian.
-    normal : array_like of shape (..., d)
-        The normal r of the halfspace pos(rᵀx + c), of any positive length.
-    other : array_like of shape (..., d)
-        A second normal.
-
-    Returns
-    -------
-    float or ndarray
-        γ, from -1 to 1.
-
-    Examples
-    --------
-    >>> print(gamma([[4, 0], [0, 1]], [1, 0], [1, 2]).round(4))
-    0.7071
-    """
+    """γ = ⟨Γr, Γr'⟩/(|Γr| |Γr'|) with Γ = Σ^(1/2). Proof of Lemma 4.4, as printed."""
     return floats(np.cos(whitened_angle(cov, normal, other)))
 
 
@@ -108,28 +43,6 @@ def disagreement(
 
     This is the error that Lemma 2.3 bounds; see ``whitened_disagreement``. Our own.
 
-    Parameters
-    ----------
-    mean : array_like of shape (..., d)
-        The mean μ of the Gaussian.
-    cov : array_like of shape (..., d, d)
-        The covariance Σ of the Gaussian.
-    normal : array_like of shape (..., d)
-        The normal r of the halfspace pos(rᵀx + c), of any positive length.
-    offset : array_like
-        Its offset c.
-    other_normal : array_like of shape (..., d)
-        The normal of the second halfspace.
-    other_offset : array_like
-        Its offset.
-
-    Returns
-    -------
-    float or ndarray
-        The share of rows on which the labels differ.
-
-    Examples
-    --------
     >>> print(disagreement([0, 0], [[1, 0], [0, 1]], [1, 0], 0, [1, 1], 0).round(4))
     0.25
     """
@@ -150,25 +63,6 @@ def whitened_disagreement(angle: ArrayLike, ell: ArrayLike, other_ell: ArrayLike
 
     The rounding error is about 1e-16 times the larger of the two tail masses, so the result has
     nine digits unless the planes are within 1e-6 of each other.
-
-    Parameters
-    ----------
-    angle : array_like
-        The whitened angle between the two normals, from 0 to π.
-    ell : array_like
-        ℓ, the distance from the mean to the plane in standard deviations.
-    other_ell : array_like
-        ℓ for the second halfspace.
-
-    Returns
-    -------
-    float or ndarray
-        The share of rows on which the labels differ.
-
-    Examples
-    --------
-    >>> print(whitened_disagreement(0, ell=0, other_ell=1).round(4))
-    0.3413
     """
     angle = np.abs(real("angle", angle, 0, np.pi))
     h, k = real("ell", ell) + 0.0, real("other_ell", other_ell) + 0.0  # No negative zero.

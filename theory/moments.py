@@ -6,35 +6,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from theory import geometry
-from theory._domain import (
-    DomainError,
-    Floats,
-    bag_type,
-    floats,
-    square,
-    vector,
-)
+from theory._domain import DomainError, Floats, bag_type, floats, square, vector
 from theory.constants import eta, kappa1, kappa2
 
 
 class BagMoments(NamedTuple):
-    """The moments of an oracle's bags, as Section 2 defines them.
-
-    Attributes
-    ----------
-    mu_B : ndarray of shape (..., d)
-        The mean of a uniform row of a bag.
-    Sigma_B : ndarray of shape (..., d, d)
-        The covariance of that row.
-    Sigma_D : ndarray of shape (..., d, d)
-        The covariance of the difference of two distinct rows of one bag.
-
-    Examples
-    --------
-    >>> mu_B, Sigma_B, Sigma_D = bag_moments([0], [[1]], [1], 0, q=2, k=1)
-    >>> print((Sigma_D / Sigma_B).round(4))
-    [[3.2732]]
-    """
+    """The mean and covariance of a uniform row, and the covariance of two rows' difference."""
 
     mu_B: Floats
     Sigma_B: Floats
@@ -48,31 +25,6 @@ def moments_from_classes(
 
     With p = k/q, D = mean1 - mean0 and W = p cov1 + (1 - p) cov0:
     Σ_B = W + p (1 - p) D Dᵀ and Σ_D = 2 Σ_B + 2 p (1 - p) D Dᵀ/(q - 1).
-
-    Parameters
-    ----------
-    mean0 : array_like of shape (..., d)
-        The mean of the negative class.
-    cov0 : array_like of shape (..., d, d)
-        Its covariance.
-    mean1 : array_like of shape (..., d)
-        The mean of the positive class.
-    cov1 : array_like of shape (..., d, d)
-        Its covariance.
-    q : array_like
-        The size of a bag, at least 2.
-    k : array_like
-        The number of positive rows in a bag, from 1 to q - 1.
-
-    Returns
-    -------
-    BagMoments
-        μ_B, Σ_B and Σ_D.
-
-    Examples
-    --------
-    >>> print(moments_from_classes([0], [[1]], [2], [[1]], q=2, k=1).Sigma_B.round(4))
-    [[2.]]
     """
     q, k = (value[..., None, None] for value in bag_type(q, k))
     cov0, cov1 = square("cov0", cov0), square("cov1", cov1)
@@ -99,28 +51,6 @@ def bag_moments(
 
     With v = Σ r*/|Σ^(1/2) r*|: μ_B = μ + η v, Σ_B = Σ - κ1 v vᵀ and Σ_D = 2 Σ_B + κ2 v vᵀ.
 
-    Parameters
-    ----------
-    mean : array_like of shape (..., d)
-        The mean μ of the Gaussian.
-    cov : array_like of shape (..., d, d)
-        The covariance Σ of the Gaussian.
-    normal : array_like of shape (..., d)
-        The normal r of the halfspace pos(rᵀx + c), of any positive length.
-    offset : array_like
-        Its offset c.
-    q : array_like
-        The size of a bag, at least 2.
-    k : array_like
-        The number of positive rows in a bag, from 1 to q - 1.
-
-    Returns
-    -------
-    BagMoments
-        μ_B, Σ_B and Σ_D.
-
-    Examples
-    --------
     >>> moments = bag_moments([0, 0], [[1, 0], [0, 1]], [1, 0], 0, q=3, k=1)
     >>> print(moments.Sigma_B.diagonal().round(4))
     [0.9293 1.    ]

@@ -8,95 +8,27 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import log_ndtr
 
-from theory._domain import (
-    Floats,
-    floats,
-    nonnegative,
-    positive,
-    probability,
-    real,
-    require,
-)
+from theory._domain import Floats, floats, nonnegative, positive, probability, real, require
 
 GAMMA0 = 1.22401
 """The least γ0 that Lemma E.6 admits, rounded up: E[X | X > ℓ] where that equals 2ℓ. Our own."""
 
 
 def mass(lower: ArrayLike, upper: ArrayLike, share: ArrayLike, ell: ArrayLike) -> Floats:
-    """Pr[lower < X ≤ upper], exactly, and without cancellation in either tail. Our own.
-
-    Parameters
-    ----------
-    lower : array_like
-        The lower end of the interval.
-    upper : array_like
-        Its upper end.
-    share : array_like
-        The chance that a row is positive.
-    ell : array_like
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        The chance of the interval.
-
-    Examples
-    --------
-    >>> print(mass(0, 1, share=0.5, ell=0).round(4))
-    0.3413
-    """
+    """Pr[lower < X ≤ upper], exactly, and without cancellation in either tail. Our own."""
     lower, upper = real("lower", lower), real("upper", upper)
     require("upper", upper, lower <= upper, "at least lower")
     return _mass(lower, upper, share, ell)
 
 
 def tail(t: ArrayLike, share: ArrayLike, ell: ArrayLike, centre: ArrayLike = 0.0) -> Floats:
-    """Pr[|X - centre| > t], exactly: what Lemmas E.3 to E.5 bound. Our own.
-
-    Parameters
-    ----------
-    t : array_like
-        The distance at which the tail begins.
-    share : array_like
-        The chance that a row is positive.
-    ell : array_like
-        ℓ, the distance from the mean to the plane in standard deviations.
-    centre : array_like, default 0
-        The point from which that distance is taken.
-
-    Returns
-    -------
-    float or ndarray
-        The chance of both tails together.
-
-    Examples
-    --------
-    >>> print(tail(2, share=0.5, ell=0).round(4))
-    0.0455
-    """
+    """Pr[|X - centre| > t], exactly: what Lemmas E.3 to E.5 bound. Our own."""
     t, centre, far = nonnegative("t", t), real("centre", centre), floats(np.inf)
     return floats(_mass(-far, centre - t, share, ell) + _mass(centre + t, far, share, ell))
 
 
 def gaussian_tail_bounds(t: ArrayLike) -> tuple[Floats, Floats]:
-    """(1/t - 1/t³) φ(t) ≤ 1 - Φ(t) ≤ φ(t)/t for t > 0. Proposition E.2, reconstructed.
-
-    Parameters
-    ----------
-    t : array_like
-        The distance at which the tail begins.
-
-    Returns
-    -------
-    tuple of two floats or ndarrays
-        The lower and the upper bound.
-
-    Examples
-    --------
-    >>> print(gaussian_tail_bounds(2)[0].round(4))
-    0.0202
-    """
+    """(1/t - 1/t³) φ(t) ≤ 1 - Φ(t) ≤ φ(t)/t for t > 0. Proposition E.2, reconstructed."""
     t = positive("t", t)
     upper = np.exp(-(t**2) / 2) / np.sqrt(2 * np.pi) / t
     return floats((1 - t**-2) * upper), floats(upper)
@@ -106,136 +38,36 @@ def one_sided_scale(ell: ArrayLike) -> Floats:
     """The scale of X given X > ℓ: √2 for ℓ ≤ 0, √20 up to ℓ = 2, and ℓ √10 beyond.
 
     Lemmas E.3 and E.4, reconstructed from their proofs.
-
-    Parameters
-    ----------
-    ell : array_like
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        The scale K.
-
-    Examples
-    --------
-    >>> print(one_sided_scale([-1, 1, 3]).round(4))
-    [1.4142 4.4721 9.4868]
     """
     ell = real("ell", ell)
     return floats(np.sqrt(np.select([ell <= 0, ell <= 2], [2, 20], 10 * ell**2)))
 
 
 def row_scale(ell: ArrayLike) -> Floats:
-    """K1 = max(√20, |ℓ| √10), the scale of X for any share. Lemma E.5, as printed.
-
-    Parameters
-    ----------
-    ell : array_like
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        K1.
-
-    Examples
-    --------
-    >>> print(row_scale([0, 3]).round(4))
-    [4.4721 9.4868]
-    """
+    """K1 = max(√20, |ℓ| √10), the scale of X for any share. Lemma E.5, as printed."""
     return floats(np.maximum(np.sqrt(20), np.abs(real("ell", ell)) * np.sqrt(10)))
 
 
 def mean_bound(ell: ArrayLike, gamma0: ArrayLike = GAMMA0) -> Floats:
-    """γ_ℓ = max(γ0, 2|ℓ|) ≥ |E X|. Lemma E.6 as corrected (erratum F8).
-
-    Parameters
-    ----------
-    ell : array_like
-        ℓ, the distance from the mean to the plane in standard deviations.
-    gamma0 : array_like, default GAMMA0
-        The constant γ0 of Lemma E.6.
-
-    Returns
-    -------
-    float or ndarray
-        γ_ℓ.
-
-    Examples
-    --------
-    >>> print(mean_bound([-3, 3], gamma0=2).round(4))
-    [6. 6.]
-    """
+    """γ_ℓ = max(γ0, 2|ℓ|) ≥ |E X|. Lemma E.6 as corrected (erratum F8)."""
     return floats(np.maximum(nonnegative("gamma0", gamma0), 2 * np.abs(real("ell", ell))))
 
 
 def centred_scale(ell: ArrayLike, gamma0: ArrayLike = GAMMA0) -> Floats:
-    """K2 = max(2 K1, √2 γ_ℓ), the scale of X - E X. After Lemma E.6, as printed.
-
-    Parameters
-    ----------
-    ell : array_like
-        ℓ, the distance from the mean to the plane in standard deviations.
-    gamma0 : array_like, default GAMMA0
-        The constant γ0 of Lemma E.6.
-
-    Returns
-    -------
-    float or ndarray
-        K2.
-
-    Examples
-    --------
-    >>> print(centred_scale(0).round(4))
-    8.9443
-    """
+    """K2 = max(2 K1, √2 γ_ℓ), the scale of X - E X. After Lemma E.6, as printed."""
     return floats(np.maximum(2 * row_scale(ell), np.sqrt(2) * mean_bound(ell, gamma0)))
 
 
 def difference_scale(ell: ArrayLike) -> Floats:
-    """4 K1, the scale of the difference of two rows. Appendix E.2; the prefactor 2 is our guess.
-
-    Parameters
-    ----------
-    ell : array_like
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        The scale K.
-
-    Examples
-    --------
-    >>> print(difference_scale(0).round(4))
-    17.8885
-    """
+    """4 K1, the scale of the difference of two rows. Appendix E.2; the prefactor 2 is our guess."""
     return floats(4 * row_scale(ell))
 
 
 def hoeffding_scale(total: ArrayLike, constant: float = 0.25) -> Floats:
-    """√(Σ ‖X_i‖²_ψ2/c), the scale of a sum of independent centred terms, given that Σ.
+    """√(Σ ‖X_i‖²_ψ2/c), the scale of a sum of independent centred terms, given that ``total``.
 
     Theorem E.7, reconstructed. The paper leaves c open. Since E exp(λX) ≤ exp(λ² ‖X‖²_ψ2) for a
     centred X, Chernoff's method gives c = 1/4.
-
-    Parameters
-    ----------
-    total : array_like
-        The sum of the squared ψ2 norms of the terms.
-    constant : float, default 0.25
-        The constant c.
-
-    Returns
-    -------
-    float or ndarray
-        The scale K.
-
-    Examples
-    --------
-    >>> print(hoeffding_scale(9).round(4))
-    6.0
     """
     return floats(np.sqrt(nonnegative("total", total) / constant))
 

@@ -4,31 +4,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import erfcx
 
-from theory._domain import (
-    Floats,
-    floats,
-    real,
-    require,
-)
+from theory._domain import Floats, floats, real, require
 
 
 def truncated_mean(ell: ArrayLike, label: ArrayLike = 1) -> Floats:
     """E g₁ = φ(ℓ)/(1 - Φ(ℓ)) and E g₀ = -φ(ℓ)/Φ(ℓ). Proof of Lemma C.4, as printed.
 
-    Parameters
-    ----------
-    ell : array_like
-        ℓ, the distance from the mean to the plane in standard deviations.
-    label : array_like, default 1
-        The class, 0 or 1.
-
-    Returns
-    -------
-    float or ndarray
-        The mean of the class.
-
-    Examples
-    --------
     >>> print(truncated_mean(0, label=[0, 1]).round(4))
     [-0.7979  0.7979]
     """
@@ -37,25 +18,7 @@ def truncated_mean(ell: ArrayLike, label: ArrayLike = 1) -> Floats:
 
 
 def truncated_second_moment(ell: ArrayLike, label: ArrayLike = 1) -> Floats:
-    """E g_a² = 1 + ℓ E g_a for the label a. Proof of Lemma C.4, as printed.
-
-    Parameters
-    ----------
-    ell : array_like
-        ℓ, the distance from the mean to the plane in standard deviations.
-    label : array_like, default 1
-        The class, 0 or 1.
-
-    Returns
-    -------
-    float or ndarray
-        The mean square of the class.
-
-    Examples
-    --------
-    >>> print(truncated_second_moment(1).round(4))
-    2.5251
-    """
+    """E g_a² = 1 + ℓ E g_a for the label a. Proof of Lemma C.4, as printed."""
     return floats(1 + real("ell", ell) * truncated_mean(ell, label))
 
 
@@ -64,23 +27,6 @@ def truncated_variance(ell: ArrayLike, label: ArrayLike = 1) -> Floats:
 
     Far in the tail that difference cancels, so there it comes from Laplace's continued fraction:
     with t = 2/(ℓ + 3/(ℓ + ...)) and e = E g₁ - ℓ = 1/(ℓ + t), the variance is e (t - e).
-
-    Parameters
-    ----------
-    ell : array_like
-        ℓ, the distance from the mean to the plane in standard deviations.
-    label : array_like, default 1
-        The class, 0 or 1.
-
-    Returns
-    -------
-    float or ndarray
-        The variance of the class.
-
-    Examples
-    --------
-    >>> print(truncated_variance(0).round(4))
-    0.3634
     """
     cut = _sign(label) * real("ell", ell)
     near, far = np.minimum(cut, 8), np.maximum(cut, 8)
@@ -93,23 +39,7 @@ def truncated_variance(ell: ArrayLike, label: ArrayLike = 1) -> Floats:
 
 
 def mean_gap(ell: ArrayLike) -> Floats:
-    """Δ = E g₁ - E g₀ = φ(ℓ)/(Φ(ℓ)(1 - Φ(ℓ))), from the moments printed for Lemma C.4.
-
-    Parameters
-    ----------
-    ell : array_like
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        Δ, the distance between the class means.
-
-    Examples
-    --------
-    >>> print(mean_gap(0).round(4))
-    1.5958
-    """
+    """Δ = E g₁ - E g₀ = φ(ℓ)/(Φ(ℓ)(1 - Φ(ℓ))), from the moments printed for Lemma C.4."""
     return floats(truncated_mean(ell, 1) - truncated_mean(ell, 0))
 
 
