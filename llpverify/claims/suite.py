@@ -11,7 +11,7 @@ from llpverify.claims.errata import read_errata
 from llpverify.claims.implementation import ALGORITHMS, FORMULAS, guard
 from llpverify.claims.strategies import MOST_CONDITION, MOST_ELL, MOST_SHIFT
 from llpverify.engine.catalogue import declared_in, heading, place
-from llpverify.engine.suite import Shelf, Span, Suite, Topic
+from llpverify.engine.suite import Headline, Shelf, Span, Suite, Topic
 
 
 @cache
@@ -38,7 +38,12 @@ PAPER = Suite(
     title="PAC Learning Linear Thresholds from Label Proportions",
     claims=_catalogue,
     errata=read_errata,
-    headline=("theorem-1.3", "theorem-1.4", "theorem-1.5"),
+    headline=Headline(
+        claims=("theorem-1.3", "theorem-1.4", "theorem-1.5"),
+        title="The three theorems, with their algorithms as printed",
+        note="Asked is the theorem's m, with 1 for the constant of its O(). Needed is measured.",
+        sizes=("d", "q"),
+    ),
     functions=dict.fromkeys(ALGORITHMS, "llpverify.reference") | dict.fromkeys(FORMULAS, "theory"),
     guard=guard,
     ordinary={

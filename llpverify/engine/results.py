@@ -6,7 +6,7 @@ from typing import NamedTuple
 from llpverify.engine.comparisons import Relation, Unit
 from llpverify.engine.declaration import Case, Form, Proof, Verdict
 from llpverify.engine.settings import Settings
-from llpverify.engine.suite import Topic
+from llpverify.engine.suite import Erratum, Topic
 
 
 class Entry(NamedTuple):
@@ -149,6 +149,9 @@ class Run:
     @property
     def results(self) -> list[Result]:
         return [result for results in self.topics.values() for result in results]
+
+    def erratum_of(self, result: Result) -> Erratum | None:
+        return self.settings.suite.erratum_of(result.erratum, result.id)
 
     @property
     def passed(self) -> bool:

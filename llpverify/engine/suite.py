@@ -46,6 +46,15 @@ class Erratum(NamedTuple):
     derivation: str
 
 
+class Headline(NamedTuple):
+    """The ids of the main claims, what their figures mean, and the parameters that matter most."""
+
+    claims: Sequence[str] = ()
+    title: str = ""
+    note: str = ""
+    sizes: Sequence[str] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Suite:
     """A paper's claims, and the functions that they exercise.
@@ -55,8 +64,8 @@ class Suite:
     title : str
     claims, errata : callable
         They load the claims by topic, and the errata. Each is called only when it is needed.
-    headline : sequence of str
-        The ids of the claims that a report opens with.
+    headline : Headline
+        What a report opens with.
     functions : mapping
         For each function that a user may replace, the module that has the suite's own.
     guard : callable
@@ -72,7 +81,7 @@ class Suite:
     title: str = ""
     claims: Callable[[], Shelf] = dict
     errata: Callable[[], Sequence[Erratum]] = tuple
-    headline: Sequence[str] = ()
+    headline: Headline = field(default_factory=Headline)
     functions: Mapping[str, str] = field(default_factory=dict)
     guard: Callable[[str, Function, Tried], Function] = lambda name, function, tried: function
     ordinary: Mapping[str, Span] = field(default_factory=dict)

@@ -37,7 +37,7 @@ def test_a_run_leaves_only_the_files_that_were_asked_for():
     options = ["--implementation", "theory.py", "--jobs", "2", "--junit", "out/junit.xml"]
     done = subprocess.run(command + options, capture_output=True, text=True, check=False)
     assert (done.returncode, done.stderr) == (0, "")
-    assert "2 hold, 1 skipped: all as expected" in done.stdout
+    assert "2 held on samples, 1 skipped: all as expected" in done.stdout
     assert sorted(map(str, Path().rglob("*"))) == ["out", "out/junit.xml", "theory.py"]
 
 

@@ -11,7 +11,11 @@ from llpverify.claims.paper._offsets import largest, most_satisfied, optimum
 from theory import as_printed, generalisation
 from theory.constants import row_mean
 
-PAGE = (Path(__file__).parents[2] / "llpverify/claims/errata.md").read_text(encoding="utf-8")
+PAGE = (
+    (Path(__file__).parents[2] / "llpverify/claims/errata.md")
+    .read_text(encoding="utf-8")
+    .replace("\\*", "*")
+)
 
 
 def on_the_page(words):

@@ -7,7 +7,7 @@ from typing import Any
 
 from llpverify.engine.results import Result, Run
 from llpverify.engine.settings import FALSE_ALARMS
-from llpverify.engine.suite import Suite, Topic
+from llpverify.engine.suite import Topic
 
 FORMAT = 1
 
@@ -21,20 +21,18 @@ def render(run: Run) -> str:
         "functions": run.functions,
         "versions": run.versions,
         "seconds": run.seconds,
-        "claims": [
-            _claim(r, topic, run.settings.suite) for topic, rs in run.topics.items() for r in rs
-        ],
+        "claims": [_claim(r, topic, run) for topic, rs in run.topics.items() for r in rs],
     }
     return json.dumps(_strict(document), indent=1, allow_nan=False) + "\n"
 
 
-def _claim(result: Result, topic: Topic, suite: Suite) -> dict[str, Any]:
+def _claim(result: Result, topic: Topic, run: Run) -> dict[str, Any]:
     fields = asdict(result)
     if result.counterexample is None:
         del fields["counterexample"]
     for evidence in fields["evidence"]:
         del evidence["points"]
-    erratum = suite.erratum_of(result.erratum, result.id)
+    erratum = run.erratum_of(result)
     summary: dict[str, Any] = {"detectable": result.detectable, "tightness": result.tightness}
     summary |= {"steps": result.steps, "consequence": erratum and erratum.consequence}
     return fields | {"question": topic.question, "topic": topic.title} | summary

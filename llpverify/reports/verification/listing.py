@@ -5,12 +5,12 @@ from itertools import groupby
 
 from rich.markdown import Markdown
 from rich.padding import Padding
-from rich.table import Column, Table
 from rich.text import Text
 
 from llpverify.engine.declaration import Claim
 from llpverify.engine.suite import CONSEQUENCES, Shelf, Suite
-from llpverify.reports.verification.terminal import STYLES, console
+from llpverify.reports.sheets import Sheet, console, print_table
+from llpverify.reports.verification.terminal import STYLES
 from llpverify.reports.verification.words import FORMS
 
 
@@ -21,14 +21,16 @@ def show_catalogue(topics: Shelf) -> None:
     for question, group in groupby(topics, lambda topic: topic.question):
         out.print(question.upper(), "", style="bold", sep="\n")
         for topic in group:
-            columns = Column(width=widest), Column(width=13), Column()
-            table = Table(*columns, box=None, show_header=False, pad_edge=False)
-            for claim in topics[topic]:
-                about = Text.assemble((f"{claim.statement}. ", "bold"), claim.title)
-                expected = Text.assemble((claim.expected, STYLES[claim.expected]), "\n", claim.form)
-                table.add_row(claim.id, expected, about)
-            out.print(topic.title, style="bold underline")
-            out.print(table, "")
+            rows = [
+                (
+                    Text(claim.id.ljust(widest)),
+                    Text.assemble((claim.expected, STYLES[claim.expected]), f"\n{claim.form:13}"),
+                    Text.assemble((f"{claim.statement}. ", "bold"), claim.title),
+                )
+                for claim in topics[topic]
+            ]
+            print_table(Sheet(topic.title, (), rows, "<<<"), out, wrap=True)
+            out.print()
     out.print("The second column has the expected verdict, and the form that it is about.")
     out.print("`llpverify claims ID` explains a claim.")
 
@@ -41,18 +43,16 @@ def explain(suite: Suite, claims: list[Claim]) -> None:
         out.print(claim.text, "", sep="\n")
         erratum = suite.erratum_of(claim.erratum, claim.id)
         filed = f', under "{CONSEQUENCES[erratum.consequence]}"' if erratum else ""
-        facts = Table(box=None, show_header=False, pad_edge=False)
-        for name, fact in {
+        facts = {
             "Formula": claim.formula,
             "Form": FORMS[claim.form] if claim.expected != "skipped" else "",
             "Expected": claim.expected,
             "Level": "full only" if claim.level == "full" else "",
             "Erratum": claim.erratum + filed,
             "Exercises": ", ".join(claim.uses),
-        }.items():
-            if fact:
-                facts.add_row(Text(name, "bold"), fact)
-        out.print(facts)
+        }
+        rows = [(Text(name, "bold"), Text(fact)) for name, fact in facts.items() if fact]
+        print_table(Sheet("", (), rows, "<<"), out, wrap=True)
         for function in filter(None, [claim.proof, claim.check]):
             out.print(Padding(Text(inspect.getsource(function), "dim"), (1, 0, 0, 2)))
     for erratum in filter(None, dict.fromkeys(suite.erratum_of(c.erratum, c.id) for c in claims)):

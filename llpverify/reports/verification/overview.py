@@ -3,15 +3,12 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from llpverify.engine.results import Result, Run
+from llpverify.engine.results import Figure, Result, Run
 from llpverify.engine.suite import CONSEQUENCES, Consequence, Erratum
 from llpverify.reports.verification import words
 
 GRAVE: tuple[Consequence, ...] = ("false", "factor")
 """The consequences that change a result of the paper."""
-
-SIZES = ("d", "q", "m")
-"""The parameters whose range is given where there is no room for all."""
 
 
 class FunctionVerdict(NamedTuple):
@@ -33,14 +30,14 @@ class Overview:
 
     def __init__(self, run: Run) -> None:
         self.run, theirs = run, set(run.functions)
-        self.suite = run.settings.suite
+        self.headline = run.settings.suite.headline
         self.shown = [r for r in run.results if not theirs or theirs & {*r.uses}]
         self.unfinished = [r for r in self.shown if not r.finished]
         done = [r for r in self.shown if r.finished]
         unexpected = [r for r in done if not r.as_expected]
         self.unexpected = sorted(unexpected, key=lambda r: (bool(r.only_at), not r.counterexample))
         self.holding = [r for r in done if r.verdict == "holds"]
-        self.theorems = [] if theirs else [r for r in self.shown if r.id in self.suite.headline]
+        self.theorems = [] if theirs else [r for r in self.shown if r.id in self.headline.claims]
         self.functions = [self._function(name) for name in run.functions]
 
     @property
@@ -49,6 +46,24 @@ class Overview:
         for topic, results in self.run.topics.items():
             found[topic.question] += results
         return found
+
+    @property
+    def figures(self) -> dict[str, dict[str, Figure]]:
+        """For each name of a figure of the main claims, its last case in each of them, by id."""
+        found = defaultdict[str, dict[str, Figure]](dict)
+        for result in self.theorems:
+            for figure in (figure for figure in result.figures if figure.parameters):
+                found[figure.name][result.id] = figure
+        return found
+
+    @property
+    def cell(self) -> str:
+        """The parameters that all of ``figures`` share."""
+        cases = [figure.parameters for named in self.figures.values() for figure in named.values()]
+        shared = {
+            n: v for c in cases[:1] for n, v in c.items() if all(o.get(n) == v for o in cases)
+        }
+        return words.parameters(shared) if shared else ""
 
     @property
     def not_run(self) -> dict[str, list[Result]]:
@@ -64,9 +79,9 @@ class Overview:
         """The faults in the paper that this run bears out, the gravest first, with their claims."""
         claims = defaultdict(list)
         for result in [] if self.run.functions else self.shown:
-            claims[self.suite.erratum_of(result.erratum, result.id)].append(result)
+            claims[self.run.erratum_of(result)].append(result)
         found: dict[Consequence, dict[Erratum, list[Result]]] = {name: {} for name in CONSEQUENCES}
-        for erratum in self.suite.errata():
+        for erratum in self.run.settings.suite.errata():
             ran = [r for r in claims[erratum] if r.finished and not r.deferred]
             printed = [r for r in ran if r.expected != "holds" or r.id.endswith("-printed")]
             if printed and all(result.as_expected for result in printed):
@@ -96,7 +111,7 @@ class Overview:
             kind, verdict = "holds", f"passes {claims}"
         own = [r for r in self.shown if r.uses == (name,)]  # Also those that only measure.
         figures = [line for r in own for line in words.headlines(r)]
-        tried = "" if wrong else words.tried(results, SIZES[:2])
+        tried = "" if wrong else words.tried(results, self.headline.sizes)
         return FunctionVerdict(name, kind, verdict, tried, figures)
 
     def _suspects(self, result: Result) -> set[str]:

@@ -1,15 +1,18 @@
 """A run in the terminal: one screen of what matters most, or a line for every claim."""
 
+from collections.abc import Sequence
+
 from rich.console import Console
-from rich.padding import Padding
-from rich.table import Column, Table
 from rich.text import Text
 
 from llpverify.engine.results import Result, Run
 from llpverify.engine.suite import CONSEQUENCES
+from llpverify.reports.sheets import Sheet, console, print_table
 from llpverify.reports.text import printable
 from llpverify.reports.verification import words
-from llpverify.reports.verification.overview import GRAVE, SIZES, Overview
+from llpverify.reports.verification.overview import GRAVE, Overview
+
+type Rows = list[list[str | Text]]
 
 STYLES = {
     "holds": "green",
@@ -29,20 +32,6 @@ FEW = 12
 
 MOST_EXPLAINED = 2
 """The unexpected verdicts that one screen explains. The others are named."""
-
-
-class _Console(Console):
-    def on_broken_pipe(self) -> None:
-        """Rich would exit with 1, which here means a verdict."""
-        raise BrokenPipeError
-
-
-def console(*, stderr: bool = False) -> Console:
-    """A console that prints text as it is, and gives a log room for a whole row."""
-    out = _Console(markup=False, highlight=False, emoji=False, stderr=stderr)
-    if not out.is_terminal:
-        out.width = 120
-    return out
 
 
 def show_run(run: Run, *, long: bool = False, stderr: bool = False) -> None:
@@ -70,72 +59,76 @@ def show_run(run: Run, *, long: bool = False, stderr: bool = False) -> None:
 
 
 def _paper(out: Console, overview: Overview) -> None:
-    if overview.theorems:
-        out.print("The three theorems, end to end", style="bold")
-        table = _table(4)
-        for r in overview.theorems:
-            table.add_row(r.statement, _verdict(r), words.form(r), words.tried([r], SIZES[:2]))
-        _indent(out, table)
+    run, headline, figures = overview.run, overview.headline, overview.figures
+    rows: Rows = [
+        [
+            r.statement,
+            _verdict(r),
+            r.form,
+            *(words.number(at[r.id].value, 2) if r.id in at else "" for at in figures.values()),
+            words.tried([r], headline.sizes),
+        ]
+        for r in overview.theorems
+    ]
+    _table(out, headline.title, rows, ["", "verdict", "form", *figures, "tried on"])
+    if figures:
+        _table(out, "", [[Text(f"At {overview.cell}.\n{headline.note}", "dim")]])
     errata = overview.errata
     for consequence in filter(errata.__contains__, GRAVE):
-        out.print(CONSEQUENCES[consequence], style="bold")
-        table = _table(2)
+        rows = []
         for erratum, results in errata.pop(consequence).items():
             refuted = dict.fromkeys(r.form for r in results if r.verdict == "refuted")
             about = f"{erratum.place} ({', '.join(refuted)}): {erratum.summary}."
-            table.add_row(Text(erratum.id, STYLES["refuted"]), about)
-        _indent(out, table)
-    if errata:
-        out.print("Faults that change no result (`llpverify claims F4` derives one)", style="bold")
-        lesser = (f"{CONSEQUENCES[name]}: {len(found)}." for name, found in errata.items())
-        _indent(out, " ".join(lesser))
-    out.print("All claims", style="bold")
-    table = _table(2)
-    for question, results in overview.questions.items():
-        table.add_row(question, words.tally(results))
-    _indent(out, table)
-    if overview.holding:
-        _indent(out, f"Forms that hold: {words.forms(overview.holding)}.")
+            rows.append([Text(erratum.id, STYLES["refuted"]), about])
+        _table(out, CONSEQUENCES[consequence], rows)
+    if lesser := " ".join(f"{CONSEQUENCES[name]}: {len(found)}." for name, found in errata.items()):
+        _table(out, "Faults that change no result (`llpverify claims F4` derives one)", [[lesser]])
+    rows = [
+        [question, words.tally(run, results)] for question, results in overview.questions.items()
+    ]
+    facts = {
+        "Forms that hold": words.forms(overview.holding),
+        "With a certificate": words.certificates(run.results),
+    }
+    _table(out, "All claims", rows + [[name, fact] for name, fact in facts.items() if fact])
     out.print()
 
 
 def _functions(out: Console, overview: Overview) -> None:
     run = overview.run
-    out.print(f"Tested from {printable(str(run.settings.implementation))}", style="bold")
-    table = _table(2)
+    rows: Rows = []
     for name, kind, verdict, tried, figures in overview.functions:
-        table.add_row(name, Text.assemble((verdict, STYLES[kind]), tried and f" ({tried})"))
-        for figure in figures:
-            table.add_row("", printable(figure))
-    _indent(out, table)
+        rows.append([name, Text.assemble((verdict, STYLES[kind]), tried and f" ({tried})")])
+        rows += [["", figure] for figure in figures]
+    _table(out, f"Tested from {run.settings.implementation}", rows)
     if absent := [name for name in run.settings.suite.functions if name not in run.functions]:
-        _indent(out, Text(f"Not found there: {', '.join(absent)}.", "dim"))
+        _table(out, "", [[Text(f"Not found there: {', '.join(absent)}.", "dim")]])
     if overview.unexpected and all(result.only_at for result in overview.unexpected):
-        _indent(out, "Every failure is at an extreme. --range ordinary leaves those out.")
+        out.print("  Every failure is at an extreme. --range ordinary leaves those out.")
     out.print()
 
 
 def _every_claim(out: Console, overview: Overview) -> None:
     for question, results in overview.questions.items():
-        if listed := [result for result in results if result in overview.shown]:
-            out.print(question, style="bold")
-            names = ("Claim", "Statement", "Form", "Verdict", "Strength")
-            columns = (Column(name, overflow="fold", header_style="dim") for name in names)
-            table = Table(*columns, box=None, pad_edge=False)
-            for r in listed:
-                names_ = (printable(r.id), printable(r.statement.split(", ")[0]))
-                table.add_row(*names_, r.form, _verdict(r), words.strength(r))
-            _indent(out, table)
+        rows: Rows = [
+            [r.id, r.statement.split(", ")[0], r.form, _verdict(r), words.strength(r)]
+            for r in results
+            if r in overview.shown
+        ]
+        _table(out, question, rows, ["Claim", "Statement", "Form", "Verdict", "Strength"])
     if len(overview.holding) > 1:
         out.print(LEGEND, style="dim")
     out.print()
     for result in overview.shown:
         if result.counterexample and result.as_expected:
             _explain(out, result, with_title=True)
-        elif len(overview.shown) <= FEW and result.as_expected and result.tried:
-            out.print(printable(f"{result.id} was tried on {words.tried([result])}."))
+        elif len(overview.shown) <= FEW and result.as_expected:
+            for step in result.proofs:
+                out.print(printable(f"{result.id}, {step.name}: {step.certificate}"), style="dim")
+            if result.tried:
+                out.print(printable(f"{result.id} was tried on {words.tried([result])}."))
             for figure in (f for f in result.figures if f.parameters):
-                _indent(out, printable(words.figure(figure)))
+                out.print(f"  {printable(words.figure(figure))}")
 
 
 def _explain(out: Console, result: Result, *, with_title: bool) -> None:
@@ -157,8 +150,8 @@ def _verdict(result: Result) -> Text:
         return Text(f"{verdict} (!)", STYLES["extreme"])
     if not result.as_expected:
         return Text(f"{verdict.upper()} (!)", STYLES["unexpected"])
-    note = f" ({printable(result.erratum)})" if verdict == "refuted" and result.erratum else ""
-    return Text(verdict + note, STYLES[verdict])
+    note = f" ({printable(result.erratum)})" if result.counterexample and result.erratum else ""
+    return Text(verdict + note, STYLES[result.verdict])
 
 
 def _some(results: list[Result], most: int = 6) -> str:
@@ -166,10 +159,6 @@ def _some(results: list[Result], most: int = 6) -> str:
     return printable(", ".join(result.id for result in results[:most])) + more
 
 
-def _table(columns: int) -> Table:
-    fixed = (Column(no_wrap=True) for _ in range(columns - 1))
-    return Table(*fixed, Column(), box=None, show_header=False, pad_edge=False)
-
-
-def _indent(out: Console, content: Table | Text | str) -> None:
-    out.print(Padding.indent(content, 2))
+def _table(out: Console, title: str, rows: Rows, header: Sequence[str] = ()) -> None:
+    if rows:
+        print_table(Sheet(title, header, rows, "<" * len(rows[0])), out, indent=2, wrap=True)

@@ -15,6 +15,18 @@ FORMS = {
     "ours": "our own; not in the paper",
 }
 
+STANDINGS = {
+    "proved": "proved",
+    "sampled": "held on samples",
+    "ordinary": "held on the ordinary range",
+    "refuted": "refuted",
+    "gap": "on gaps in proofs",
+    "slip": "on slips of notation",
+    "inconclusive": "inconclusive",
+    "skipped": "skipped",
+    "unfinished": "not run",
+}
+
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -24,13 +36,25 @@ def verdict(result: Result) -> str:
         return f"fails only at {result.only_at}"
     if not result.finished:
         return "holds on the ordinary range" if result.verdict == "holds" else "not run"
+    if result.proved:
+        return "proved" if result.verdict == "holds" else "refuted, with a certificate"
     return result.verdict
+
+
+def standing(run: Run, result: Result) -> str:
+    """How a result is counted. A slip of notation is no false result."""
+    if not result.finished:
+        return "ordinary" if result.verdict == "holds" else "unfinished"
+    if result.verdict == "holds":
+        return "proved" if result.proved else "sampled"
+    erratum = run.erratum_of(result) if result.verdict == result.expected == "refuted" else None
+    return erratum.consequence if erratum and erratum.consequence in STANDINGS else result.verdict
 
 
 def strength(result: Result) -> str:
     """How hard a claim that holds was tested."""
-    if not result.evidence or result.verdict != "holds":
-        return ""
+    if result.verdict != "holds" or result.proved:
+        return "for all parameters" if result.verdict == "holds" else ""
     shares = [e for e in result.evidence if e.unit == "share"]
     exponents = [e for e in result.evidence if e.unit == "exponent"]
     parts = []
@@ -125,18 +149,15 @@ def explanation(result: Result) -> list[str]:
     return [printable(line) for line in lines]
 
 
-def tally(results: Iterable[Result]) -> str:
-    """How many claims got each verdict: "3 hold, 1 refuted"."""
-    found = Counter[str](r.verdict if r.finished else verdict(r) for r in results)
-    order = (
-        "holds",
-        "holds on the ordinary range",
-        "refuted",
-        "inconclusive",
-        "skipped",
-        "not run",
-    )
-    return ", ".join(f"{found[v]} {v.replace('holds', 'hold')}" for v in order if found[v])
+def tally(run: Run, results: Iterable[Result]) -> str:
+    """How many claims have each standing: "3 proved, 1 refuted"."""
+    found = Counter(standing(run, result) for result in results)
+    return ", ".join(f"{found[name]} {label}" for name, label in STANDINGS.items() if found[name])
+
+
+def certificates(results: Iterable[Result]) -> str:
+    refuted = [result.proved for result in results if result.verdict == "refuted"]
+    return f"{sum(refuted)} of {counted(len(refuted), 'counterexample')}" if refuted else ""
 
 
 def forms(results: Iterable[Result]) -> str:
@@ -149,7 +170,7 @@ def summary(run: Run) -> str:
     unexpected = sum(result.finished and not result.as_expected for result in run.results)
     endings = ["INTERRUPTED"] if run.interrupted else []
     endings += [f"{unexpected} NOT as expected"] if unexpected else []
-    return f"{tally(run.results) or 'No verdict'}: {', '.join(endings) or 'all as expected'}"
+    return f"{tally(run, run.results) or 'No verdict'}: {', '.join(endings) or 'all as expected'}"
 
 
 def form(result: Result) -> str:

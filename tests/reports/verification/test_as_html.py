@@ -79,7 +79,7 @@ def test_each_claim_has_its_formula_plots_and_counterexample(run, page):
         assert (article.find(".//math") is not None) == bool(result.formula)
         assert len(article.findall(".//svg")) == len(result.evidence)
         rings = [e for e in article.iter("use") if RED in e.get("style")]
-        assert len(rings) == (result.verdict == "refuted")
+        assert len(rings) == (result.verdict == "refuted" and not result.proved)
         assert result.form in page.text(result.id)
         if result.counterexample:
             assert article.find(".//pre").text == result.counterexample.replay
@@ -100,6 +100,7 @@ def test_expected_refutations_are_errata_by_consequence_and_no_failures(page):
     assert "False" not in page.text("errata")
     assert re.search("Slips.*E.6-printed.*E.6-corrected", page.text("errata-slip"))
     assert "whole-bag-printed" in page.text("errata-gap")
+    assert "The rows are independent, so the chance" in page.text("erratum-P3-gap")
 
 
 def test_every_refuted_claim_of_the_catalogue_stands_beside_a_correction():

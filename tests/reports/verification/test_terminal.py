@@ -23,17 +23,8 @@ def catalogue(changes=None):
         found = result_of(claim, claim.expected, claim.expected)
         return replace(found, **(changes or {}).get(claim.id, {}))
 
-    return Run(
-        Settings(suite=PAPER),
-        {
-            t: list(map(result, cs))
-            for t, cs in arrange(
-                PAPER,
-            ).items()
-        },
-        {},
-        1,
-    )
+    topics = {topic: list(map(result, claims)) for topic, claims in arrange(PAPER).items()}
+    return Run(Settings(suite=PAPER), topics, {"llpverify": "0"}, 1)
 
 
 def theirs(*claims):
@@ -55,10 +46,34 @@ def shown(run, capsys, **options):
 def test_the_default_is_one_screen_with_the_theorems_and_what_is_false(capsys):
     text = shown(catalogue(), capsys)
     assert len(text.splitlines()) <= 24
-    assert len(re.findall(r"Theorem 1\.[345] +holds +[\w ]+ form", text)) == 3
+    assert len(re.findall(r"Theorem 1\.[345] +holds +\w+", text)) == 3
     assert re.search(r"False results\s+F1 +Appendix H", text)
     assert "F8" not in text
     assert "--long" in text
+
+
+def test_proved_sampled_and_refuted_are_counted_apart_and_slips_are_no_false_results(capsys):
+    run = catalogue({"eta": {"proved": True}, "lemma-H.4-printed": {"proved": True}})
+    refuted = [r for r in run.results if r.verdict == "refuted"]
+    slips = [r for r in refuted if run.erratum_of(r).consequence == "slip"]
+    grave = [r for r in refuted if run.erratum_of(r).consequence in ("false", "factor")]
+    text = shown(run, capsys)
+    assert re.match(
+        rf"1 proved, \d+ held on samples, {len(grave)} refuted, ", text.splitlines()[-1]
+    )
+    assert f"{len(slips)} on slips of notation" in text
+    assert f"1 of {len(refuted)} counterexamples" in text
+
+
+def test_the_bags_asked_stand_beside_the_bags_needed(capsys):
+    figures = tuple(
+        Figure(name, bags / epsilon**2, 0, {"d": 10, "epsilon": epsilon})
+        for epsilon in (0.1, 0.01)
+        for name, bags in {"bags asked": 5e13, "bags needed": 700}.items()
+    )
+    run = catalogue({"theorem-1.4": {"figures": figures}})
+    assert re.search(r"1\.4 .* 5·10¹⁷ +7·10⁶.*At d = 10, epsilon = 0.01", shown(run, capsys), re.S)
+    assert 'aria-label="bags asked beside bags needed"' in render(run, "html")
 
 
 def test_the_long_form_has_every_claim_with_its_form(capsys):

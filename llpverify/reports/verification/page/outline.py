@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 
 from llpverify.engine.catalogue import place
 from llpverify.engine.results import Result, Run
+from llpverify.reports.verification import words
 from llpverify.reports.verification.overview import Overview
 
 
@@ -19,7 +20,11 @@ class Outline(Overview):
             for topic, results in run.topics.items()
             if (shown := [result for result in results if result.id in ids])
         }
-        self.tally = Counter(map(kind, run.results))
+        self.tally = Counter(
+            words.standing(run, r) if kind(r) in ("holds", "refuted") else kind(r)
+            for r in run.results
+        )
+        self.plotted = [r for r in self.theorems if any(f.parameters for f in r.figures)]
         self.index = by_statement(self.shown)
 
 

@@ -11,8 +11,9 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.ticker import AsinhLocator, MaxNLocator
 
-from llpverify.engine.results import Counterexample, Evidence
+from llpverify.engine.results import Counterexample, Evidence, Result
 from llpverify.problems.arrays import Floats
+from llpverify.reports import style
 from llpverify.reports.verification.words import number
 
 ERRORS = 2
@@ -24,8 +25,8 @@ CROWDED = 30
 HUGE = 1e100
 """Larger values are drawn here, and those under its inverse at 0, so that nothing overflows."""
 
-GREY, BLUE, GREEN, RED = "#7b8492", "#3584e4", "#2ea043", "#e5484d"
-"""Each can be read on the light page and on the dark one."""
+GREY, BLUE, GREEN, RED = "#7b8492", style.BLUE, style.GREEN, style.RED
+"""The grey can be read on the light page and on the dark one."""
 
 STYLE: dict[Any, Any] = {
     "svg.fonttype": "none",
@@ -33,7 +34,9 @@ STYLE: dict[Any, Any] = {
     "text.usetex": False,
     "savefig.bbox": None,
     "axes.linewidth": 0.5,
-} | dict.fromkeys(["axes.edgecolor", "axes.labelcolor", "xtick.color", "ytick.color"], GREY)
+} | dict.fromkeys(
+    ["axes.edgecolor", "axes.labelcolor", "text.color", "xtick.color", "ytick.color"], GREY
+)
 
 
 class Plotter:
@@ -58,21 +61,10 @@ class Plotter:
 
     def svg(self, evidence: Evidence, example: Counterexample | None) -> Markup:
         """The plot as an element for the page. A ring marks the counterexample, if it is here."""
-        text = io.StringIO()
         # The salt makes the ids of each plot its own, and the same on every run.
         with rc_context(STYLE | {"svg.hashsalt": str(next(self._serial))}):
             self.draw(evidence, example)
-            self.figure.savefig(text, format="svg", transparent=True)
-        body = text.getvalue().partition("</defs>")[2]  # What comes before is for a file.
-        body = re.sub(
-            r'(?<=<g) id="[^"]*"|(?<=>)\s+(?=<)|font: [^;"]*;? ?|font-family: [^;"]*;? ?', "", body
-        )
-        body = re.sub(r"(?<=\d\.\d\d)\d{4}\b(?![^<]*</text>)", "", body.replace("xlink:", ""))
-        width, height = 72 * self.figure.get_size_inches()
-        label = escape(f"{evidence.name}: measured against predicted")
-        return Markup(
-            f'<svg viewBox="0 0 {width:g} {height:g}" role="img" aria-label="{label}">{body}'
-        )
+            return _element(self.figure, f"{evidence.name}: measured against predicted")
 
     def draw(self, evidence: Evidence, example: Counterexample | None) -> None:
         """Both axes have one scale, so that equality is the diagonal.
@@ -135,6 +127,45 @@ class Plotter:
             else across,
             ylabel=f"measured {what}",
         )
+
+
+def curves(results: list[Result]) -> Markup:
+    """A panel for each claim: its figures against the parameter that varies, on log axes."""
+    with rc_context(STYLE | {"svg.hashsalt": "curves"}):
+        figure, panels = style.canvas(len(results), 3.4, 2.6, shared=True)
+        for panel, result in zip(panels, results, strict=True):
+            found = [f for f in result.figures if f.parameters]
+            first = found[0].parameters
+            across = max(first, key=lambda n: sum(f.parameters.get(n) != first[n] for f in found))
+            for name, colour in zip(
+                dict.fromkeys(f.name for f in found), (RED, BLUE), strict=False
+            ):
+                x, y = np.transpose(
+                    [(f.parameters[across], f.value) for f in found if f.name == name]
+                )
+                panel.plot(x, np.log10(y), "o-", color=colour, ms=4, label=name)
+            panel.set(xscale="log", xlabel=across)
+            panel.set_xticks(x, [number(value) for value in x])
+            panel.minorticks_off()
+            panel.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+            panel.yaxis.set_major_formatter(lambda power, place: number(10.0**power))
+            style.title(panel, result.statement)
+        style.legend(figure, 2)
+        return _element(figure, " beside ".join(dict.fromkeys(f.name for f in found)))
+
+
+def _element(figure: Figure, label: str) -> Markup:
+    text = io.StringIO()
+    figure.savefig(text, format="svg", transparent=True)
+    body = text.getvalue().partition("</defs>")[2]  # What comes before is for a file.
+    body = re.sub(
+        r'(?<=<g) id="[^"]*"|(?<=>)\s+(?=<)|font: [^;"]*;? ?|font-family: [^;"]*;? ?', "", body
+    )
+    body = re.sub(r"(?<=\d\.\d\d)\d{4}\b(?![^<]*</text>)", "", body.replace("xlink:", ""))
+    width, height = 72 * figure.get_size_inches()
+    return Markup(
+        f'<svg viewBox="0 0 {width:g} {height:g}" role="img" aria-label="{escape(label)}">{body}'
+    )
 
 
 def _knee(predicted: Floats, measured: Floats, error: Floats, is_level: bool) -> float:
