@@ -8,8 +8,8 @@ from pkgutil import resolve_name
 from typing import Any, Literal
 
 from numpy.random import Generator
-from scipy.special import expit
 
+from llpverify.algorithms.contract import Learned, counted_chance
 from llpverify.algorithms.paper import BagStream, learn_mean, learn_spectral
 from llpverify.errors import InputError
 from llpverify.experiments import fingerprint, limits
@@ -124,21 +124,22 @@ def _load_likelihood() -> Train:
     def train(data: TrainingData, rng: Generator) -> Fitted:
         found = infer(data.bags, data.fit_intercept)
         fitted = Fitted.from_halfspace(found.learned.halfspace, data.bags.rows.shape[1])
-        floor, ceiling = found.rows.limits  # As in ``LLPClassifier.predict_proba``.
         return fitted._replace(
-            probabilities=lambda rows: floor + (ceiling - floor) * expit(fitted.margins(rows))
+            probabilities=lambda rows: counted_chance(fitted.margins(rows), found.rows.limits)
         )
 
     return train
 
 
-def _load_supervised() -> Train:
-    from llpverify.algorithms.baselines.supervised import learn_supervised
+def _load_ceiling(nonlinear: bool) -> Train:
+    from llpverify.algorithms.baselines.supervised import learn_nonlinear, learn_supervised
 
     def train(data: TrainingData, rng: Generator) -> Fitted:
-        rows = data.bags.rows
-        answer = learn_supervised(rows, data.labels, rng, fit_intercept=data.fit_intercept)
-        return Fitted.from_halfspace(answer.halfspace, rows.shape[1], log_odds=True)
+        rows, learn = data.bags.rows, learn_nonlinear if nonlinear else learn_supervised
+        answer = learn(rows, data.labels, rng, fit_intercept=data.fit_intercept)
+        if isinstance(answer, Learned):
+            return Fitted.from_halfspace(answer.halfspace, rows.shape[1], log_odds=True)
+        return Fitted.from_estimator(answer, rows[:1000])
 
     return train
 
@@ -178,7 +179,10 @@ BUILT_IN = {
         _field("proportion-matching", "Proportion matching", ":learn_proportion_matching"),
         _field("easyllp", "EasyLLP", ":learn_easyllp"),
         _field("square-matching", "Square matching", ":learn_square_matching"),
-        Learner("supervised", "Supervised", _load_supervised),
+        Learner("supervised", "Supervised", partial(_load_ceiling, False)),
+        Learner(
+            "supervised-nonlinear", "Non-linear ceiling", partial(_load_ceiling, True), effort=30
+        ),
     ]
 }
 

@@ -3,7 +3,7 @@ import pytest
 from scipy.special import expit
 from sklearn.metrics import log_loss
 
-from llpverify.algorithms.baselines.supervised import learn_supervised
+from llpverify.algorithms.baselines.supervised import learn_nonlinear, learn_supervised
 from llpverify.problems import random_problem
 from llpverify.problems.real import load_real
 from llpverify.problems.synthetic import draw_rows
@@ -28,3 +28,18 @@ def test_rows_that_are_separable_by_luck_get_a_penalty():
 def test_one_class_is_refused():
     with pytest.raises(ValueError, match="same label"):
         learn_supervised(np.eye(4), np.ones(4, dtype=bool), np.random.default_rng(0))
+
+
+def test_the_nonlinear_ceiling_learns_a_ring():
+    rng = np.random.default_rng(0)
+    rows = rng.standard_normal((800, 2))
+    labels = np.hypot(*rows.T) < 1.18
+    model = learn_nonlinear(rows[:300], labels[:300], rng)
+    assert model.score(rows[300:], labels[300:]) > 0.95
+
+
+@pytest.mark.parametrize("n", [30, 300])
+def test_the_nonlinear_ceiling_is_the_plane_where_the_log_odds_are_linear(n):
+    rng = np.random.default_rng(0)
+    rows = rng.standard_normal((n, 2))
+    assert learn_nonlinear(rows, 3 * rows[:, 0] > rng.logistic(size=n), rng).halfspace.normal[0] > 1

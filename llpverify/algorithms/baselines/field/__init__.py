@@ -4,7 +4,7 @@ Each is ``learn(bags, rng, *, fit_intercept) -> Learned``. It chooses its settin
 and the margin of its halfspace is the log-odds of a positive label.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from numpy.random import Generator
@@ -23,23 +23,23 @@ def learn_naive(bags: Bags, rng: Generator, *, fit_intercept: bool = True) -> Le
     shares, it would be little more than a second mean map.
     """
     path = partial(ridge_path, losses.naive, intercept=fit_intercept)
-    return tune(path, lambda bags, z: Rating(losses.naive(bags)(z)[0]), bags, rng, fit_intercept)
+    return tune([path], lambda bags, z: Rating(losses.naive(bags)(z)[0]), bags, rng, fit_intercept)
 
 
 def _learn_calibrated(
-    method: Callable[[Bags], losses.MarginLoss],
+    methods: Iterable[Callable[[Bags], losses.MarginLoss]],
     bags: Bags,
     rng: Generator,
     *,
     fit_intercept: bool = True,
 ) -> Learned:
-    """Minimise the method's loss with a ridge penalty, and calibrate it on held-out bags."""
-    path = partial(ridge_path, method, intercept=fit_intercept)
-    return tune(path, partial(platt, shift=fit_intercept), bags, rng, fit_intercept)
+    """Minimise a loss with a ridge penalty. Held-out bags choose both, and calibrate the fit."""
+    paths = [partial(ridge_path, method, intercept=fit_intercept) for method in methods]
+    return tune(paths, partial(platt, shift=fit_intercept), bags, rng, fit_intercept)
 
 
-learn_mean_map = partial(_learn_calibrated, losses.mean_map)
-learn_invcal = partial(_learn_calibrated, losses.invcal)
-learn_proportion_matching = partial(_learn_calibrated, losses.proportion_matching)
-learn_easyllp = partial(_learn_calibrated, losses.easyllp)
-learn_square_matching = partial(_learn_calibrated, losses.square_matching)
+learn_mean_map = partial(_learn_calibrated, [losses.mean_map])
+learn_invcal = partial(_learn_calibrated, [losses.invcal])
+learn_proportion_matching = partial(_learn_calibrated, [losses.proportion_matching])
+learn_easyllp = partial(_learn_calibrated, [losses.easyllp, partial(losses.easyllp, square=True)])
+learn_square_matching = partial(_learn_calibrated, [losses.square_matching])

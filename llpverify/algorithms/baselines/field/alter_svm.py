@@ -20,8 +20,8 @@ from llpverify.algorithms.likelihood.compiled import compiled
 from llpverify.problems import Bags
 from llpverify.problems.arrays import Floats, Ints
 
-COSTS = 10 / 1.5 ** np.arange(28, -1, -1)
-"""C rises by half at each step, as in the paper, to 10. Every other step is a candidate."""
+COSTS = 10 / 1.5 ** np.arange(28, -11, -1)
+"""C rises by half at each step, as in the paper, to 580. Every other step is a candidate."""
 
 SHARE_COSTS = (1e2, 1e5)
 """The values of Cp to choose from. The second all but forces the guessed labels to add up."""
@@ -30,24 +30,31 @@ _STARTS = 3
 _FIRM = 30
 """While C·n is below this, alternating only drifts towards the direction of most variance."""
 
-_MOST_ROUNDS = 8
 _SWEEPS = 4
-_TOLERANCE = 0.02
-"""An SVM is solved once its duality gap is this share of its objective."""
+
+THOROUGH, ROUGH = (60, 0.003), (8, 0.02)
+"""The most rounds at one C, and the duality gap, as a share of the objective, that ends them.
+The fit that is returned is thorough. Those of the folds only choose C and Cp, and are rough."""
 
 
 def learn_alter_svm(bags: Bags, rng: Generator, *, fit_intercept: bool = True) -> Learned:
     """Choose C and Cp on held-out bags. Platt scaling of the margin gives the log-odds."""
 
-    def candidates(bags: Bags) -> Iterator[Floats]:
-        for share_cost in SHARE_COSTS:
-            yield from islice(anneal(bags, rng, COSTS, share_cost, _STARTS), 0, None, 2)
+    def path(share_cost: float, part: Bags) -> Iterator[Floats]:
+        effort = THOROUGH if len(part) == len(bags) else ROUGH
+        return islice(anneal(part, rng, COSTS, share_cost, _STARTS, effort), 2, None, 2)
 
-    return tune(candidates, partial(platt, shift=fit_intercept), bags, rng, fit_intercept)
+    paths = [partial(path, share_cost) for share_cost in SHARE_COSTS]
+    return tune(paths, partial(platt, shift=fit_intercept), bags, rng, fit_intercept)
 
 
 def anneal(
-    bags: Bags, rng: Generator, costs: Floats, share_cost: float, starts: int
+    bags: Bags,
+    rng: Generator,
+    costs: Floats,
+    share_cost: float,
+    starts: int,
+    effort: tuple[int, float] = THOROUGH,
 ) -> Iterator[Floats]:
     """For each C of the rising ``costs``, the weights of the start with the least objective.
 
@@ -64,7 +71,7 @@ def anneal(
         if cost * n < _FIRM or cost == costs[0]:
             labels[0] = informed
         runs = [
-            _alternate(rows, squares, order, edges, counts, cost, share_cost, *state)
+            _alternate(rows, squares, order, edges, counts, cost, share_cost, *state, *effort)
             for state in zip(labels, duals, strict=True)
         ]
         yield min(runs, key=lambda run: run[0])[1]
@@ -81,6 +88,8 @@ def _alternate(
     share_cost: float,
     labels: Floats,
     duals: Floats,
+    rounds: int,
+    tolerance: float,
 ) -> tuple[float, Floats]:
     """The least objective at one C, and its w. Updates the labels and duals: w = C Σ dual y x."""
     n, d = rows.shape
@@ -88,7 +97,7 @@ def _alternate(
     for i in range(n):
         _add(w, rows, i, cost * duals[i] * labels[i])
     unsettled, least, best = n, np.inf, w.copy()
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(rounds):
         for _ in range(_SWEEPS):
             for i in active[:unsettled]:
                 slack = 1 - labels[i] * _dot(w, rows, i)
@@ -117,7 +126,7 @@ def _alternate(
         objective = norm / 2 + cost * hinge + share_cost * missed
         if objective < least:
             least, best = objective, scored
-        if cost * gap <= _TOLERANCE * (norm / 2 + cost * hinge):
+        if cost * gap <= tolerance * (norm / 2 + cost * hinge):
             break
     return least, best
 

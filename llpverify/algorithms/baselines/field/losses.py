@@ -40,13 +40,14 @@ def mean_map(bags: Bags) -> MarginLoss:
     return _logistic(bags, p + slope * (alpha - p), weights)
 
 
-def easyllp(bags: Bags) -> MarginLoss:
+def easyllp(bags: Bags, *, square: bool = False) -> MarginLoss:
     """[k(α - p) + p] ℓ(h, 1) + [k(p - α) + 1 - p] ℓ(h, 0) (Busa-Fekete et al. 2023).
 
-    Here ℓ is the log-loss, and each bag counts once, since its variance grows with its size.
+    Here ℓ is the log-loss or the square loss. Each bag counts once, since its variance grows with
+    its size.
     """
-    p = _rate(bags)
-    return _logistic(bags, bags.counts - bags.sizes * p + p, np.full(len(bags), 1 / len(bags)))
+    p, weights = _rate(bags), np.full(len(bags), 1 / len(bags))
+    return (_square if square else _logistic)(bags, bags.counts - bags.sizes * p + p, weights)
 
 
 def invcal(bags: Bags) -> MarginLoss:
@@ -102,6 +103,18 @@ def _logistic(bags: Bags, labels: Floats, weights: Floats) -> MarginLoss:
         h = _probabilities(margins)
         softplus = np.maximum(margins, 0) - np.log(np.maximum(h, 1 - h))
         return weights @ (softplus - labels * margins), weights * (h - labels)
+
+    return loss
+
+
+def _square(bags: Bags, labels: Floats, weights: Floats) -> MarginLoss:
+    """y(1 - h)² + (1 - y)h², with labels and weights as for ``_logistic``."""
+    labels, weights = _by_row(bags, labels), _by_row(bags, weights / bags.sizes)
+
+    def loss(margins: Floats) -> tuple[float, Floats]:
+        h = _probabilities(margins)
+        value = weights @ (h**2 + labels * (1 - 2 * h))
+        return float(value), 2 * weights * (h - labels) * h * (1 - h)
 
     return loss
 

@@ -1,6 +1,7 @@
 """What the field's methods share: standardised features, and a choice made on held-out bags."""
 
 from collections.abc import Callable, Iterable
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,10 @@ from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import Floats, Ints, finite
 
 FOLDS = 5
+
+USUAL_SETTINGS, _STILL_GAINING = 14, 0.5
+"""A method gets its further settings if the last three of these still gained so many nats. That
+happens on separable rows, where any penalty costs accuracy."""
 
 MOST_FEATURES = 5000
 """The features' principal components take their square in memory and their cube in time."""
@@ -35,21 +40,19 @@ class Rating(NamedTuple):
 
 
 type Candidates = Callable[[Bags], Iterable[Floats]]
-"""Fits a method with each of its settings in turn, and gives the weights."""
+"""Fits a method with less and less of a penalty, and gives the weights."""
+
+type Rate = Callable[[Bags, Floats], Rating]
+"""Rates each row's margin from the fit that left its bag out."""
 
 
 def tune(
-    candidates: Candidates,
-    rate: Callable[[Bags, Floats], Rating],
-    bags: Bags,
-    rng: Generator,
-    fit_intercept: bool,
+    paths: Iterable[Candidates], rate: Rate, bags: Bags, rng: Generator, fit_intercept: bool
 ) -> Learned:
     """Fit to all bags with the setting that is rated best in cross-validation over whole bags.
 
-    ``rate`` gets each row's margin from the fit that left its bag out. Both functions see the
-    principal components of the standardised features, and then a 1 if there is an intercept. The
-    rotation changes no penalty, and lets the optimiser scale each direction.
+    The functions see the principal components of the standardised features, and then a 1 if there
+    is an intercept. The rotation changes no penalty, and lets the optimiser scale each direction.
     """
     if len(bags) < LEAST_BAGS:
         raise InputError(f"tuning needs at least {LEAST_BAGS} bags, got {len(bags)}")
@@ -58,21 +61,33 @@ def tune(
     centred = bags.rows - centre
     axes = _components(centred.T @ centred / len(centred), centre)
     rows = np.column_stack([centred @ axes, np.ones((len(centred), int(fit_intercept)))])
-    bags = Bags(rows, bags.sizes, bags.counts)
+    bags, folds = Bags(rows, bags.sizes, bags.counts), _folds(bags, rng)
 
-    fits, squares = np.array(list(candidates(bags))), np.mean(rows**2, axis=0)
-    held_out, folds = np.empty((len(fits), len(rows))), _folds(bags, rng)
+    rated: list[tuple[Rating, Floats]] = []
+    for path in paths:
+        rated += _validated(path, USUAL_SETTINGS, rate, bags, folds, fit_intercept)
+        losses = [rating.loss * len(bags) for rating, _ in rated[-USUAL_SETTINGS:]]
+        if min(losses[-3:]) < min(losses[:-3], default=-np.inf) - _STILL_GAINING:
+            rated += _validated(path, None, rate, bags, folds, fit_intercept)
+    rating, fit = min(rated, key=lambda pair: pair[0].loss)
+
+    weights = rating.slope * fit
+    normal = axes @ weights[: axes.shape[1]]
+    offset = weights[-1] + rating.shift - normal @ centre if fit_intercept else 0.0
+    return Learned(Halfspace(normal, float(offset)))
+
+
+def _validated(
+    path: Candidates, settings: int | None, rate: Rate, bags: Bags, folds: Ints, intercept: bool
+) -> list[tuple[Rating, Floats]]:
+    """The rating and the fit to all bags, for each of the first so many settings."""
+    fits, squares = np.array([*islice(path(bags), settings)]), np.mean(bags.rows**2, axis=0)
+    held_out = np.empty((len(fits), len(bags.rows)))
     for fold in np.unique(folds):
         left_out = np.repeat(folds == fold, bags.sizes)
-        weights = np.array(list(candidates(bags.select(folds != fold))))
-        held_out[:, left_out] = _aligned(weights, fits, squares, fit_intercept) @ rows[left_out].T
-    ratings = [rate(bags, margins) for margins in held_out]
-    best = int(np.argmin([rating.loss for rating in ratings]))
-
-    weights = ratings[best].slope * fits[best]
-    normal = axes @ weights[: axes.shape[1]]
-    offset = weights[-1] + ratings[best].shift - normal @ centre if fit_intercept else 0.0
-    return Learned(Halfspace(normal, float(offset)))
+        weights = np.array([*islice(path(bags.select(folds != fold)), settings)])
+        held_out[:, left_out] = _aligned(weights, fits, squares, intercept) @ bags.rows[left_out].T
+    return [(rate(bags, margins), fit) for margins, fit in zip(held_out, fits, strict=True)]
 
 
 def platt(bags: Bags, margins: Floats, *, shift: bool) -> Rating:

@@ -32,7 +32,7 @@ def test_with_bags_of_one_row_it_is_an_svm():
     def objective(w):
         return w @ w / 2 + 0.5 * np.maximum(0, 1 - (2 * labels - 1) * (rows @ w)).sum()
 
-    assert objective(ours) <= (1 + alter_svm._TOLERANCE) * objective(theirs.coef_[0])
+    assert objective(ours) <= (1 + alter_svm.THOROUGH[1]) * objective(theirs.coef_[0])
 
 
 def test_it_learns_from_the_papers_bags_which_all_have_one_share():

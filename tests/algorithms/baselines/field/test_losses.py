@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
@@ -10,6 +12,8 @@ from llpverify.algorithms.baselines.field.descent import ridge_path
 from llpverify.problems import Bags
 
 METHODS = ["naive", "mean_map", "invcal", "easyllp", "proportion_matching", "square_matching"]
+LOSSES = {name: getattr(losses, name) for name in METHODS}
+LOSSES["easyllp, square"] = partial(losses.easyllp, square=True)
 
 
 def uneven_bags():
@@ -20,18 +24,18 @@ def uneven_bags():
     return Bags(rows, sizes, Bags(rows, sizes, sizes).sums(labels))
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", LOSSES)
 def test_the_gradient_is_that_of_the_value(method):
     bags = uneven_bags()
-    loss, margins = getattr(losses, method)(bags), bags.rows @ [0.3, 1, -1]
+    loss, margins = LOSSES[method](bags), bags.rows @ [0.3, 1, -1]
     numeric = approx_fprime(margins, lambda z: loss(z)[0])
     assert loss(margins)[1] == pytest.approx(numeric, abs=1e-6)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", LOSSES)
 def test_huge_margins_stay_finite(method):
     bags = uneven_bags()
-    value, gradient = getattr(losses, method)(bags)(bags.rows @ [1e5, 0, 0])
+    value, gradient = LOSSES[method](bags)(bags.rows @ [1e5, 0, 0])
     assert np.isfinite([value, *gradient]).all()
 
 

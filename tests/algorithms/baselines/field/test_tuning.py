@@ -1,10 +1,13 @@
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy.special import expit, logit
 
 from llpverify.algorithms.baselines import field
+from llpverify.algorithms.baselines.field import descent, losses
 from llpverify.algorithms.baselines.field.alter_svm import learn_alter_svm
-from llpverify.algorithms.baselines.field.tuning import Rating, platt, tune
+from llpverify.algorithms.baselines.field.tuning import USUAL_SETTINGS, Rating, platt, tune
 from llpverify.problems import Bags
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -83,7 +86,8 @@ def test_a_setting_is_rated_only_on_bags_that_its_fit_never_saw():
 
     seen = []
     bags = Bags.from_array(np.eye(10)[:, None], np.arange(10) % 2)
-    tune(memorise, lambda _, z: seen.append(z) or Rating(0), bags, np.random.default_rng(0), False)
+    rng = np.random.default_rng(0)
+    tune([memorise], lambda _, z: seen.append(z) or Rating(0), bags, rng, False)
     assert seen[0] == pytest.approx(0, abs=1e-9)
 
 
@@ -96,3 +100,37 @@ def test_platt_scaling_finds_the_slope_and_shift_from_counts():
 def test_too_few_bags_are_refused():
     with pytest.raises(ValueError, match="at least 3 bags"):
         learn("naive", logistic_bags(m=2))
+
+
+def separable_bags(m, q):
+    rows = np.random.default_rng(4).standard_normal((m, q, 3))
+    return Bags.from_array(rows, (rows @ TRUTH > 0).sum(axis=1))
+
+
+@pytest.mark.parametrize("method", [losses.proportion_matching, losses.square_matching])
+def test_the_descent_converges_on_separable_rows(method):
+    bags = separable_bags(200, 10)
+    path = descent.ridge_path(method, bags, intercept=False)
+    for penalty, w in zip(descent.PENALTIES, path, strict=True):
+        pull = method(bags)(bags.rows @ w)[1] @ bags.rows
+        assert np.linalg.norm(pull + penalty * w) < 0.05 * np.linalg.norm(penalty * w), penalty
+
+
+def test_easyllp_takes_the_square_loss_where_that_is_better():
+    bags, rng = separable_bags(300, 4), np.random.default_rng(1)
+    square = partial(losses.easyllp, square=True)
+    only = field._learn_calibrated([square], bags, rng).halfspace
+    assert learn("easyllp", bags).normal == pytest.approx(only.normal)
+
+
+@pytest.mark.parametrize("best", [3, USUAL_SETTINGS + 3])
+def test_the_settings_go_on_while_they_gain(best):
+    def path(bags):
+        return ([step] for step in range(1, USUAL_SETTINGS + 6))
+
+    def rate(bags, margins):
+        return Rating(abs(margins.std() - best))
+
+    bags = Bags.from_array(np.tile([[1.0], [-1.0]], (10, 1, 1)), 1)
+    normal, _ = tune([path], rate, bags, np.random.default_rng(0), False).halfspace
+    assert abs(normal) == pytest.approx([best])
