@@ -55,7 +55,7 @@ def test_it_writes_the_scores_tables_and_plots_and_resumes():
     named = ["data", "bags", "learner", "repeat", "accuracy", "auc", "log_loss", "seconds"]
     assert first[named].dropna().shape == (8, 8)
     mean = first.query("learner == 'naive' and bags == 'random:4'").auc.mean()
-    assert f"† {mean:.3f} ±" in Path("out/compare.md").read_text(encoding="utf-8")
+    assert f"**{mean:.3f} ±" in Path("out/compare.md").read_text(encoding="utf-8")
     assert main(["compare", *learners, *SMALL, "--out", "out"]) == 0
     assert pd.read_csv("out/scores.csv").seconds.tolist() == first.seconds.tolist()
 

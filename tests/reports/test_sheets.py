@@ -20,13 +20,6 @@ def test_text_stays_text_in_markdown():
     assert "| 1.10 | 007 |" in page
 
 
-def test_text_stays_text_in_latex():
-    page = sheets.latex("Notes", [SHEET])
-    escaped = r"{[}a](b) $|$ $<$i$>$ \textbackslash{}end \textbackslash{}x1b{[}31m :smile: ?"
-    assert rf"{escaped} & 1.10 & 007 \\" in page
-    assert rf"{escaped} & n & n \\" in page
-
-
 def test_a_log_gets_whole_aligned_lines_with_no_trailing_space(capsys):
     rows = [["東京", "1", "| a  b |"], ["x" * 300, "22", ""]]
     sheets.print_table(sheets.Sheet("", [], rows, "<><"), sheets.console(), indent=2)

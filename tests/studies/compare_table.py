@@ -1,13 +1,12 @@
-"""LLPClassifier against the field, with every cell that it loses: the tables of docs/compare.md."""
+"""LLPClassifier against the field, with every cell that it loses: tables of docs/evidence.md."""
 
 import argparse
-import re
 from pathlib import Path
 
 import pandas as pd
 
 from llpverify.experiments.compare import compare
-from llpverify.experiments.compare.summary import CELL, standings
+from llpverify.experiments.compare.summary import CELL, standings, summarise
 from llpverify.experiments.learners import label_of
 from llpverify.experiments.sweep import Runner
 from llpverify.problems.real import REAL_GROUPS
@@ -65,15 +64,12 @@ def losses(summary):
     return markdown(rows) if rows else "It loses in no cell."
 
 
-def study(parts, learners, runner, **options):
-    summaries = []
-    for part, where in parts.items():
-        found = compare(["llp", *learners, "supervised"], runner=runner, **where, **options)
-        if found.scores.failure.any():
-            print(found.scores[found.scores.failure != ""].to_string())
-        summaries.append(found.summary.assign(part=part))
-    summary = pd.concat(summaries)
-    return {"learners": by_learner(summary), "parts": by_part(summary), "losses": losses(summary)}
+def scores(parts, learners, runner, **options):
+    found = [
+        compare(learners, runner=runner, **where, **options).scores.assign(part=part)
+        for part, where in parts.items()
+    ]
+    return pd.concat(found)
 
 
 if __name__ == "__main__":
@@ -84,19 +80,23 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--out", help="keep finished trials here, to resume")
-    parser.add_argument("--page", type=Path, help="replace the tables in this page")
+    parser.add_argument("--field", type=Path, help="a CSV that keeps the others' scores for reuse")
     arguments = parser.parse_args()
+    parts, runner = PARTS, Runner(arguments.out, arguments.jobs)
+    options = {"repeats": arguments.repeats, "seed": arguments.seed}
     if arguments.smoke:
-        tables = study(
-            {"wine": {"data": "wine", "bags": "random:4"}}, ["naive"], Runner(), repeats=2
-        )
+        parts, runner = {"wine": {"data": "wine", "bags": "random:4"}}, Runner()
+        arguments.against, options = ["naive"], {"repeats": 2}
+    if arguments.field and arguments.field.exists():
+        field = pd.read_csv(arguments.field).query("seed == @arguments.seed")
+        print(f"Reusing {len(field)} trials from {arguments.field}")
     else:
-        runner = Runner(arguments.out, arguments.jobs)
-        options = {"repeats": arguments.repeats, "seed": arguments.seed}
-        tables = study(PARTS, arguments.against, runner, **options)
-    print(*tables.values(), sep="\n\n")
-    if arguments.page:
-        marked = re.compile(r"(<!-- (\w+) -->\n).*?(<!-- end -->)", re.S)
-        text = arguments.page.read_text("utf-8")
-        text = marked.sub(lambda found: f"{found[1]}{tables[found[2]]}\n{found[3]}", text)
-        arguments.page.write_text(text, "utf-8")
+        field = scores(parts, [*arguments.against, "supervised"], runner, **options)
+        if arguments.field:
+            field.to_csv(arguments.field, index=False)
+    trials = pd.concat([scores(parts, ["llp"], runner, **options), field])
+    print(f"{trials.accuracy.isna().sum()} of {len(trials)} trials failed")
+    summary = pd.concat(
+        summarise(own).assign(part=part) for part, own in trials.groupby("part", sort=False)
+    )
+    print(by_learner(summary), by_part(summary), losses(summary), sep="\n\n")

@@ -49,7 +49,7 @@ class Scoreboard:
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        return summarise(self.scores)
+        return summarise(self.scores, self.settings["learners"])
 
 
 def compare(

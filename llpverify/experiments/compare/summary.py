@@ -1,12 +1,16 @@
 """Means and paired intervals. Learners in a cell saw the same data sets, so they are paired."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pandas as pd
 from scipy import stats
 
 from llpverify.experiments.compare.split import METRICS
 
-CEILING = "supervised"
+CEILINGS = ("supervised-nonlinear", "supervised")
+"""The learners that see the rows' labels, the higher first."""
+
 CELL = ["data", "bags"]
 
 WIDEST_TIE = 0.05
@@ -15,25 +19,29 @@ WIDEST_TIE = 0.05
 _COLUMNS = ["mean", "interval", "gap", "gap_interval", "best", "repeats"]
 
 
-def summarise(scores: pd.DataFrame) -> pd.DataFrame:
+def summarise(scores: pd.DataFrame, given: Iterable[str] = ()) -> pd.DataFrame:
     """A row for each cell, learner and metric.
 
     ``mean`` is over the ``repeats`` that did not fail (for seconds it is the median). ``gap`` is
-    how far the learner is behind the ``reference``: the supervised fit, or else the first learner.
+    how far the learner is behind the ``reference``: the higher ceiling, or else the first learner.
     The two intervals are half-widths at 95%. ``best`` is true unless a paired t test at that level
-    puts the learner behind the one with the best mean, or it is ``WIDEST_TIE`` behind. The
-    supervised fit does not compete.
+    puts the learner behind the one with the best mean, or it is ``WIDEST_TIE`` behind. A
+    ``ceiling`` does not compete. ``given`` is the learners as typed, which may rename one.
     """
     learners = scores.learner.unique().tolist()
-    reference, parts = CEILING if CEILING in learners else learners[0], []
+    typed = [text.rpartition("=") for text in [*given, *learners]]
+    names = [a.strip() or top for top in CEILINGS for a, _, b in typed if b.strip().lower() == top]
+    ceilings = [name for name in names if name in learners]
+    reference, parts = [*ceilings, *learners][0], []
     for _, cell in scores.groupby(CELL, sort=False):
         place = {name: cell[name].iloc[0] for name in CELL} | {"bag_size": cell.bag_size.mean()}
         for metric in (*METRICS, "seconds"):
             table = cell.pivot(index="repeat", columns="learner", values=metric)
-            part = _metric(table[cell.learner.unique()], metric, reference).reset_index()
+            part = _metric(table[cell.learner.unique()], metric, reference, ceilings).reset_index()
             parts.append(part.assign(**place, metric=metric))
-    summary = pd.concat(parts, ignore_index=True).assign(reference=reference)
-    return summary[[*CELL, "bag_size", "learner", "metric", *_COLUMNS, "reference"]]
+    summary = pd.concat(parts, ignore_index=True)
+    summary = summary[[*CELL, "bag_size", "learner", "metric", *_COLUMNS]]
+    return summary.assign(reference=reference, ceiling=summary.learner.isin(ceilings))
 
 
 def standings(summary: pd.DataFrame) -> pd.DataFrame:
@@ -42,19 +50,20 @@ def standings(summary: pd.DataFrame) -> pd.DataFrame:
     best, gaps = tables.best.sum().unstack(), tables.gap.mean().unstack()
     seconds = summary[summary.metric == "seconds"].groupby("learner")["mean"]
     columns = {"cells": seconds.size(), "seconds": seconds.median()}
+    columns["ceiling"] = summary.groupby("learner").ceiling.first()
     for metric in METRICS:
         columns |= {f"{metric}_best": best[metric], f"{metric}_gap": gaps[metric]}
     return pd.DataFrame(columns).reindex(learners)
 
 
-def _metric(table: pd.DataFrame, metric: str, reference: str) -> pd.DataFrame:
+def _metric(table: pd.DataFrame, metric: str, reference: str, ceilings: list[str]) -> pd.DataFrame:
     """``table`` has a row a repeat and a column a learner."""
     summary = pd.DataFrame({"mean": table.mean(), "repeats": table.count(), "best": False})
     if metric == "seconds":  # A first fit may have to compile its code.
         return summary.assign(mean=table.median()).reindex(columns=_COLUMNS)
     losses = table if metric == "log_loss" else -table
     gaps = losses.sub(losses.get(reference, np.nan), axis=0)
-    rivals = losses.drop(columns=CEILING, errors="ignore").dropna(axis=1)  # A failure forfeits.
+    rivals = losses.drop(columns=ceilings, errors="ignore").dropna(axis=1)  # A failure forfeits.
     if not rivals.empty:
         behind = rivals.sub(rivals[rivals.mean().idxmin()], axis=0)
         summary.loc[rivals.columns, "best"] = behind.mean() <= _half_width(behind).fillna(0).clip(

@@ -10,7 +10,14 @@ from llpverify.files import AnyPath, write_text
 from llpverify.reports import sheets, style
 from llpverify.reports.compare.plots import metric_figure
 from llpverify.reports.compare.regressions import junit, regression_sheets
-from llpverify.reports.compare.tables import TITLES, by_cell, notes, overview
+from llpverify.reports.compare.tables import (
+    TITLES,
+    by_cell,
+    for_a_paper,
+    low_ceiling,
+    notes,
+    overview,
+)
 from llpverify.reports.experiments import output
 
 SETTINGS, SCORES, JUNIT = "compare.json", "scores.csv", "junit.xml"
@@ -30,11 +37,10 @@ def write_comparison(found: Scoreboard, tests: Sequence[RegressionTest], folder:
     if tests:
         write_text(folder / JUNIT, junit(tests))
     output.write_csv(folder / "summary.csv", found.summary)
-    details = [sheet for metric in TITLES for sheet in by_cell(found, metric)]
-    tables = [overview(found), *details, *_rest(found, tests)]
+    tables = [overview(found), *by_cell(found), *_rest(found, tests)]
     text = f"{notes(found)}\n\n{output.stamp(found.settings)}."
     write_text(folder / "compare.md", sheets.markdown("Learners compared", text, tables))
-    write_text(folder / "compare.tex", sheets.latex(text, tables))
+    write_text(folder / "compare.tex", for_a_paper(found))
     for metric in TITLES:
         style.save(metric_figure(found, metric), folder / f"{metric}.png")
 
@@ -71,6 +77,7 @@ def _rest(found: Scoreboard, tests: Sequence[RegressionTest]) -> list[sheets.She
     title = f"{len(skipped)} times a learner did not apply"
     reasons = sheets.Sheet(title, ["where and why"], [[text] for text in skipped[:_MOST_SKIPPED]])
     return [
+        *low_ceiling(found),
         *[reasons] * bool(skipped),
         *output.failure_sheets(found.scores, _WHERE),
         *(regression_sheets(tests) if tests else []),

@@ -11,13 +11,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from llpverify.experiments.compare import Scoreboard
-from llpverify.experiments.compare.summary import CEILING
 from llpverify.experiments.learners import BUILT_IN, label_of
 from llpverify.problems.bagging import BagRule
 from llpverify.reports.compare.tables import TITLES
 from llpverify.reports.experiments.output import stamp
-from llpverify.reports.style import COLOURS, legend, panels
-from llpverify.reports.text import printable
+from llpverify.reports.style import COLOURS, legend, panels, plain
 
 MOST_PANELS = 60
 
@@ -31,16 +29,15 @@ def metric_figure(found: Scoreboard, metric: str) -> Figure:
     rules = max((group.bags.nunique() for _, group in groups), default=1)
     columns = max(1, min(len(groups), 2 if rules > 2 else 5))
     rows = ceil(max(len(groups), 1) / columns)
-    reference = _plain(label_of(found.summary.reference.iloc[0]))
-    bars = "" if metric == "seconds" else f"; bars are paired 95% intervals against {reference}"
+    bars = "" if metric == "seconds" else "; bars are 95% intervals"
     title = f"{TITLES[metric]}{bars}\n{stamp(found.settings)}"
     figure, grid = panels(rows, columns, title, shared=False)
     figure.set_size_inches(np.clip(columns * (1.5 + 1.2 * rules), 8, 20), 1.5 + 3 * rows)
-    styles = _styles(found.summary.learner.unique().tolist())
+    styles = _styles(found.summary.learner[~found.summary.ceiling].unique().tolist())
     for panel, (data, group) in zip(grid, groups, strict=False):
         _draw(panel, group, styles)
         _frame(panel, group["mean"], is_log=metric == "seconds")
-        panel.set_title(_plain(fill(str(data), 32)), fontsize="medium")
+        panel.set_title(plain(fill(str(data), 32)), fontsize="medium")
     for panel in grid[len(groups) :]:
         panel.set_visible(False)
     for panel in grid[::columns]:
@@ -61,15 +58,15 @@ def _draw(panel: Axes, group: pd.DataFrame, styles: dict[str, dict[str, Any]]) -
         label = f" {label_of(name)}"  # Matplotlib hides a label that starts with _.
         for _, run in own.groupby("kind"):
             panel.plot(x[run.index], run["mean"], label=label, **styles[name])
-        ends = own["mean"] - own.gap_interval, own["mean"] + own.gap_interval
+        ends = own["mean"] - own.interval, own["mean"] + own.interval
         panel.vlines(x, *ends, color=styles[name]["color"], linewidth=0.8)
-    if len(own := group[group.learner == CEILING]):
-        panel.hlines(
-            own["mean"], own.x - 0.45, own.x + 0.45, "black", "dashed", label=" Supervised", lw=1
-        )
+    ceilings = group[group.ceiling].groupby("learner")
+    for (ceiling, own), dashes in zip(ceilings, cycle(["dashed", "dotted"])):
+        label = f" {label_of(str(ceiling))}"
+        panel.hlines(own["mean"], own.x - 0.45, own.x + 0.45, "black", dashes, label=label, lw=1)
     cells = group.drop_duplicates("bags")
     ticks = [
-        _plain(bags) + f"\n{size:,.0f} rows a bag" * bags.startswith(("clusters", "column"))
+        plain(bags) + f"\n{size:,.0f} rows a bag" * bags.startswith(("clusters", "column"))
         for bags, size in zip(cells.bags, cells.bag_size, strict=True)
     ]
     panel.set_xticks(range(len(cells)), ticks, fontsize="small")
@@ -86,7 +83,7 @@ def _kind(bags: str) -> str:
 def _styles(learners: list[str]) -> dict[str, dict[str, Any]]:
     """``LLPClassifier`` and a user's learners come first, and stand out."""
     leading = [name for name in learners if name == "llp" or name not in BUILT_IN]
-    others = [name for name in learners if name not in [*leading, CEILING]]
+    others = [name for name in learners if name not in leading]
     colours = [
         *islice(cycle(COLOURS[:2]), len(leading)),
         *islice(cycle(_OTHER_COLOURS), len(others)),
@@ -106,7 +103,3 @@ def _frame(panel: Axes, means: pd.Series[float], *, is_log: bool) -> None:
     else:
         margin = max(means.max() - means.min(), 0.01) / 12
         panel.set_ylim(means.min() - margin, means.max() + margin)
-
-
-def _plain(text: str) -> str:
-    return "\n".join(map(printable, text.splitlines())).replace("$", r"\$")

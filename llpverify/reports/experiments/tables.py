@@ -12,7 +12,7 @@ from llpverify.experiments.reproduce import Reproduction
 from llpverify.experiments.tables import TABLE_CELL, TABLES
 from llpverify.experiments.trends import judge_trends
 from llpverify.files import AnyPath, write_text
-from llpverify.reports import sheets, style
+from llpverify.reports import latex, sheets, style
 from llpverify.reports.experiments import output
 from llpverify.reports.experiments.runs import ResultFiles, joined
 from llpverify.reports.experiments.table_plots import table_figure
@@ -68,7 +68,7 @@ def write_tables(found: Reproduction, folder: AnyPath) -> None:
     pictures = "".join(f"\n![Table {n}](table-{n:02}.png)\n" for n in shown)
     text = sheets.markdown("The paper's tables, run again", notes, pages)
     write_text(folder / "tables.md", f"{text}\n## Plots\n{pictures}")
-    write_text(folder / "tables.tex", sheets.latex(notes, pages))
+    write_text(folder / "tables.tex", latex.document(notes, pages))
     for number in numbers:
         style.save(table_figure(found, number), folder / f"table-{number:02}.png")
 
@@ -139,7 +139,7 @@ def table_sheet(found: Reproduction, number: int, *, brief: bool = False) -> She
     ]
     header = ["Gaussian", *fields[1:], *map(label_of, columns)]
     unit = ": test accuracy in percent" if brief else ""
-    return Sheet(f"Table {number}. {table.title}{unit}", header, rows)
+    return Sheet(f"Table {number}. {table.title}{unit}", header, rows, keys=len(fields))
 
 
 def _entry(cell: dict[Any, Any], brief: bool) -> str:

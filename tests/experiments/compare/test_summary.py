@@ -17,14 +17,14 @@ ACCURACIES = {
 }
 
 
-def summary(metric, learners=ACCURACIES):
+def summary(metric, learners=ACCURACIES, given=()):
     scores = pd.DataFrame(
         {"data": "d", "bags": "b", "bag_size": 4, "learner": name, "repeat": repeat, "seconds": 1}
         | {"accuracy": value, "auc": value, "log_loss": 1 - value}
         for name in learners
         for repeat, value in enumerate(ACCURACIES[name])
     )
-    return summarise(scores).query("metric == @metric").set_index("learner")
+    return summarise(scores, given).query("metric == @metric").set_index("learner")
 
 
 @pytest.mark.parametrize("metric", ["accuracy", "log_loss"])
@@ -43,3 +43,9 @@ def test_without_the_ceiling_the_first_learner_is_the_reference():
     found = summary("auc", ["tied", "best"])
     assert found.reference.tolist() == ["tied", "tied"]
     assert found.gap.tolist() == pytest.approx([0, -0.001])
+
+
+def test_the_higher_ceiling_is_the_reference_under_any_name_and_does_not_compete():
+    found = summary("auc", ["supervised", "tied", "best"], ["best=supervised-nonlinear"])
+    assert set(found.reference) == {"best"}
+    assert (found.ceiling.tolist(), found.best.tolist()) == ([1, 0, 1], [0, 1, 0])
