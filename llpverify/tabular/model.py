@@ -15,10 +15,11 @@ from llpverify.files import AnyPath, write_text
 from llpverify.tabular.schema import Column
 from llpverify.tabular.writing import Predictions
 
-FORMAT = 2
+FORMAT = 3
 KIND = "llpverify model"
 WARNINGS = {
     "determined": None,
+    "assumed": None,
     "up_to_flip": "the data determine this model only up to a flip: 0 and 1 may be swapped",
     "undetermined": "the data do not determine this model: its labels or weights are in doubt",
 }
@@ -62,31 +63,10 @@ class Levels(Column):
 
 @dataclass(frozen=True)
 class Model:
-    """What ``fit`` learned. A row is positive where ``intercept`` plus its terms is above zero.
+    """What ``fit`` learned. A row is positive where ``intercept`` plus its ``terms`` is above 0.
 
-    Attributes
-    ----------
-    intercept : float
-        The log-odds of the average training row.
-    terms : list
-        One for each column: how to read it, and its weights.
-    check : dict
-        The learner's verdict from held-out bags: ``status``, ``message`` and their figures.
-    training : dict
-        The options, and the numbers of rows, bags and positives.
-    notes : list of str
-        What was left out, filled in or assumed.
-    chance_limits : tuple of float
-        The probabilities at log-odds of minus and plus infinity: 0 and 1, unless the totals show
-        that labels flip or are missed.
-    posterior : Predictions or None
-        Each training row's probability given its bag's total, if asked for. It is not saved.
-
-    Examples
-    --------
-    >>> age = Slope(column="age", kind="number", weight=0.1, mean=40, deviation=12, empty=0)
-    >>> Model(-0.5, [age], {"status": "determined"}, {}, []).coefficients().effect.round(2).tolist()
-    [1.2]
+    ``check`` is the learner's verdict, and ``notes`` say what was left out or filled in. The
+    probabilities run between the ``chance_limits``. The ``posterior`` is not saved.
     """
 
     intercept: float
@@ -95,11 +75,12 @@ class Model:
     training: dict[str, Any]
     notes: list[str]
     chance_limits: tuple[float, float] = (0.0, 1.0)
+    format: int = FORMAT
     posterior: Predictions | None = field(default=None, compare=False, repr=False)
 
     @property
     def warning(self) -> str | None:
-        """Why the model cannot be trusted, or None if the data determine it."""
+        """Why the model cannot be trusted, or None if the data support it."""
         return WARNINGS[self.check["status"]]
 
     def coefficients(self) -> pd.DataFrame:
@@ -118,12 +99,7 @@ class Model:
 
     def save(self, path: AnyPath) -> None:
         """Write the model as JSON, atomically."""
-        stored = {
-            "kind": KIND,
-            "format": FORMAT,
-            **vars(self),
-            "terms": list(map(asdict, self.terms)),
-        }
+        stored = {"kind": KIND, **vars(self), "terms": list(map(asdict, self.terms))}
         del stored["posterior"]
         write_text(path, json.dumps(stored, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
 
@@ -152,14 +128,15 @@ class Model:
         if not terms or file.check.get("status") not in list(WARNINGS):
             raise InputError(f"{path} is a damaged model: it lacks its terms or its status")
         for term in terms:
-            if stored["format"] == 1 and isinstance(term, Levels):  # It spelled 1e10 as 1e+10.
+            if file.format == 1 and isinstance(term, Levels):  # It spelled 1e10 as 1e+10.
                 for level in filter(re.compile(r"-?[\d.]+e\+1[0-7]").fullmatch, list(term.weights)):
                     term.weights.setdefault(f"{float(level):.0f}", term.weights[level])
-        return cls(file.intercept, terms, file.check, file.training, file.notes, file.chance_limits)
+        return cls(**vars(file) | {"terms": terms})
 
 
 @dataclass
 class _File:
+    format: int
     intercept: float
     terms: list[dict[str, Any]]
     check: dict[str, Any]

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
+from llpverify.algorithms.contract import counted_chance
 from llpverify.errors import InputError
 from llpverify.problems.arrays import Floats
 from llpverify.tabular import numbers
@@ -74,8 +75,7 @@ def predict(
         for term, (addend, remarks) in zip(model.terms, results, strict=True):
             scores += addend
             notes += [f"column {quote(term.column)}: {remark}" for remark in remarks]
-    floor, ceiling = model.chance_limits
-    probabilities = floor + (ceiling - floor) * (0.5 + 0.5 * np.tanh(scores / 2))
+    probabilities = counted_chance(scores, model.chance_limits)
     table = replace(table, notes=(*table.notes, *notes))
     return annotate(table, [rows], "prediction", scores > 0, probabilities, model.warning)
 

@@ -93,10 +93,10 @@ class Table:
         encoded = self.text(column).fill_null("").dictionary_encode().combine_chunks()
         return encoded.indices.to_numpy().astype(np.int64), encoded.dictionary.to_pylist()
 
-    def fault(self, row: SupportsInt, column: int, complaint: str) -> ValueError:
+    def fault(self, row: SupportsInt, column: int, complaint: str) -> InputError:
         """An error that names the file, the line, the column and the cell."""
         cell = self.text(column)[int(row)].as_py() or ""
-        return ValueError(
+        return InputError(
             f"{self.origin}, {self.place(int(row))}: column {quote(self.names[column])} has "
             f"{quote(cell) if cell.strip() else 'an empty cell'}, {complaint}"
         )

@@ -4,7 +4,6 @@ import csv
 import io
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -12,41 +11,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
 from llpverify.errors import InputError
 from llpverify.files import AnyPath, check_writable, replacing
 from llpverify.problems.arrays import Bools, Floats, Ints
-from llpverify.tabular import numbers
+from llpverify.spreadsheet import guard
 from llpverify.tabular.reading import COMPRESSED, UNREADABLE, WORKBOOKS, Source
-from llpverify.tabular.table import Cells, Table
+from llpverify.tabular.table import Table
 from llpverify.tabular.text import counted, quote
-
-FORMULA = r"^\s*([=@]|[-+][-+\s]*[^-+\s])"
 
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """What ``predict`` returns: one entry for each row of the input, in its order.
+    """For each row of the input, in its order: 0 or 1, and the probability of 1.
 
-    Attributes
-    ----------
-    labels, probabilities : ndarray of shape (n,)
-        0 or 1, and the probability of 1.
-    notes : list of str
-        What was skipped or filled in.
-    warning : str or None
-        Why the model cannot be trusted, or None.
-
-    Examples
-    --------
-    >>> from llpverify.tabular.predicting import Model, Slope, predict
-    >>> age = Slope(column="age", kind="number", weight=0.1, mean=40, deviation=12, empty=0)
-    >>> model = Model(0.0, [age], {"status": "determined"}, {}, [])
-    >>> predict(model, pd.DataFrame({"age": [40]})).to_pandas()
-       age  prediction  prediction_probability
-    0   40           0                     0.5
+    ``notes`` say what was skipped or filled in, and ``warning`` why the model cannot be trusted.
     """
 
     labels: Ints
@@ -121,7 +101,7 @@ def write_table(table: Table, path: AnyPath, sources: Sequence[Source]) -> list[
 
 def _write_csv(table: Table, path: Path, separator: str) -> int:
     texts = [pa.array(table.data.column_names), *map(table.text, range(len(table.names)))]
-    (names, *columns), guarded = zip(*map(_guard, texts), strict=True)
+    (names, *columns), guarded = zip(*map(guard, texts), strict=True)
     header = io.StringIO()
     csv.writer(header, delimiter=separator).writerow(names.to_pylist())
     with path.open("wb") as file:
@@ -145,16 +125,3 @@ def _lines(batch: Any, separator: str) -> Any:
         return render("none")
     except pa.ArrowInvalid:
         return render("needed")
-
-
-def _guard(cells: Cells) -> tuple[Cells, int]:
-    """Put an apostrophe before each formula. A signed number is none."""
-    with suppress(pa.ArrowInvalid):  # The fast way, for a column of plain numbers.
-        cells[: numbers.SAMPLE].cast(pa.float64())
-        cells.cast(pa.float64())
-        return cells, 0
-    risky = numbers.matching(cells, FORMULA)
-    risky[risky] = ~numbers.matching(numbers.tidy(cells.filter(risky)), numbers.NUMBER)
-    if not risky.any():
-        return cells, 0
-    return pc.if_else(risky, pc.binary_join_element_wise("'", cells, ""), cells), int(risky.sum())

@@ -1,4 +1,4 @@
-"""The stored model. Every later release must read model-format-1.json as this one does."""
+"""The stored model. Every later release must read the model-format files as this one does."""
 
 import json
 from pathlib import Path
@@ -30,6 +30,14 @@ def test_format_1_keeps_its_own_readings_when_saved_again(save, tmp_path):
     assert model.coefficients().low.isna().all()
 
 
+def test_format_2_gives_the_predictions_of_the_release_that_wrote_it():
+    path = STORED.with_name("model-format-2.csv")
+    result = predict(Model.load(path.with_suffix(".json")), path)
+    released = pd.read_csv(path, sep=";", decimal=",")
+    np.testing.assert_allclose(result.probabilities, released.expected, rtol=1e-12)
+    assert result.labels.tolist() == released.label.tolist()
+
+
 def test_a_saved_model_loads_unchanged(model, tmp_path):
     model.save(tmp_path / "model.json")
     assert Model.load(tmp_path / "model.json") == model
@@ -38,7 +46,7 @@ def test_a_saved_model_loads_unchanged(model, tmp_path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda m: m.update(format=3), "format 3, and this release reads formats 1 to 2"),
+        (lambda m: m.update(format=4), "format 4, and this release reads formats 1 to 3"),
         (lambda m: m.pop("kind"), "not a model from llpverify fit"),
         (lambda m: m.pop("intercept"), "damaged model: .*`intercept`"),
         (lambda m: m["check"].update(status="fine"), "damaged model: .* status"),
