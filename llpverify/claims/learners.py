@@ -1,66 +1,155 @@
-"""What the claims about learners share: problems, exact scores, and yardsticks."""
+"""What the claims about learners share: one declaration for all three, scores, and yardsticks."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+import inspect
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
+from hypothesis import strategies as st
 from numpy.typing import ArrayLike
 
 import theory
 from llpverify.claims import transcription
+from llpverify.claims.strategies import (
+    bag_types,
+    conditions,
+    dimensions,
+    ells,
+    ordinary_gaussians,
+    parameters,
+)
 from llpverify.claims.transcription import Answers
-from llpverify.engine.declaration import Case, Trial
+from llpverify.engine.declaration import Case, Checks, Claim, Function, Trial, claim
 from llpverify.problems import Problem, random_problem
 from llpverify.problems.arrays import Floats
 from llpverify.problems.instances import Family
+
+type Plane = tuple[Floats, float]
 
 SPARE = 1.25
 """Room for the terms that a first-order angle leaves out."""
 
 
 class Algorithm(NamedTuple):
-    """One of the paper's learners: the problems that it is for, and its pooled transcription."""
+    """One of the paper's learners, the problems that it is for, and its pooled transcription."""
 
+    number: int
+    theorem: str
     function: str
     family: Family
-    ell: float
     pooled: Callable[[Floats, int], Answers]
     place: Callable[[Floats, int, Floats], tuple[float, Answers]]
 
-    def problem(self, trial: Trial, d: int) -> Problem:
-        """A fresh problem, as in the paper's experiments but for the normal.
+    def admits(self, case: Case) -> bool:
+        """Whether the theorem covers this case."""
+        if self.number == 3:
+            return case.keys() <= {"d", "q", "k", "m"} and 2 * case.get("k", 0) != case["q"]
+        return self.number == 4 or not case.keys() & {"ell", "shift"}
 
-        Most of that rests on the last feature, which is the one that faulty code tends to lose.
+    def bag_types(self, most: int) -> st.SearchStrategy[Case]:
+        return bag_types(most, balanced=False if self.number == 3 else None)
+
+    def small_cases(self) -> st.SearchStrategy[Case]:
+        """Small bags of few features, which even the printed algorithm learns from."""
+        if self.number == 4:
+            return parameters(bag_types(3), ordinary_gaussians(3), ell=ells(1))
+        shape = {"condition": conditions(100)} if self.number == 2 else {}
+        return parameters(self.bag_types(4), d=dimensions(3), **shape)
+
+    def weakest_angle(self, m: float, d: int, q: int, k: int, ell: float = 0.0) -> float:
+        """The root mean square angle of the weakest correct version, to first order.
+
+        That takes one row from each of half the bags, for Algorithm 3. For the others it takes a
+        row x and a pair z from separate quarters, and its noise is that of z zᵀ - ρ x xᵀ.
         """
-        drawn = random_problem(self.family, d, trial.rng)
+        if self.number == 3:
+            return float(np.sqrt((d - 1) / (m / 2)) / abs(theory.eta(q, k)))
+        ratio, variance = theory.rho(1, q, k, ell), 1 - theory.kappa1(q, k, ell)
+        return float(np.sqrt((d - 1) * variance * ratio * (ratio + 2) / (m / 4)) / (ratio - 2))
+
+
+ALGORITHMS = (
+    Algorithm(
+        2, "1.4", "learn_centered", "centred", transcription.algorithm_2, transcription.best_signs
+    ),
+    Algorithm(
+        3, "1.3", "learn_mean", "standard", transcription.algorithm_3, transcription.best_signs
+    ),
+    Algorithm(
+        4, "1.5", "learn_general", "general", transcription.algorithm_4, transcription.best_planes
+    ),
+)
+
+
+class Learner(NamedTuple):
+    """The function under test, in one trial."""
+
+    algorithm: Algorithm
+    function: Function
+    trial: Trial
+
+    def __call__(self, bags: Floats, k: int, seed: int | None = None) -> Plane:
+        """Calls with one ``seed`` make the same random choices."""
+        rng = self.trial.rng if seed is None else np.random.default_rng(seed)
+        return plane(self.function(bags, k, rng))
+
+    @property
+    def is_theirs(self) -> bool:
+        return self.algorithm.function in self.trial.theirs
+
+    @property
+    def is_spared(self) -> bool:
+        """Every quick run pays for our own functions, so they get fewer of the costly calls."""
+        return not self.is_theirs and self.trial.level == "quick"
+
+    def problem(self, d: int) -> Problem:
+        """A fresh problem, as in the paper's experiments, with ℓ = 0.5 for Algorithm 4.
+
+        Most of its normal rests on the last feature, the one that faulty code tends to lose.
+        """
+        drawn = random_problem(self.algorithm.family, d, self.trial.rng)
         normal = drawn.normal + 2 * np.copysign(np.eye(d)[-1], drawn.normal)
-        offset = -self.ell * np.sqrt(normal @ drawn.cov @ normal) - normal @ drawn.mean
+        ell = 0.5 if self.algorithm.number == 4 else 0.0
+        offset = -ell * np.sqrt(normal @ drawn.cov @ normal) - normal @ drawn.mean
         return Problem(drawn.mean, drawn.cov, normal, offset)
 
 
-ALGORITHM_2 = Algorithm(
-    "learn_centered", "centred", 0.0, transcription.algorithm_2, transcription.best_signs
-)
-ALGORITHM_3 = Algorithm(
-    "learn_mean", "standard", 0.0, transcription.algorithm_3, transcription.best_signs
-)
-ALGORITHM_4 = Algorithm(
-    "learn_general", "general", 0.5, transcription.algorithm_4, transcription.best_planes
-)
+def for_each_learner(
+    name: str,
+    formula: str = "",
+    *,
+    over: Callable[[Algorithm], st.SearchStrategy[Case]] | None = None,
+    corners: Sequence[Case] = (),
+    full_corners: Sequence[Case] = (),
+) -> Callable[[Callable[..., Checks]], list[Claim]]:
+    """Declare ``check(learner, **case)`` as ``algorithm-N-name``, with the cases that N admits.
+
+    ``{n}`` in its docstring stands for N.
+    """
+
+    def declare(check: Callable[..., Checks], algorithm: Algorithm) -> Claim:
+        def bound(trial: Trial, **case: Any) -> Checks:
+            return check(Learner(algorithm, case.pop(algorithm.function), trial), **case)
+
+        # The engine reads from the signature which function a check needs.
+        kind = inspect.Parameter.KEYWORD_ONLY
+        needs = [inspect.Parameter(needed, kind) for needed in ("trial", algorithm.function)]
+        vars(bound)["__signature__"] = inspect.Signature(needs)
+        bound.__doc__ = (check.__doc__ or "").format(n=algorithm.number)
+        return claim(
+            f"algorithm-{algorithm.number}-{name}",
+            f"Algorithm {algorithm.number}, Theorem {algorithm.theorem}",
+            formula=formula,
+            over=over(algorithm) if over else None,
+            corners=list(filter(algorithm.admits, corners)),
+            full_corners=list(filter(algorithm.admits, full_corners)),
+            examples=1,
+        )(bound)
+
+    return lambda check: [declare(check, algorithm) for algorithm in ALGORITHMS]
 
 
-def unbalanced(grid: list[Case]) -> list[Case]:
-    """The cells that Algorithm 3 is for."""
-    return [cell for cell in grid if 2 * cell["k"] != cell["q"]]
-
-
-def runs_in_a_cell(trial: Trial, d: int, q: int, m: int) -> int:
-    """From 12 runs down to 4 where a run is costly. An undecided case gets more."""
-    runs = float(np.clip(1e6 / (m * q * d), 4, 12))
-    return trial.size(runs, full=2 * runs)
-
-
-def plane(learned: Floats | tuple[Floats, float]) -> tuple[Floats, float]:
+def plane(learned: Floats | Plane) -> Plane:
     """The normal and the offset, whether a learner returns both or only a normal."""
     return learned if isinstance(learned, tuple) else (learned, 0.0)
 
