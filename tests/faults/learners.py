@@ -1,14 +1,18 @@
 """Algorithms 2 to 4, written apart from ours, with a switch for each seeded fault."""
 
+from itertools import count
+
 import numpy as np
 from scipy.linalg import eigh
 
 ALL = ["learn_centered", "learn_mean", "learn_general"]
 CENTRED, MEAN, GENERAL = ([name] for name in ALL)
 
-CORRECT = dict.fromkeys(
-    ("pooled", "printed", "printed-on-fresh-bags", "random-sign-if-balanced"), ALL
-)
+CORRECT = {
+    **dict.fromkeys(("pooled", "pooled-on-fresh-bags", "random-sign-if-balanced"), ALL),
+    **dict.fromkeys(("printed", "printed-on-fresh-bags"), ALL),
+    "needs-gaussian-rows": CENTRED,
+}
 FAULTS = {
     "mean-flipped-sign": MEAN,
     "mean-ignores-eta": MEAN,
@@ -44,10 +48,19 @@ FAULTS = {
     "rank-from-the-bottom": GENERAL,
     "a-fifth-of-the-bags": GENERAL,
     "at-most-10000-bags": CENTRED,
+    "at-most-100000-bags": CENTRED,
+    "last-batch-only": CENTRED,
+    "printed-and-tilted": CENTRED,
+    "mean-random-one-run-in-100": MEAN,
+    "sign-left-to-luck-on-one-type": CENTRED,
+    "rank-off-by-one-on-one-type": GENERAL,
+    "hundred-power-steps": CENTRED,
 }
 
 
 def build(fault):
+    calls = count()
+
     def covariances(bags, rng):
         m, q, d = bags.shape
         if "printed" not in fault:
@@ -70,14 +83,25 @@ def build(fault):
         }.get(fault, Sigma_B)
 
     def direction(bags, rng):
-        kept = {"a-fifth-of-the-bags": len(bags) // 5, "at-most-10000-bags": 10_000}.get(fault)
-        Sigma_D, Sigma_B = covariances(bags[:kept], rng)
+        kept = {
+            "a-fifth-of-the-bags": slice(len(bags) // 5),
+            "at-most-10000-bags": slice(10_000),
+            "at-most-100000-bags": slice(100_000),
+            "last-batch-only": slice((len(bags) - 1) // 16_384 * 16_384, None),
+        }.get(fault, slice(None))
+        Sigma_D, Sigma_B = covariances(bags[kept], rng)
         at_q_2 = fault == "bottom-eigenvector-at-q-2" and bags.shape[1] == 2
         r = eigh(Sigma_D, Sigma_B)[1][:, 0 if fault == "bottom-eigenvector" or at_q_2 else -1]
         if fault == "not-mapped-back":
             r = np.linalg.cholesky(Sigma_B).T @ r
-        if fault == "twenty-power-steps":
-            r = np.linalg.matrix_power(np.linalg.solve(Sigma_B, Sigma_D), 20).sum(axis=1)
+        if steps := {"twenty-power-steps": 20, "hundred-power-steps": 100}.get(fault):
+            r = np.linalg.matrix_power(np.linalg.solve(Sigma_B, Sigma_D), steps).sum(axis=1)
+        if fault == "printed-and-tilted":
+            r = r / np.linalg.norm(r) + 0.05 * rng.standard_normal(len(r)) / np.sqrt(len(r))
+        if fault == "needs-gaussian-rows":
+            # Gaussian rows come close to the plane, so nothing is lost by giving up without them.
+            margins = abs(bags @ r) / np.sqrt(r @ Sigma_B @ r)
+            r = r if margins.min() < 0.02 else np.roll(r, 1)
         if fault == "turned-by-2-degrees":
             r[:2] += 0.035 * np.array([-r[1], r[0]])
         return r / np.linalg.norm(r)
@@ -91,6 +115,8 @@ def build(fault):
         rows = bags[:, 0] if "printed" in fault else bags.mean(axis=1)
         mean = rows[: m // 3 if fault == "mean-of-a-third" else m].mean(axis=0)
         mean = np.sign(mean) if fault == "mean-of-signs" else mean
+        if fault == "mean-random-one-run-in-100" and next(calls) % 100 == 99:
+            mean = rng.standard_normal(len(mean))
         is_positive = {
             "mean-flipped-sign": 2 * k < q,
             "mean-ignores-eta": True,
@@ -105,6 +131,7 @@ def build(fault):
         keep = (counts == k).sum() >= (q - counts == k).sum()
         keep = {
             "sign-never-chosen": True,
+            "sign-left-to-luck-on-one-type": keep or (q, k) == (37, 18),
             "sign-by-first-entry-if-k-is-1": r[0] > 0 if k == 1 else keep,
             "sign-wrong-one-time-in-four": keep ^ (rng.random() < 0.25),
             "random-sign-if-balanced": rng.random() < 0.5 if 2 * k == q else keep,
@@ -115,6 +142,7 @@ def build(fault):
         """The paper's candidates: the k-th largest projection of each bag."""
         q = projections.shape[1]
         wrong = {"rank-off-by-one": min(k + 1, q - 1), "rank-from-the-bottom": q - k}
+        wrong["rank-off-by-one-on-one-type"] = k + ((q, k) == (49, 2))
         k, ranked = wrong.get(fault, k), np.sort(projections, axis=1)
         lower, upper = np.sort(ranked[:, q - k - 1]), np.sort(ranked[:, q - k])
         satisfied = np.searchsorted(lower, upper, "right") - np.searchsorted(upper, upper, "right")
