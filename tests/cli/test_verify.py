@@ -86,7 +86,7 @@ def test_the_printed_command_replays_a_refutation(capsys):
 def test_a_broken_function_is_a_finding_about_it(body, finding, no_shrinking):
     Path("mine.py").write_text(f"import numpy as np\n\ndef learn_mean(bags, k, rng):\n    {body}\n")
     example = run_claim(
-        *select("theorem-1.3"), Settings(implementation="mine.py", suite=PAPER)
+        *select("algorithm-3-accuracy"), Settings(implementation="mine.py", suite=PAPER)
     ).counterexample
     assert example.function == "learn_mean"
     assert finding in example.finding

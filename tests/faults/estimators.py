@@ -29,7 +29,7 @@ FAULTS = {
         "single-precision",
         "half-of-the-bags",
         "last-bag-dropped",
-        "at-most-10000-bags",
+        "first-10000-bags",
         "outputs-swapped",
     )
 }
@@ -67,7 +67,7 @@ def build(fault):
         kept = {
             "half-of-the-bags": len(bags) // 2,
             "last-bag-dropped": -1,
-            "at-most-10000-bags": 10_000,
+            "first-10000-bags": 10_000,
         }
         bags = bags[: kept.get(fault)].astype("f4" if fault == "single-precision" else "f8")
         if fault == "winsorised":

@@ -40,7 +40,7 @@ def in_corners(folder, function, base, fault, corners):
 
 def results(module, names=(), **settings):
     """The results of the claims that exercise the module, one by one, in the order of ``names``."""
-    claims = [claim for name in names for claim in select(name)] if names else select()
+    claims = [claim for name in names for claim in select([name])] if names else select()
     found = (
         run_claim(claim, Settings(implementation=module, **settings, suite=PAPER))
         for claim in claims

@@ -1,7 +1,7 @@
 """The quick level catches every seeded fault, and passes every correct variant.
 
 Both are loaded from a module, as a user's code is. To save time, a fault meets only the claims that
-are meant for it, and a correct variant only a part of the grid. ``tests/studies/corner_faults.py``
+are meant for it, and a correct variant only a part of the cases. ``tests/studies/corner_faults.py``
 and ``tests/studies/correct_variants.py`` hold nothing back.
 """
 
@@ -10,14 +10,13 @@ from pathlib import Path
 
 import pytest
 
-from llpverify.claims.suite import PAPER
-from llpverify.engine.settings import Settings
-from llpverify.engine.verdicts import run_claim
+from llpverify.claims.code import accuracy
 from llpverify.verification import select
 from llpverify.workers.loading import load_module
 
 HERE = Path(__file__).parent
 planting = load_module(str(HERE / "planting.py"))
+pytestmark = pytest.mark.usefixtures("no_shrinking")
 
 CLAIMS = {
     "formulas": ["eta", "kappa?", "theta", "rho"],
@@ -26,36 +25,38 @@ CLAIMS = {
         *("lemma-B.2-gaussian", "oracle-law", "oracle-tails"),
     ],
     "estimators": ["lemma-B.2-sampled", "algorithm-1-data", "lemma-3.1", "algorithm-1"],
-    "learners": ["algorithm-?-data", "algorithm-?-bias", "lemma-4.2", "lemma-C.2", "theorem-1.?"],
+    "learners": ["algorithm-?-data", "algorithm-?-accuracy"],
+}
+MEANT_FOR = {
+    "oracle-tails": ["tail-clipped-at-4", "noise-clipped-at-4"],
+    "oracle-order q=2": [
+        *("positives-first", "one-order-for-all-bags", "tenth-of-bags-unshuffled"),
+        *("unshuffled-at-q-2", "last-row-never-moves", "sorted-by-a-feature"),
+    ],
+    "algorithm-1 q=30": ["factor-capped-for-large-bags"],
+    "algorithm-1-data": ["half-of-the-bags", "last-bag-dropped", "first-10000-bags"],
+    "algorithm-2-bias": ["not-mapped-back", "twenty-power-steps", "turned-by-2-degrees"],
+    "algorithm-2-rate": [
+        *("at-most-10000-bags", "at-most-100000-bags", "last-batch-only", "printed-and-tilted")
+    ],
+    "algorithm-3-reliability": ["mean-random-one-run-in-100"],
+    "algorithm-2-bag-types q=37": ["sign-left-to-luck-on-one-type"],
+    "algorithm-4-bag-types q=49": ["rank-off-by-one-on-one-type"],
+    "algorithm-2-grid d=10 k=35 m=2000": ["hundred-power-steps"],
+    "lemma-4.2": ["sign-from-one-bag", "sign-wrong-one-time-in-four", "sign-never-chosen"],
+    "lemma-C.2": [
+        *("offset-from-20-bags", "one-sign-only", "offset-through-the-mean"),
+        *("offset-mean-of-midpoints", "offset-zero"),
+    ],
 }
 
 
-def variants(table):
-    return [
-        pytest.param(area, name, functions, id=f"{area}-{name}")
-        for area in CLAIMS
-        for name, functions in getattr(load_module(str(HERE / f"{area}.py")), table).items()
-    ]
-
-
-@pytest.mark.parametrize(("area", "name", "functions"), variants("FAULTS"))
-def test_a_fault_is_refuted(area, name, functions, tmp_path, no_shrinking):
-    module = planting.variant(tmp_path, area, name, functions)
-    result = planting.first_refuted(module, CLAIMS[area])
-    assert result, "no claim noticed"
-    # A slip in a seeded fault would be caught as an exception, and prove nothing.
-    example = result.counterexample
-    assert example.comparison or "LinAlgError" in example.finding, example.finding
-
-
-def on_part_of_the_grid(module, names, **settings):
-    for claim in (claim for name in names for claim in select(name)):
-        if len(claim.corners) > 15 and claim.id.endswith(("-grid", "-pooled")):
-            small = [c for c in claim.corners if c["d"] * c["q"] * c["m"] <= 300_000]
-            claim = replace(claim, corners=small[::3])
-        result = run_claim(claim, Settings(implementation=module, **settings, suite=PAPER))
-        if result.verdict != "skipped":
-            yield result
+def narrowed(name):
+    """A claim with only those of its own corners that have the values after its name."""
+    id, *values = name.split()
+    wanted = {value.split("=")[0]: int(value.split("=")[1]) for value in values}
+    (claim,) = select(id)
+    return replace(claim, corners=[c for c in claim.corners if wanted.items() <= c.items()])
 
 
 def assert_all_hold(results):
@@ -65,76 +66,100 @@ def assert_all_hold(results):
 
 
 @pytest.mark.parametrize(
-    ("area", "name"),
+    ("area", "name", "functions"),
     [
-        ("formulas", "literal"),
-        ("samplers", "spawned-generator"),
-        ("estimators", "printed-on-halves"),
-        ("estimators", "unbiased-divisor"),
-        ("learners", "printed-on-fresh-bags"),
+        pytest.param(area, name, functions, id=f"{area}-{name}")
+        for area in CLAIMS
+        for name, functions in load_module(str(HERE / f"{area}.py")).FAULTS.items()
     ],
 )
-def test_a_correct_variant_passes(area, name, tmp_path):
+def test_a_fault_is_refuted(area, name, functions, tmp_path):
+    meant = [narrowed(claim) for claim, faults in MEANT_FOR.items() if name in faults]
+    module = planting.variant(tmp_path, area, name, functions)
+    result = planting.first_refuted(module, meant or CLAIMS[area])
+    assert result, "no claim noticed"
+    # A slip in a seeded fault would be caught as an exception, and prove nothing.
+    example = result.counterexample
+    assert example.comparison or "LinAlgError" in example.finding, example.finding
+    if name in ("theta-one-percent-large", "turned-by-2-degrees"):
+        assert result.only_at == "", "a small fault is plainly wrong"
+
+
+SOME_OF_THE_GRID = [f"algorithm-{n}-grid d=10 q=50 k=35 m=100" for n in (2, 3, 4)]
+SOME_TYPES = [f"algorithm-{n}-bag-types q=25" for n in (2, 3, 4)]
+
+
+@pytest.mark.parametrize(
+    ("area", "name", "claims", "further"),
+    [
+        ("formulas", "literal", CLAIMS["formulas"], []),
+        ("samplers", "spawned-generator", CLAIMS["samplers"], ["oracle-grid d=10 q=3"]),
+        ("estimators", "printed-on-halves", CLAIMS["estimators"], ["algorithm-1-grid d=10 q=3"]),
+        ("estimators", "unbiased-divisor", CLAIMS["estimators"][:3], ["algorithm-1-grid q=2"]),
+        (
+            "learners",
+            "printed-on-fresh-bags",
+            [*CLAIMS["learners"], "algorithm-2-bias", "algorithm-4-re*", "algorithm-2-rate"],
+            [*SOME_OF_THE_GRID, *SOME_TYPES, "lemma-4.2 q=7", "lemma-C.2 q=11"],
+        ),
+        ("learners", "pooled-on-fresh-bags", [], SOME_OF_THE_GRID),
+        ("learners", "needs-gaussian-rows", [], ["algorithm-2-bag-types q=7"]),
+    ],
+)
+def test_a_correct_variant_passes(area, name, claims, further, tmp_path):
     functions = load_module(str(HERE / f"{area}.py")).CORRECT[name]
     module = planting.variant(tmp_path, area, name, functions)
-    assert_all_hold(on_part_of_the_grid(module, [*CLAIMS[area], "*-grid"]))
+    assert_all_hold(planting.results(module, [*claims, *map(narrowed, further)]))
 
 
-def test_another_pooled_learner_is_as_good_as_pooled_and_the_printed_one_is_not(tmp_path):
-    pooled, printed = (
-        planting.variant(tmp_path, "learners", name, ["learn_centered", "learn_general"])
-        for name in ("pooled", "printed")
-    )
-    assert_all_hold(on_part_of_the_grid(pooled, ["algorithm-?-pooled"], as_good_as="pooled"))
-    assert planting.first_refuted(printed, ["algorithm-2-pooled"], as_good_as="pooled")
-
-
-@pytest.mark.parametrize(("name", "low", "high"), [("pooled", 0.999, 1.001), ("printed", 2, 5)])
-def test_any_learner_gets_its_ratio_to_pooled(name, low, high, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "asked", "verdict", "allowed", "low", "high"),
+    [
+        ("pooled", "auto", "holds", [1.5], 0.999, 1.001),
+        ("pooled", "pooled", "holds", [1], 0.999, 1.001),
+        ("pooled", "printed", "holds", [], 0.999, 1.001),
+        ("printed", "auto", "holds", [], 1.2, 4),
+        ("printed", "pooled", "refuted", [1], 1.2, 4),
+    ],
+)
+def test_a_learner_is_held_to_its_standard_and_gets_its_ratio_to_pooled(
+    name, asked, verdict, allowed, low, high, tmp_path
+):
     module = planting.variant(tmp_path, "learners", name, ["learn_mean"])
-    result = run_claim(
-        select("algorithm-3-pooled")[0], Settings(implementation=module, suite=PAPER)
-    )
-    median, *cells = result.figures
-    assert (result.verdict, median.parameters) == ("skipped", {})
-    assert low < median.value < high
-    assert {cell.parameters["d"] for cell in cells} == {10, 50}
+    claim = narrowed("algorithm-3-grid d=10 q=10 m=2000")
+    (result,) = planting.results(module, [claim], as_good_as=asked)
+    ratio, *limits = (figure.value for figure in result.figures if not figure.parameters)
+    assert (result.verdict, limits) == (verdict, pytest.approx(allowed))
+    assert low < ratio < high
+
+
+def test_a_slow_learner_gets_fewer_bags_and_the_result_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr(accuracy, "SLOW", 0)
+    module = planting.variant(tmp_path, "learners", "pooled", ["learn_general"])
+    (result,) = planting.results(module, ["algorithm-4-rate"])
+    assert (result.verdict, result.tried["m"]) == ("holds", (5003, 16_387))
 
 
 @pytest.mark.parametrize(
     ("functions", "names", "extreme", "only_at"),
     [
         (["kappa1", "kappa2", "kappa3", "theta", "rho"], CLAIMS["formulas"], "theta", "digit"),
-        (["sample_bags"], CLAIMS["samplers"][:4], "oracle-counts", "1e8 spreads"),
-        (["estimate_moments"], ["algorithm-1", "lemma-3.1"], "lemma-3.1", "1e8 spreads"),
-        (["learn_general"], ["theorem-1.5", "lemma-C.2"], "theorem-1.5", "condition"),
+        (["sample_bags"], CLAIMS["samplers"][:4], "oracle-counts", "1e8"),
+        (["estimate_moments"], ["algorithm-1", "lemma-3.1"], "lemma-3.1", "1e8"),
+        (["learn_general"], ["algorithm-4-accuracy"], "algorithm-4-accuracy", "condition"),
     ],
 )
 def test_float32_is_right_on_the_ordinary_range_and_fails_only_beyond_it(
-    functions, names, extreme, only_at, tmp_path, no_shrinking
+    functions, names, extreme, only_at, tmp_path
 ):
     module = planting.variant(tmp_path, "single", "float32", functions)
     assert_all_hold(planting.results(module, names, range="ordinary"))
     assert only_at in planting.first_refuted(module, [extreme]).only_at
 
 
-@pytest.mark.parametrize(
-    ("area", "name", "function"),
-    [
-        ("formulas", "theta-one-percent-large", "theta"),
-        ("learners", "turned-by-2-degrees", "learn_centered"),
-    ],
-)
-def test_a_small_fault_is_plainly_wrong(area, name, function, tmp_path, no_shrinking):
-    module = planting.variant(tmp_path, area, name, [function])
-    assert planting.first_refuted(module, CLAIMS[area]).only_at == ""
-
-
-def test_a_fault_in_one_cell_of_the_grid_is_refuted_there(tmp_path, no_shrinking):
+def test_a_fault_in_one_cell_of_the_grid_is_refuted_there(tmp_path):
     corner = ["many-features", "large-bags", "few-positives", "few-bags"]
     module = planting.in_corners(tmp_path, "learn_centered", "printed", "flipped", corner)
-    (claim,) = select("algorithm-2-grid")
-    claim = replace(claim, corners=[c for c in claim.corners if c["m"] < 2000 and c["k"] == 1])
-    result = run_claim(claim, Settings(implementation=module, suite=PAPER))
-    assert result.counterexample.parameters == {"d": 50, "q": 50, "k": 1, "m": 500}
+    result = planting.first_refuted(module, [narrowed("algorithm-2-grid q=50 k=1 m=100")])
+    assert result.counterexample.parameters == {"d": 50, "q": 50, "k": 1, "m": 100}
     assert result.tried["d"][1] == result.tried["q"][1] == 50
