@@ -15,16 +15,8 @@ from llpverify.problems.arrays import Bools, Floats, finite
 class Fitted(NamedTuple):
     """What a trial scores. Each function takes rows of shape (n, d), and gives one value a row.
 
-    Attributes
-    ----------
-    labels : callable
-        The predicted labels.
-    margins : callable
-        Numbers that rise with the chance of label 1.
-    probabilities : callable
-        The chance of label 1, or None if the learner does not estimate it.
-    halfspace : Halfspace or None
-        The classifier itself, if it is linear.
+    ``margins`` rise with the chance of label 1. ``probabilities`` gives None if the learner has
+    none, and ``halfspace`` is None unless the classifier is linear.
     """
 
     labels: Callable[[Floats], Bools]

@@ -16,18 +16,8 @@ HELD_VALUES = 2**27
 class Workload(NamedTuple):
     """The facts about a data set that decide whether a learner applies to it.
 
-    Attributes
-    ----------
-    features, bags, rows, largest_bag : int
-        The size of the data set.
-    one_type : bool
-        All bags have the same size and the same whole count.
-    balanced : bool
-        Exactly half of every bag is positive.
-    offset : bool
-        The true plane may miss the origin.
-    standard : bool
-        The rows are known to come from N(0, I).
+    In bags of ``one_type`` all sizes and whole counts agree. ``offset`` says that the true plane
+    may miss the origin, and ``standard`` that the rows come from N(0, I).
     """
 
     features: int
@@ -84,14 +74,9 @@ def tuned(work: Workload) -> str:
 
 
 def semidefinite(work: Workload) -> str:
-    from llpverify.algorithms.baselines.sdp.relaxation import MAX_FEATURES, MAX_SIZE
+    from llpverify.algorithms.baselines.sdp.relaxation import refusal
 
-    d = work.features
-    return (
-        _at_most(3, "rows a bag", work.largest_bag)
-        or _at_most(MAX_FEATURES, "features", d)
-        or _at_most(MAX_SIZE // max(d, 10) ** 2, f"bags with {d} features", work.bags)
-    )
+    return refusal(work.bags, work.features, work.largest_bag)
 
 
 def _at_most(limit: int, what: str, value: int) -> str:

@@ -21,19 +21,7 @@ MOST_TRIALS = 2 * 10**6
 
 @dataclass(frozen=True, eq=False)
 class Reproduction:
-    """The result of ``reproduce``.
-
-    Attributes
-    ----------
-    settings : dict
-        The arguments, the digest of the code, and the libraries' versions.
-    cells : DataFrame
-        A row for each table, cell and learner, with means and standard errors.
-    trials : DataFrame
-        A row for each trial.
-    trends : DataFrame
-        A row for each of the paper's statements and each form of its estimator.
-    """
+    """The result of ``reproduce``: what the JSON file and the three CSV files hold."""
 
     settings: dict[str, Any]
     cells: pd.DataFrame
@@ -51,28 +39,7 @@ def reproduce(
 ) -> Reproduction:
     """Run the paper's tables again. Tables that share a cell share its trials.
 
-    Parameters
-    ----------
-    tables : iterable of int
-        Numbers from 1 to 12; by default all.
-    learners : sequence
-        Learners as ``find_learner`` takes them. Each adds a column to every table, with an entry
-        in the cells to which it applies.
-    repeats : int, default=25
-        The data sets in a cell.
-    seed : int, default=0
-    runner : Runner
-        By default the trials run in this process, and none is kept.
-
-    Returns
-    -------
-    Reproduction
-
-    Examples
-    --------
-    >>> found = reproduce([6], learners=["algorithm3"], repeats=1)
-    >>> found.cells.learner.unique().tolist()
-    ['sdp', 'llp', 'algorithm3']
+    Each of ``learners`` adds a column to every table, with an entry where it applies.
     """
     numbers = sorted({whole("table", number, 1, len(TABLES)) for number in tables})
     if not numbers:

@@ -14,37 +14,7 @@ _FORMS = "random:Q, skewed:Q, fixed:K/Q, clusters:M or column:NAME"
 
 
 class BagRule(NamedTuple):
-    """A way to put rows into bags. Make one with ``BagRule.parse``.
-
-    ``random:Q``
-        Bags of Q rows, whatever their features and labels. The last bag holds the remainder.
-    ``skewed:Q``
-        Bags of Q rows, each of which draws its own rate of positives.
-    ``fixed:K/Q``
-        The paper's bags: K positives and Q - K negatives. Rows that are left over go unused.
-    ``clusters:M``
-        M clusters of similar rows, by k-means on standardised features.
-    ``column:NAME``
-        The rows that agree in the named column.
-
-    Attributes
-    ----------
-    kind : str
-        The word before the colon.
-    number : int
-        Q or M.
-    positives : int
-        K.
-    column : str
-        NAME.
-
-    Examples
-    --------
-    >>> data = LabelledRows(np.zeros((12, 1)), np.arange(12) < 4)
-    >>> used, ids = BagRule.parse("fixed:1/2").apply(data, np.random.default_rng(0))
-    >>> used.bags(ids).counts.tolist()
-    [1.0, 1.0, 1.0, 1.0]
-    """
+    """One of ``_FORMS``, which docs/compare.md explains. ``number`` is Q or M, ``positives`` K."""
 
     kind: str
     number: int = 0

@@ -19,27 +19,9 @@ MOST_VALUES = 2**27
 
 @dataclass(frozen=True, eq=False)
 class LabelledRows:
-    """A data set with a label on every row.
+    """Features of shape (n, d), their ``names`` if any, and labels that are True for positives.
 
-    Attributes
-    ----------
-    rows : ndarray of shape (n, d)
-        The features.
-    labels : ndarray of bool, shape (n,)
-        True for the positive class.
-    groups : mapping of str to ndarray of int, shape (n,)
-        The data's own groups, by the name of the column that holds them.
-    names : tuple of str
-        The features' names, if they have any.
-
-    Examples
-    --------
-    >>> data = LabelledRows(np.eye(4), np.array([True, False, True, True]))
-    >>> ids = np.array([7, 7, 3, 3])
-    >>> data.shares(ids).tolist()
-    [0.5, 0.5, 1.0, 1.0]
-    >>> data.bags(ids).counts.tolist()
-    [2.0, 1.0]
+    ``groups`` has the ids of the data's own groups, by the name of the column that holds them.
     """
 
     rows: Floats
@@ -88,11 +70,6 @@ class LabelledRows:
         """The rows at these indices, or where this mask is true."""
         groups = {name: ids[which] for name, ids in self.groups.items()}
         return LabelledRows(self.rows[which], self.labels[which], groups, self.names)
-
-    def shares(self, ids: Ints) -> Floats:
-        """For each row, the share of positives in its bag: the ``y`` of an estimator's ``fit``."""
-        _, bag, sizes = np.unique(ids, return_inverse=True, return_counts=True)
-        return np.asarray(np.bincount(bag, self.labels) / sizes)[bag]
 
     def bags(self, ids: Ints) -> Bags:
         """All that a learner may see: the rows by bag, in the order of the ids, and the counts."""

@@ -136,25 +136,7 @@ REAL_GROUPS: dict[str, GroupedSource] = {
 
 
 def load_real(name: str) -> LabelledRows:
-    """Load a data set of ``BUNDLED`` or ``REAL_GROUPS``, without using the network.
-
-    Parameters
-    ----------
-    name : str
-        A key of either table. ``REAL_GROUPS`` needs the extra ``llpverify[data]``.
-
-    Returns
-    -------
-    LabelledRows
-        Rows with a missing value are left out. A categorical feature becomes a 0/1 column for
-        each value but its commonest. A grouped set has one entry in ``groups``, whose key is the
-        part of ``name`` after the slash.
-
-    Examples
-    --------
-    >>> load_real("breast-cancer").rows.shape
-    (569, 30)
-    """
+    """Load a data set of ``BUNDLED`` or ``REAL_GROUPS``, less its rows with missing values."""
     if name in BUNDLED:
         from sklearn import datasets
 

@@ -1,7 +1,6 @@
 """The paper's Gaussian problems, and variants that each break one of its assumptions."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -10,10 +9,6 @@ from llpverify.errors import InputError
 from llpverify.problems.arrays import Floats
 from llpverify.problems.labelled import LabelledRows
 from llpverify.problems.problem import Problem
-
-
-def _gaussian(shape: tuple[int, int], rng: Generator) -> Floats:
-    return rng.standard_normal(shape)
 
 
 def _student(shape: tuple[int, int], rng: Generator) -> Floats:
@@ -26,19 +21,13 @@ def _log_normal(shape: tuple[int, int], rng: Generator) -> Floats:
     return np.asarray((rng.lognormal(size=shape) - np.exp(0.5)) / np.sqrt(np.e**2 - np.e))
 
 
-class Variant(NamedTuple):
-    """How to draw coordinates of mean 0 and variance 1, and the chance that a label is flipped."""
-
-    coordinates: Callable[[tuple[int, int], Generator], Floats]
-    flip: float = 0.0
-
-
-VARIANTS = {
-    "gaussian": Variant(_gaussian),
-    "heavy-tailed": Variant(_student),
-    "skewed": Variant(_log_normal),
-    "noisy": Variant(_gaussian, flip=0.1),
+VARIANTS: dict[str, tuple[Callable[[tuple[int, int], Generator], Floats], float]] = {
+    "gaussian": (lambda shape, rng: rng.standard_normal(shape), 0),
+    "heavy-tailed": (_student, 0),
+    "skewed": (_log_normal, 0),
+    "noisy": (lambda shape, rng: rng.standard_normal(shape), 0.1),
 }
+"""How to draw coordinates of mean 0 and variance 1, and the chance that a label is flipped."""
 
 _MOST_ROUNDS = 10_000
 
@@ -48,30 +37,7 @@ def draw_rows(
 ) -> LabelledRows:
     """Draw rows with the problem's mean and covariance, and label them by its halfspace.
 
-    Parameters
-    ----------
-    problem : Problem
-        The mean, the covariance and the halfspace.
-    variant : {"gaussian", "heavy-tailed", "skewed", "noisy"}
-        The paper's own rows; Student's t; log-normal; or Gaussian with 10% of labels flipped.
-    n : int
-        The number of rows.
-    rng : numpy.random.Generator
-        The source of randomness.
-    positives : int, optional
-        Draw exactly this many rows given a positive label, and the others given a negative one.
-
-    Returns
-    -------
-    LabelledRows
-
-    Examples
-    --------
-    >>> from llpverify.problems import random_problem
-    >>> rng = np.random.default_rng(0)
-    >>> problem = random_problem("general", 3, rng)
-    >>> int(draw_rows(problem, "skewed", 100, rng, positives=30).labels.sum())
-    30
+    With ``positives``, exactly that many rows are drawn given a positive label.
     """
     coordinates, flip = VARIANTS[variant]
     root = np.linalg.cholesky(problem.cov)

@@ -1,5 +1,6 @@
 """The pictures and tables of the notebooks. A figure needs no display."""
 
+from figures.curves import learning_curves
 from figures.model import calibration_figure, coefficient_figure
 from figures.overview import curve_figure, overview_figure
 from figures.ratio import mixture_figure, ratio_figure
@@ -14,6 +15,7 @@ __all__ = [
     "curve_figure",
     "differences_figure",
     "evidence_figure",
+    "learning_curves",
     "mixture_figure",
     "overview_figure",
     "rates_figure",

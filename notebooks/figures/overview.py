@@ -6,10 +6,10 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 from numpy.random import default_rng
 
+from figures.curves import learning_curves
 from figures.ratio import draw_ratio
 from figures.rows import draw_bags, draw_plane
 from llpverify.experiments.axes import Point
-from llpverify.experiments.curves import learning_curves
 from llpverify.problems import Problem, fixed_count_bags
 from llpverify.reports.style import BLUE, GREEN, GREY, PINK, RED, canvas, title
 

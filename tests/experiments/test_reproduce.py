@@ -51,7 +51,7 @@ def test_the_command_writes_files_that_agree(tmp_path, small, capsys):
     assert (cell.error, cell.error_se) == pytest.approx((errors.mean(), errors.std() / np.sqrt(3)))
     entry = f"{100 * cell.error:.1f} ± {100 * cell.error_se:.1f}"
     assert entry in (tmp_path / "tables.md").read_text(encoding="utf-8")
-    assert entry.replace("±", r"$\pm$") in (tmp_path / "tables.tex").read_text(encoding="ascii")
+    assert entry.replace(" ± ", r"$\pm$") in (tmp_path / "tables.tex").read_text(encoding="utf-8")
     assert json.loads((tmp_path / "tables.json").read_text())["tables"] == [1, 3]
     assert (tmp_path / "table-03.png").read_bytes().startswith(b"\x89PNG")
     assert "LLPClassifier" in capsys.readouterr().out

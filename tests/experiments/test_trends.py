@@ -3,7 +3,7 @@ import pandas as pd
 
 from llpverify.experiments.cells import Cell
 from llpverify.experiments.tables import TABLES
-from llpverify.experiments.trends import TRENDS, judge_trends
+from llpverify.experiments.trends import judge_trends
 
 
 def invented_trials(mean_error, repeats=25):
@@ -26,7 +26,7 @@ def as_the_paper_says(t, noise):
 
 def test_each_trend_comes_out_where_it_is_planted_and_not_where_it_is_reversed():
     planted = judge_trends(invented_trials(as_the_paper_says))
-    assert len(planted) == 2 * len(TRENDS)
+    assert len(planted) == 20
     assert set(planted.verdict) == {"comes out"}
     reverse = judge_trends(invented_trials(lambda t, noise: -as_the_paper_says(t, noise)))
     assert set(reverse[reverse.trend != "steadier"].verdict) == {"contradicted"}

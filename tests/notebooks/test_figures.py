@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from llpverify.experiments.axes import Point
-from llpverify.experiments.curves import learning_curves
 from llpverify.problems import Problem, fixed_count_bags, iid_bags, random_problem
 
 PROBLEM = Problem([1, 2], [[1.5, 0.5], [0.5, 1]], [1, -1], 0.4)
@@ -39,7 +38,7 @@ def test_a_figure_refuses_what_it_cannot_show():
 
 def test_a_learner_that_fails_is_not_left_out_of_its_curve():
     with pytest.raises(ValueError, match="algorithm4 failed on 5 bags"):
-        learning_curves(Point(dim=10), [5], ["algorithm4"], repeats=2)
+        figures.learning_curves(Point(dim=10), [5], ["algorithm4"], repeats=2)
 
 
 def test_the_overview_has_a_curve_for_each_learner():

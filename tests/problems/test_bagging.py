@@ -39,7 +39,7 @@ def test_every_row_is_used_once_and_keeps_its_label(rule):
     used, ids, bags = bagged(rule, n=1000, rate=0.2)
     assert sorted(bags.rows[:, 0]) == list(range(1000))
     assert np.array_equal(bags.sums(bags.rows[:, 0] < 200), bags.counts)
-    assert used.shares(ids).sum() == pytest.approx(200)
+    assert used.bags(ids).counts.sum() == pytest.approx(200)
 
 
 def test_fixed_bags_use_the_scarcer_label_up():

@@ -8,11 +8,11 @@ def trust_any_margin(monkeypatch):
 
 
 def skip_the_linear_program(monkeypatch):
-    monkeypatch.setattr(f"{SDP}.rounding._separator", lambda rows: [])
+    monkeypatch.setattr(f"{SDP}._separator", lambda rows: [])
 
 
 def drop_the_ordering_of_the_witnesses(monkeypatch):
-    monkeypatch.setattr(f"{SDP}.program.guess_witnesses", lambda G, _: np.stack([2 * G] * 3, 1))
+    monkeypatch.setattr(f"{SDP}.triples.guess_witnesses", lambda G, _: np.stack([2 * G] * 3, 1))
 
 
 SABOTAGE = {

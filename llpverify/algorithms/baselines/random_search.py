@@ -21,28 +21,6 @@ def learn_random(
 
     The paper does not say how it draws an offset. Here each plane passes through the midpoint of
     two random rows, so that it cuts the data wherever the data lie.
-
-    Parameters
-    ----------
-    bags : Bags
-    rng : numpy.random.Generator
-    fit_intercept : bool, default=True
-        Whether the plane may miss the origin.
-    candidates : int, default=100
-        How many halfspaces are drawn.
-
-    Returns
-    -------
-    Learned
-        The halfspace has a unit normal.
-
-    Examples
-    --------
-    >>> rng = np.random.default_rng(0)
-    >>> rows = rng.standard_normal((50, 2, 2))
-    >>> bags = Bags.from_array(rows, (rows[:, :, 0] > 0).sum(axis=1))
-    >>> bool(bags.satisfied(learn_random(bags, rng).halfspace).mean() > 0.7)
-    True
     """
     rows = finite("the rows", bags.rows)
     if not len(bags):

@@ -5,6 +5,8 @@ check on that reading. They say nothing of bags whose rows resemble each other.
 """
 
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
@@ -33,19 +35,18 @@ def _draw(q: int, offset: float, rng: Generator) -> tuple[Bags, Bools]:
 
 
 def _unbiased(
-    trial: Trial, q: int, offset: float, method: str, row_loss: Callable[[Floats, Bools], Floats]
+    trial: Trial, q: int, offset: float, method: Callable[[Bags], Any], row_loss: str
 ) -> Checks:
     """Set the loss from counts against that from labels, for a fair and for a poor classifier."""
-    from llpverify.algorithms.baselines.field import losses  # SciPy's optimisers load slowly.
-
     from_counts, from_labels = [], []
     for _ in range(trial.size(24)):
         bags, labels = _draw(q, offset, trial.rng)
-        loss, classifiers = getattr(losses, method)(bags), _CLASSIFIERS @ bags.rows.T
+        loss, classifiers = method(bags), _CLASSIFIERS @ bags.rows.T
         from_counts.append([loss(margins)[0] for margins in classifiers])
-        from_labels.append(row_loss(expit(classifiers), labels).mean(axis=1))
+        right = expit(np.where(labels, classifiers, -classifiers))
+        from_labels.append(np.mean(-np.log(right) if row_loss == "log" else (1 - right) ** 2, 1))
     ratio = function_of_means(np.divide, from_counts, from_labels)
-    yield equal("loss from counts / loss from labels", ratio, 1, rtol=2 / _BAGS)
+    yield equal(f"{row_loss} loss from counts / from labels", ratio, 1, rtol=2 / _BAGS)
 
 
 @claim(
@@ -59,8 +60,11 @@ def _unbiased(
     examples=2,
 )
 def easyllp_is_unbiased(trial: Trial, q: int, offset: float) -> Checks:
-    """In random bags, EasyLLP's loss is an unbiased estimate of the rows' log-loss."""
-    yield from _unbiased(trial, q, offset, "easyllp", lambda h, y: -np.log(np.where(y, h, 1 - h)))
+    """In random bags, EasyLLP's loss is an unbiased estimate of the rows' log or square loss."""
+    from llpverify.algorithms.baselines.field import losses  # SciPy's optimisers load slowly.
+
+    yield from _unbiased(trial, q, offset, losses.easyllp, "log")
+    yield from _unbiased(trial, q, offset, partial(losses.easyllp, square=True), "square")
 
 
 @claim(
@@ -75,7 +79,9 @@ def easyllp_is_unbiased(trial: Trial, q: int, offset: float) -> Checks:
 )
 def square_matching_is_unbiased(trial: Trial, q: int, offset: float) -> Checks:
     """In random bags, square matching's loss is an unbiased estimate of the rows' squared error."""
-    yield from _unbiased(trial, q, offset, "square_matching", lambda h, y: (h - y) ** 2)
+    from llpverify.algorithms.baselines.field import losses
+
+    yield from _unbiased(trial, q, offset, losses.square_matching, "square")
 
 
 @claim(

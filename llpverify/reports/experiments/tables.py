@@ -34,20 +34,6 @@ def write_tables(found: Reproduction, folder: AnyPath) -> None:
     """Write a run's CSV, Markdown, LaTeX and pictures. The folder's other tables stay.
 
     Running times are left out, so that equal settings and code give equal files.
-
-    Parameters
-    ----------
-    found : Reproduction
-    folder : path
-
-    Examples
-    --------
-    >>> from llpverify.experiments.reproduce import reproduce
-    >>> from tempfile import TemporaryDirectory
-    >>> with TemporaryDirectory() as folder:
-    ...     write_tables(reproduce([6], repeats=1), folder)
-    ...     [run.settings["tables"] for run in read_tables(folder)]
-    [[6]]
     """
     folder, numbers = Path(folder), found.settings["tables"]
     runs = [replace(found, trials=found.trials.drop(columns="seconds", errors="ignore"))]
@@ -74,22 +60,7 @@ def write_tables(found: Reproduction, folder: AnyPath) -> None:
 
 
 def read_tables(folder: AnyPath) -> list[Reproduction]:
-    """Open the results that ``reproduce`` left in a folder.
-
-    Parameters
-    ----------
-    folder : path
-
-    Returns
-    -------
-    list of Reproduction
-        One for each set of settings that the folder's tables were run with, the latest first.
-
-    Examples
-    --------
-    >>> read_tables("a folder with no results")
-    []
-    """
+    """Open the results that ``reproduce`` left in a folder, the latest run first."""
     return _FILES.read(Path(folder))
 
 

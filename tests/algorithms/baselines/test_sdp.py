@@ -5,7 +5,7 @@ import cvxpy as cp
 import numpy as np
 import pytest
 
-from llpverify.algorithms.baselines.sdp import learn_sdp, model, program, triples
+from llpverify.algorithms.baselines.sdp import learn_sdp, program, triples
 from llpverify.algorithms.baselines.sdp.relaxation import relax
 from llpverify.problems import Bags, fixed_count_bags, flipped_bags, iid_bags, random_problem
 from llpverify.scoring import exact_error
@@ -60,7 +60,7 @@ def test_the_reduction_has_the_widest_margin_of_the_literal_program(rng, d):
     rows = gaussian_bags(rng, d, 8, 3, offset=False)[1].rows.reshape(8, 3, d)
     lengths = np.linalg.norm(rows, axis=2)
     unit = rows / lengths[..., None]
-    R, H = model.solve_model(np.zeros((0, 2, d)), unit, lengths, program._attempts(d)[-1])
+    R, H = program.solve_model(np.zeros((0, 2, d)), unit, lengths, program._attempts(d)[-1])
     reduced = triples.margins(unit @ R @ unit.mT, H, lengths).min() / np.trace(R)
     # Each side is solved to 1e-8 in each of some hundred constraints.
     assert reduced == pytest.approx(literal.widest_margin(rows), abs=1e-6)
@@ -145,8 +145,9 @@ def test_the_next_solver_takes_over_from_one_that_fails(rng, monkeypatch):
     def without_scs(*arguments):
         if arguments[-1].options["solver"] == "SCS":
             raise cp.SolverError
-        return model.solve_model(*arguments)
+        return solve_model(*arguments)
 
+    solve_model = program.solve_model
     monkeypatch.setattr(program, "solve_model", without_scs)
     _, bags = gaussian_bags(rng, 10, 200, 2)
     assert bags.satisfied(learn_sdp(bags, rng, fit_intercept=True).halfspace).mean() > 0.8
@@ -155,9 +156,9 @@ def test_the_next_solver_takes_over_from_one_that_fails(rng, monkeypatch):
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        (np.ones((5, 4, 2)), "at most 3 rows, but the largest has 4"),
-        (np.ones((5, 2, 101)), "101 features are past"),
-        (np.ones((100_001, 2, 1)), "100,001 bags are past"),
+        (np.ones((5, 4, 2)), "at most 3 rows a bag, got 4"),
+        (np.ones((5, 2, 101)), "100 features, got 101"),
+        (np.ones((100_001, 2, 1)), "such bags, got 100,001"),
         (np.ones((0, 2, 2)), "too few bags"),
         (np.full((5, 2, 2), np.nan), "NaN"),
     ],

@@ -62,7 +62,8 @@ def invcal(bags: Bags) -> MarginLoss:
     def loss(margins: Floats) -> tuple[float, Floats]:
         error = bags.sums(margins) / bags.sizes - target
         error -= error.clip(-tube, tube)
-        return bags.sizes @ error**2 / (8 * len(bags)), _by_row(bags, error / (4 * len(bags)))
+        value = float(bags.sizes @ error**2) / (8 * len(bags))
+        return value, _by_row(bags, error / (4 * len(bags)))
 
     return loss
 
@@ -76,7 +77,7 @@ def proportion_matching(bags: Bags) -> MarginLoss:
         mean = (bags.sums(h) / bags.sizes).clip(_TINY, 1 - _TINY)
         value = -(bags.counts @ np.log(mean) + negatives @ np.log1p(-mean)) / len(bags)
         slope = (negatives / (1 - mean) - bags.counts / mean) / (bags.sizes * len(bags))
-        return value, _by_row(bags, slope) * h * (1 - h)
+        return float(value), _by_row(bags, slope) * h * (1 - h)
 
     return loss
 
@@ -90,7 +91,8 @@ def square_matching(bags: Bags) -> MarginLoss:
         shift = h.mean() - p
         error = bags.sums(h) / bags.sizes - alpha - shift  # Its mean over the rows is 0.
         slope = 2 * error / len(bags) + 2 * shift / len(h)
-        return bags.sizes @ error**2 / len(bags) + shift**2, _by_row(bags, slope) * h * (1 - h)
+        value = float(bags.sizes @ error**2 / len(bags) + shift**2)
+        return value, _by_row(bags, slope) * h * (1 - h)
 
     return loss
 
@@ -102,7 +104,7 @@ def _logistic(bags: Bags, labels: Floats, weights: Floats) -> MarginLoss:
     def loss(margins: Floats) -> tuple[float, Floats]:
         h = _probabilities(margins)
         softplus = np.maximum(margins, 0) - np.log(np.maximum(h, 1 - h))
-        return weights @ (softplus - labels * margins), weights * (h - labels)
+        return float(weights @ (softplus - labels * margins)), weights * (h - labels)
 
     return loss
 

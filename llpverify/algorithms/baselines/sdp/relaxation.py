@@ -42,7 +42,10 @@ class Relaxation(NamedTuple):
 
 def relax(bags: Bags, *, fit_intercept: bool) -> Relaxation:
     """With ``fit_intercept``, a constant last feature carries the offset."""
-    _refuse_large(bags)
+    if not len(bags):
+        raise InputError("too few bags: got none")
+    if why := refusal(len(bags), bags.rows.shape[1], bags.sizes.max()):
+        raise InputError(f"the semidefinite program {why}; LLPClassifier takes more")
     basis, rows = _whitened(finite("the rows", bags.rows), fit_intercept)
     lengths = np.linalg.norm(rows, axis=1)
     # A zero row has label 0 under every halfspace through the origin, so it leaves its bag.
@@ -65,19 +68,11 @@ def relax(bags: Bags, *, fit_intercept: bool) -> Relaxation:
     return Relaxation(basis, pairs, rows[triples], lengths[triples], labelled)
 
 
-def _refuse_large(bags: Bags) -> None:
-    m, d = len(bags), bags.rows.shape[1]
-    if m == 0:
-        raise InputError("too few bags: got none")
-    if bags.sizes.max() > 3:
-        raise InputError(
-            f"the semidefinite programs take bags of at most 3 rows, but the largest has "
-            f"{bags.sizes.max()}; LLPClassifier takes bags of any size"
-        )
-    if d > MAX_FEATURES:
-        raise InputError(f"{d} features are past the semidefinite limit of {MAX_FEATURES}")
-    if m > (most := MAX_SIZE // max(d, 10) ** 2):
-        raise InputError(f"{m:,} bags are past the semidefinite limit of {most:,} at {d} features")
+def refusal(m: int, d: int, q: int) -> str:
+    """The limit that m bags of up to q rows with d features are past, or ""."""
+    most = MAX_SIZE // max(d, 10) ** 2
+    limits = [(q, 3, "rows a bag"), (d, MAX_FEATURES, "features"), (m, most, "such bags")]
+    return next((f"takes at most {b:,} {what}, got {a:,}" for a, b, what in limits if a > b), "")
 
 
 def _whitened(rows: Floats, fit_intercept: bool) -> tuple[Floats, Floats]:

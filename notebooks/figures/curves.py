@@ -29,29 +29,6 @@ def learning_curves(
     """The mean exact error with its standard error, and the sharp law for the paper's algorithms.
 
     All learners see the same data sets, and so does a logistic regression with every row's label.
-
-    Parameters
-    ----------
-    point : Point
-        The problems. Its error is not used.
-    bags : iterable of int
-        The numbers of bags.
-    learners : sequence
-        Learners as ``find_learner`` takes them.
-    repeats : int, default=20
-        The data sets at each number of bags.
-    seed : int, default=0
-
-    Returns
-    -------
-    DataFrame
-        A row for each learner and number of bags ``m``.
-
-    Examples
-    --------
-    >>> curves = learning_curves(Point(dim=3), [20, 2000], ["algorithm4"], repeats=3)
-    >>> curves.groupby("learner").error.agg(lambda e: e.is_monotonic_decreasing).tolist()
-    [True, True]
     """
     chosen = {learner.name: learner for learner in map(find_learner, [*learners, "supervised"])}
     sizes = [whole("bags", m, 1) for m in bags]
