@@ -12,8 +12,9 @@ from llpverify.errors import InputError
 if TYPE_CHECKING:
     from llpverify.problems.labelled import LabelledRows
 
-_READING = ("label", "positive", "columns", "exclude", "categorical", "decimal", "encoding")
-_OPTIONS = ("learners", "data", "bags", "rows", "repeats", "seed", *_READING)
+READING = ("label", "positive", "columns", "exclude", "categorical", "decimal", "encoding")
+_OPTIONS = ("learners", "data", "bags", "rows", "repeats", "seed", *READING)
+_SEVERAL: dict[str, Any] = {"action": "extend", "nargs": "+"}
 
 
 def register(commands: Commands) -> None:
@@ -24,11 +25,10 @@ def register(commands: Commands) -> None:
         "and plots. Exits 1 if a trial failed or, with --baseline, if a learner got worse; and 2 "
         "on a usage error.",
     )
-    several: dict[str, Any] = {"action": "extend", "nargs": "+"}
     add_learners(parser, "whom to compare; all (the default) is every built-in one that applies")
     parser.add_argument(
         "--data",
-        **several,
+        **_SEVERAL,
         metavar="NAME",
         help="your own labelled CSV or Parquet file; a collection (paper, synthetic, bundled, "
         "real); or one data set, such as digits or noisy:50 (heavy-tailed, noisy, breast-cancer "
@@ -36,7 +36,7 @@ def register(commands: Commands) -> None:
     )
     parser.add_argument(
         "--bags",
-        **several,
+        **_SEVERAL,
         metavar="RULE",
         help="random:Q, skewed:Q or fixed:K/Q for Q rows a bag, clusters:M for M bags, "
         "column:NAME, or paper (the data's own groups, or else random:4, 16, 64, skewed:16 "
@@ -56,17 +56,22 @@ def register(commands: Commands) -> None:
         "junit.xml",
     )
     add_sweep_options(parser)
+    add_file_options(parser)
+    parser.set_defaults(run=run, seed=None)  # Left unset, it can come from the baseline.
+
+
+def add_file_options(parser: argparse.ArgumentParser) -> None:
+    """The options ``READING``."""
     files = parser.add_argument_group("your own file")
     files.add_argument("--label", metavar="COLUMN", help="the column with each row's label")
     files.add_argument("--positive", metavar="VALUE", help="the label that counts as positive")
-    files.add_argument("--columns", **several, metavar="COLUMN", help="the only features")
+    files.add_argument("--columns", **_SEVERAL, metavar="COLUMN", help="the only features")
     files.add_argument(
-        "--exclude", **several, metavar="COLUMN", help="columns that are no features"
+        "--exclude", **_SEVERAL, metavar="COLUMN", help="columns that are no features"
     )
-    files.add_argument("--categorical", **several, metavar="COLUMN", help="numbers that are codes")
+    files.add_argument("--categorical", **_SEVERAL, metavar="COLUMN", help="numbers that are codes")
     files.add_argument("--decimal", choices=".,", metavar="MARK", help="the decimal mark")
     files.add_argument("--encoding", metavar="NAME", help="the text encoding, such as cp1252")
-    parser.set_defaults(run=run, seed=None)  # Left unset, it can come from the baseline.
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -84,15 +89,15 @@ def run(arguments: argparse.Namespace) -> int:
         if out.exists() and out.samefile(arguments.baseline):
             raise InputError("--out would replace the baseline; give another folder")
         options = _as_saved(baseline.settings, options)
-    reading = {name: options.pop(name) for name in _READING if name in options}
-    tables = _read_files(options.get("data", []), options.get("bags", []), reading)
+    reading = {name: options.pop(name) for name in READING if name in options}
+    tables = read_files(options.get("data", []), options.get("bags", []), reading)
     check_writable([out / name for name in [*folder.FILES, folder.JUNIT]], inputs=tables)
     for name, table in tables.items():
         if baseline and baseline.settings["digests"].get(name, table.digest) != table.digest:
             raise InputError(f"{name} has changed since the baseline was saved; save a new one")
 
     with progress("Comparing") as update:
-        runner = Runner(out, arguments.jobs, arguments.scheduler, update)
+        runner = Runner(out, arguments.jobs, arguments.scheduler, update, arguments.timeout)
         found = compare(**options, tables=tables, runner=runner)
     found.settings.update(reading)
     tests = find_regressions(baseline.scores, found.scores) if baseline else []
@@ -112,7 +117,7 @@ def _as_saved(settings: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]
     return {name: settings[name] for name in _OPTIONS if name in settings} | given
 
 
-def _read_files(
+def read_files(
     data: list[str], rules: list[str], reading: dict[str, Any]
 ) -> dict[str, LabelledRows]:
     """The entries of ``--data`` that are files, by the name that they were given under."""

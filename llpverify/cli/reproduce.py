@@ -35,8 +35,8 @@ def add_learners(parser: argparse.ArgumentParser, purpose: str) -> None:
         "--learner",
         action="extend",
         nargs="+",
-        metavar="NAME",
-        help=f"{purpose}. Your own as FILE.py:NAME or MODULE:NAME, or a built-in one such as llp, "
+        metavar="[NAME=]LEARNER",
+        help=f"{purpose}. Yours as FILE.py:OBJECT or MODULE:OBJECT, or a built-in one such as llp, "
         "algorithm4, algorithm2-printed, sdp or supervised (an unknown name lists them all)",
     )
 
@@ -51,6 +51,12 @@ def add_sweep_options(parser: argparse.ArgumentParser) -> None:
     )
     add_seed(parser)
     add_jobs(parser)
+    parser.add_argument(
+        "--timeout",
+        type=float,
+        metavar="SECONDS",
+        help="the longest that one fit may take (600 for your own learner; no limit for ours)",
+    )
     parser.add_argument(
         "--scheduler", metavar="ADDRESS", help="run on this Dask cluster, not on local processes"
     )
@@ -70,7 +76,9 @@ def run(arguments: argparse.Namespace) -> int:
             learners=arguments.learner or (),
             repeats=arguments.repeats,
             seed=arguments.seed,
-            runner=Runner(arguments.out, arguments.jobs, arguments.scheduler, update),
+            runner=Runner(
+                arguments.out, arguments.jobs, arguments.scheduler, update, arguments.timeout
+            ),
         )
     write_tables(found, arguments.out)
     show_tables(found, arguments.out)

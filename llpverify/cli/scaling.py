@@ -73,7 +73,9 @@ def run(arguments: argparse.Namespace) -> int:
             repeats=arguments.repeats,
             max_bags=arguments.max_bags,
             seed=arguments.seed,
-            runner=Runner(arguments.out, arguments.jobs, arguments.scheduler, update),
+            runner=Runner(
+                arguments.out, arguments.jobs, arguments.scheduler, update, arguments.timeout
+            ),
         )
     write_scaling(found, arguments.out)
     show_scaling(found, arguments.out)

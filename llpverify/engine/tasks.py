@@ -13,6 +13,7 @@ from llpverify.engine.settings import LEVELS, Settings
 from llpverify.engine.suite import Topic
 from llpverify.engine.verdicts import result_of, run_claim
 from llpverify.workers import activity
+from llpverify.workers.activity import IMPORT
 from llpverify.workers.loading import load_module
 from llpverify.workers.pool import Loss
 
@@ -21,9 +22,6 @@ SECONDS_PER_CALL = 30
 
 SECONDS_PER_STEP = 60
 """When an import is stopped, or one run of a check, for which the full level allows ten times."""
-
-IMPORT = "the import"
-"""Stands in place of a function's name while a user's module is imported."""
 
 
 class Survey(NamedTuple):

@@ -5,15 +5,22 @@ import warnings
 from collections.abc import Callable
 from copy import deepcopy
 from functools import partial
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.random import Generator
 
 from llpverify.errors import InputError
+from llpverify.experiments.fingerprint import code_at, digest, imported_code
 from llpverify.experiments.fitted import Fitted
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import Bools
+from llpverify.workers.loading import load_module
+from llpverify.workers.pool import Loss, Pool
+
+IMPORT_SECONDS = 120
+"""How long the import of a learner may take."""
 
 
 class TrainingData(Protocol):
@@ -30,6 +37,37 @@ class TrainingData(Protocol):
 
 
 type Train = Callable[[TrainingData, Generator], Fitted]
+
+
+def survey(source: str, name: str) -> tuple[Callable[[], Train], str, bool]:
+    """Import a user's learner in a worker: how to load it, its digest, and ``takes_an_array``."""
+    source = str(Path(source).resolve()) if source.endswith(".py") else source
+    with Pool(1, lambda function: IMPORT_SECONDS) as pool:
+        ((_, found),) = pool.run({"": partial(_survey, source, name)})
+    if isinstance(found, Loss):
+        raise InputError(f"cannot load {source}: the import {found.what}")
+    return found
+
+
+def _survey(source: str, name: str) -> tuple[Callable[[], Train], str, bool]:
+    own, file = _imported(source, name)
+    adapt(own, f"{Path(source).name}:{name}")  # Refuses what is not a learner.
+    code = digest([str([file, code_at(file), sorted(imported_code().items())]).encode()])
+    return partial(_load, source, name, code_at(file)), code, takes_an_array(own)
+
+
+def _load(source: str, name: str, text: str) -> Train:
+    own, file = _imported(source, name)
+    if code_at(file) != text:
+        raise InputError(f"{source} differs between the start of the sweep and a worker")
+    return adapt(own, name)
+
+
+def _imported(source: str, name: str) -> tuple[Any, str]:
+    module = load_module(source)
+    if not hasattr(module, name):
+        raise InputError(f"{source} defines nothing called {name}")
+    return getattr(module, name), str(vars(module).get("__file__"))
 
 
 def adapt(own: Any, name: str) -> Train:

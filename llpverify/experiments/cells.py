@@ -1,7 +1,6 @@
 """The settings of an experiment, and the seeded data sets that are drawn from them."""
 
 import hashlib
-import time
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -23,6 +22,7 @@ from llpverify.problems import (
 from llpverify.problems.arrays import Bools, Floats
 from llpverify.problems.instances import Family
 from llpverify.scoring import exact_error
+from llpverify.workers.clock import clock
 
 TEST_ROWS = 1000
 """The size of the paper's test sets."""
@@ -107,12 +107,12 @@ class CellData:
         """The training bags, a bounded number at a time. Each call draws the same ones again."""
         cell, problem, rng = self.cell, self.problem, self.generator("bags")
         for start in range(0, cell.m, self._batch):
-            started, size = time.perf_counter(), min(self._batch, cell.m - start)
+            started, size = clock(), min(self._batch, cell.m - start)
             if cell.flip:
                 sample = flipped_bags(problem, size, cell.q, cell.k, cell.flip, rng)
             else:
                 sample = fixed_count_bags(problem, size, cell.q, cell.k, rng)
-            self.drawing_seconds += time.perf_counter() - started
+            self.drawing_seconds += clock() - started
             yield sample.rows
 
     @cached_property

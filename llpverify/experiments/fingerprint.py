@@ -6,11 +6,11 @@
 import hashlib
 import sys
 import sysconfig
+import time
 from collections.abc import Iterable
 from functools import cache
 from importlib.machinery import EXTENSION_SUFFIXES
 from importlib.metadata import distributions, version
-from importlib.util import find_spec
 from pathlib import Path
 
 import llpverify
@@ -23,6 +23,8 @@ _UPPER_LAYERS = {"cli", "reports", "tabular", "verification", "claims", "engine"
 
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 _SITES = ("site-packages", "dist-packages")
+_NOT_THEIRS = {"llpverify", "theory", "__main__", "__mp_main__"}
+_STARTED = time.time()
 
 
 def library_versions() -> dict[str, str]:
@@ -38,11 +40,6 @@ def own_code() -> str:
     return digest([*texts, str(library_versions()).encode()])
 
 
-def user_code(source: str) -> str:
-    """The text of ``FILE.py``, or the name of ``MODULE``. Its imports have ``module_code``."""
-    return digest([Path(source).read_bytes() if source.endswith(".py") else source.encode()])
-
-
 def installed_code() -> str:
     """All installed packages, by the lists of their files' hashes that the installer left."""
     found = distributions(path=[place for place in sys.path if place.endswith(_SITES)])
@@ -50,20 +47,25 @@ def installed_code() -> str:
     return digest(record.encode() for record in sorted(records))
 
 
-def is_installed(file: str) -> bool:
-    """Whether a file is of the standard library or of an installed package."""
-    return file.startswith(_STANDARD_LIBRARY) or any(site in file for site in _SITES)
+def imported_code() -> dict[str, str | None]:
+    """The place and digest of each module or package that this worker imported, unless installed.
+
+    The digest is None if a file has changed since the worker started, as it may hold the old text.
+    """
+    found: dict[str, str | None] = {}
+    for name, module in sys.modules.copy().items():
+        about = {} if "." in name or name in _NOT_THEIRS else getattr(module, "__dict__", {})
+        for place in filter(None, about.get("__path__") or [about.get("__file__")]):
+            if not (place.startswith(_STANDARD_LIBRARY) or any(site in place for site in _SITES)):
+                times = map(_changed_at, _files(Path(place)))
+                is_edited = any(_STARTED < at <= time.time() for at in times)
+                found[place] = None if is_edited else code_at(place)
+    return found
 
 
-def module_code(name: str) -> str:
-    """The files that an import of this top-level module or package would find now; "" if none."""
-    try:
-        spec = find_spec(name)
-    except ValueError, ImportError:
-        spec = None
-    places = (spec.submodule_search_locations or [spec.origin or ""]) if spec else []
-    files = [file for place in places if place for file in _files(Path(place))]
-    return digest(_file_digest(file, changed_at(file)) for file in files) if files else ""
+def code_at(place: str) -> str:
+    """The digest of a module's file, or of the code in a package's folder."""
+    return digest(_file_digest(file, _changed_at(file)) for file in _files(Path(place)))
 
 
 def digest(parts: Iterable[bytes]) -> str:
@@ -71,7 +73,7 @@ def digest(parts: Iterable[bytes]) -> str:
     return hashlib.sha256(whole).hexdigest()[:16]
 
 
-def changed_at(file: Path) -> float:
+def _changed_at(file: Path) -> float:
     """A copy may keep an old time of modification, but not an old time of change."""
     status = file.stat()
     return max(status.st_mtime, status.st_ctime)

@@ -1,7 +1,7 @@
 """The one registry of learners, for ``reproduce``, ``scaling`` and ``compare``."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from pkgutil import resolve_name
@@ -12,20 +12,19 @@ from numpy.random import Generator
 from llpverify.algorithms.contract import Learned, counted_chance
 from llpverify.algorithms.paper import BagStream, learn_mean, learn_spectral
 from llpverify.errors import InputError
-from llpverify.experiments import fingerprint, limits
+from llpverify.experiments import limits
 from llpverify.experiments.adapters import (
     Train,
     TrainingData,
     adapt,
     call_on_bags,
+    survey,
     takes_an_array,
 )
 from llpverify.experiments.cells import CellData
 from llpverify.experiments.fitted import Fitted
 from llpverify.experiments.limits import Workload
-from llpverify.experiments.user_modules import USER_MODULES
 from llpverify.problems import Bags
-from llpverify.workers.loading import load_module
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +50,8 @@ class Learner:
         The rough cost of a row, in units of drawing it. It only serves to estimate the time left.
     most_bags : int
         Where ``scaling`` gives up by default.
+    given : str
+        What was typed, if that is not ``name``.
     """
 
     name: str
@@ -63,6 +64,7 @@ class Learner:
     law: int | Literal["LLPClassifier"] | None = None
     effort: float = 5.0
     most_bags: int = 10**6
+    given: str = ""
 
     def refusal(self, work: Workload) -> str:
         """Why the learner does not apply to such data, or "" if it does."""
@@ -190,45 +192,32 @@ BUILT_IN = {
 def find_learner(given: Any) -> Learner:
     """Look up a built-in learner, or make an entry for a user's own.
 
-    Parameters
-    ----------
-    given : str, function or estimator
-        A name in ``BUILT_IN``, ``FILE.py:NAME``, ``MODULE:NAME``, or the learner itself. It is a
-        function ``(bags, k, rng)`` like ``reference.learn_general``, a function
-        ``(bags, rng, *, fit_intercept)`` on ``Bags``, or an estimator with ``fit(X, y, bags=ids)``.
-
-    Returns
-    -------
-    Learner
-
-    Raises
-    ------
-    ValueError
-        If it cannot be loaded, or is none of these.
-
-    Examples
-    --------
-    >>> find_learner("llp").label
-    'LLPClassifier'
+    ``given`` is a name in ``BUILT_IN``, ``FILE.py:OBJECT`` or ``MODULE:OBJECT``, each with
+    ``NAME=`` in front if wished, or else the function or estimator itself.
     """
     if isinstance(given, Learner):
         return given
     if not isinstance(given, str):
         name = getattr(given, "__name__", " ".join(repr(given).split()))
         name = f"{name} (own)" if name in BUILT_IN else name
-        return _own(given, name, partial(adapt, given, name), code=None)
-    if given.lower() in BUILT_IN:
-        return BUILT_IN[given.lower()]
-    source, _, name = given.rpartition(":")
-    if not source or not name.isidentifier():
+        adapt(given, name)  # Refuses what is not a learner.
+        return _own(name, partial(adapt, given, name), None, takes_an_array(given))
+    name, text = named(given)
+    source, _, attribute = text.rpartition(":")
+    if text.lower() in BUILT_IN:
+        learner = BUILT_IN[text.lower()]
+    elif source and attribute.isidentifier():
+        learner = _own(text, *survey(source, attribute))
+    else:
         raise InputError(
-            f"unknown learner {given!r}: give FILE.py:NAME, MODULE:NAME, or one of "
+            f"unknown learner {text!r}: give FILE.py:NAME, MODULE:NAME, or one of "
             + ", ".join(BUILT_IN)
         )
-    own = _attribute(source, name)
-    source = str(Path(source).resolve()) if source.endswith(".py") else source
-    code = fingerprint.user_code(source)
-    return _own(own, given, partial(_load_checked, source, name, code), code)
+    if name in ("", learner.name):
+        return learner
+    if name in (*BUILT_IN, "all"):
+        raise InputError(f"{name} is a built-in name; call {text} something else")
+    return replace(learner, name=name, label=name, given=given)
 
 
 def find_learners(given: Any) -> list[Learner]:
@@ -246,26 +235,13 @@ def label_of(name: str) -> str:
     return BUILT_IN[name].label if name in BUILT_IN else name
 
 
-def _own(own: Any, name: str, load: Callable[[], Train], code: str | None) -> Learner:
-    adapt(own, name)  # Refuses what is not a learner.
-    needs = [limits.one_type] if takes_an_array(own) else []
-    return Learner(name, name, load, (*needs, limits.in_memory), code)
+def named(given: str) -> tuple[str, str]:
+    """NAME and LEARNER. They part at the last "=", unless that is in the path of a file."""
+    starts = [0, *(place + 1 for place, letter in enumerate(given) if letter == "=")]
+    files = (start for start in starts if Path(given[start:].rpartition(":")[0]).is_file())
+    start = next(files, starts[-1])
+    return given[:start][:-1].strip(), given[start:].strip()
 
 
-def _attribute(source: str, name: str) -> Any:
-    USER_MODULES.forget_edited()
-    with USER_MODULES.watching():
-        module = load_module(source)
-    if not hasattr(module, name):
-        raise InputError(f"{source} defines nothing called {name}")
-    return getattr(module, name)
-
-
-def _load_checked(source: str, name: str, code: str) -> Train:
-    own = _attribute(source, name)
-    if fingerprint.user_code(source) != code:
-        raise InputError(
-            f"{source} differs between the start of the sweep and a worker. "
-            "Restart any Dask workers, and run the sweep again"
-        )
-    return adapt(own, name)
+def _own(name: str, load: Callable[[], Train], code: str | None, on_array: bool) -> Learner:
+    return Learner(name, name, load, (*[limits.one_type] * on_array, limits.in_memory), code)

@@ -1,8 +1,7 @@
 """Finished trials on disk, one JSON line each, so that a sweep that is cut off can resume.
 
-``joblib.Memory`` was tried for this. It makes a folder and two files for each trial, which for
-``reproduce`` comes to 120,000 of them and 490 MB. They are pickles too, so whoever resumed in a
-folder of shared results would run its author's code.
+``joblib.Memory`` makes two files a trial, and they are pickles: whoever resumed in a folder of
+shared results would run its author's code.
 """
 
 import json
@@ -12,7 +11,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from llpverify.experiments.fingerprint import digest, installed_code, module_code, own_code
+from llpverify.experiments.fingerprint import code_at, digest, installed_code, own_code
 from llpverify.experiments.trials import SweepTrial, TrialResult
 from llpverify.files import check_writable
 
@@ -33,7 +32,7 @@ class Store:
         folder.mkdir(parents=True, exist_ok=True)
         self._path.touch()
         self._results: dict[str, TrialResult] = {}
-        on_disk = cache(module_code)
+        on_disk = cache(code_at)
         for line in self._path.read_bytes().splitlines():
             with suppress(ValueError, TypeError, KeyError, RecursionError):
                 record = json.loads(line)
@@ -41,7 +40,7 @@ class Store:
                 if (
                     is_ours
                     and record.pop("checksum") == _checksum(record)
-                    and all(on_disk(name) == code for name, code in record["imports"].items())
+                    and all(on_disk(place) == code for place, code in record["imports"].items())
                 ):
                     result = TrialResult(record["scores"], record["seconds"])
                     self._results[record["trial"]] = result
@@ -52,7 +51,7 @@ class Store:
     def add(
         self, finished: Iterable[tuple[SweepTrial, TrialResult]], imports: dict[str, str | None]
     ) -> None:
-        """Keep trials that ran in a process with these ``imports``: names, with their digests."""
+        """Keep trials that ran in a process with these ``imports``: places, with their digests."""
         records = [
             {
                 "format": FORMAT,
@@ -73,7 +72,7 @@ class Store:
     def _key(self, trial: SweepTrial) -> str:
         source, learner, repeat, seed = trial
         code = learner.code and f"{learner.code} {self._installed}"
-        return f"{source.key}|{repeat}|{seed}|{learner.name}|{code}"
+        return f"{source.key}|{repeat}|{seed}|{learner.given or learner.name}|{code}"
 
     @cached_property
     def _installed(self) -> str:

@@ -1,25 +1,30 @@
 """One trial: a learner gets a data set, and is timed and scored."""
 
 import math
-import time
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
+from dataclasses import dataclass, field
 from functools import lru_cache
-from threading import RLock
 from typing import NamedTuple, Protocol
+from uuid import uuid4
 
 from numpy.random import Generator
 
 from llpverify.errors import InputError
-from llpverify.experiments.adapters import Train, TrainingData
-from llpverify.experiments.fingerprint import own_code
+from llpverify.experiments.adapters import IMPORT_SECONDS, Train, TrainingData
+from llpverify.experiments.fingerprint import imported_code, own_code
 from llpverify.experiments.fitted import Fitted
 from llpverify.experiments.learners import Learner
-from llpverify.experiments.user_modules import USER_MODULES
 from llpverify.threads import one_blas_thread
+from llpverify.workers.activity import IMPORT, calling, examining
+from llpverify.workers.clock import clock, yardstick
 
-_ONE_AT_A_TIME = RLock()
-"""A Dask worker may have threads, but learners need not be thread-safe, and they are timed."""
+TIMEOUT = 600.0
+"""The seconds that a user's learner may take unless told otherwise. Ours have no limit."""
+
+QUICK_SECONDS, QUICK_FITS = 0.01, 3
+"""Where time is judged, a fit that is quicker than this is timed at the best of so many."""
+
+_THEIRS, _OURS = "your learner", "the learner"
 
 
 class TrialData(TrainingData, Protocol):
@@ -65,55 +70,86 @@ class SweepTrial(NamedTuple):
 
 
 class TrialResult(NamedTuple):
-    """The scores and the learner's own wall time, or else the reason why the trial failed."""
+    """The scores and the learner's own time, or else the reason why the trial failed."""
 
     scores: dict[str, float]
     seconds: float = math.nan
     failure: str = ""
 
 
-def run_together(
-    trials: Sequence[SweepTrial], code: str, sweep: str
-) -> tuple[list[TrialResult], dict[str, str | None]]:
-    """Run trials that share a data set, provided that this process has the caller's ``code``.
+class Answer(NamedTuple):
+    """The results of trials that ran together, and the ``imported_code`` of their process."""
 
-    Also returns the digests of the modules that a user's learner may have used.
-    """
-    if own_code() != code:
-        raise InputError(
-            "a worker has another version of llpverify or of its libraries than the sweep "
-            "started with. Install the same ones, restart any Dask workers, and run it again"
-        )
-    source, _, repeat, seed = trials[0]
-    is_watched = any(trial.learner.code for trial in trials)
-    with _ONE_AT_A_TIME:
-        learners = [_loaded(trial.learner, sweep) for trial in trials]
-        with one_blas_thread(), USER_MODULES.watching() if is_watched else nullcontext():
+    results: list[TrialResult]
+    imports: dict[str, str | None]
+
+
+@dataclass(frozen=True)
+class Job:
+    """What the trials of one sweep share. If ``timed``, each gets a ``yardstick`` as a score."""
+
+    timeout: float | None = None
+    timed: bool = False
+    code: str = field(default_factory=own_code)
+    id: str = field(default_factory=lambda: uuid4().hex)
+
+    def limit(self, function: str) -> float:
+        """The seconds for a step of ``run``."""
+        limits = {_THEIRS: self.timeout or TIMEOUT, _OURS: self.timeout, IMPORT: IMPORT_SECONDS}
+        return limits.get(function) or math.inf
+
+    def run(self, trials: Sequence[SweepTrial], known: Mapping[int, TrialResult]) -> Answer:
+        """Run trials that share a data set, but for those at the ``known`` places."""
+        if own_code() != self.code:
+            raise InputError(
+                "a worker has another version of llpverify or of its libraries than the sweep "
+                "started with. Install the same ones, and run it again"
+            )
+        source, _, repeat, seed = trials[0]
+        with one_blas_thread():
             data = source.draw(repeat, seed)
-            results = [_run(train, data) for train in learners]
-        return results, USER_MODULES.digests() if is_watched else {}
+        results = [
+            known.get(place) or self._trial(place, trial.learner, data)
+            for place, trial in enumerate(trials)
+        ]
+        return Answer(results, imported_code() if any(t.learner.code for t in trials) else {})
 
-
-def _loaded(learner: Learner, sweep: str) -> Train:
-    """Load a learner once in each sweep and process."""
-    loaded = _learners_of(sweep)
-    if learner.name not in loaded:
-        loaded[learner.name] = learner.load()
-    return loaded[learner.name]
+    def _trial(self, place: int, learner: Learner, data: TrialData) -> TrialResult:
+        examining(str(place))
+        loaded = _learners_of(self.id)
+        if is_first := learner.name not in loaded:
+            with calling(IMPORT):
+                loaded[learner.name] = learner.load()
+        who = _OURS if learner.code == "" else _THEIRS
+        with one_blas_thread():
+            return run_trial(loaded[learner.name], data, self.timed, is_first, who)
 
 
 @lru_cache(maxsize=4)
-def _learners_of(sweep: str) -> dict[str, Train]:
+def _learners_of(job: str) -> dict[str, Train]:
     return {}
 
 
-def _run(train: Train, data: TrialData) -> TrialResult:
+def run_trial(
+    train: Train, data: TrialData, timed: bool = False, is_first: bool = False, who: str = _THEIRS
+) -> TrialResult:
+    """Fit and score. A first fit may have to import or compile, so if ``timed`` it is repeated."""
+
+    def fit() -> tuple[Fitted, float]:
+        with calling(who):
+            rng = data.generator("learner")
+            started = clock() - data.drawing_seconds
+            return train(data, rng), clock() - data.drawing_seconds - started
+
     try:
-        rng = data.generator("learner")
-        started = time.perf_counter() - data.drawing_seconds
-        fitted = train(data, rng)
-        seconds = time.perf_counter() - data.drawing_seconds - started
-        scores = {name: float(value) for name, value in data.score(fitted).items()}
+        fitted, seconds = fit()
+        with calling(who):
+            scores = {name: float(value) for name, value in data.score(fitted).items()}
+        if timed:
+            seconds = fit()[1] if is_first else seconds
+            scores["yardstick"] = yardstick()
+            if seconds < QUICK_SECONDS:
+                seconds = min(seconds, *(fit()[1] for _ in range(QUICK_FITS - 1)))
     except (Exception, SystemExit) as error:
         return TrialResult({}, failure=f"{type(error).__name__}: {error}")
     return TrialResult(scores, seconds)

@@ -14,6 +14,9 @@ from typing import NamedTuple
 SIZE = 2**16
 """The bytes of the record. A case whose JSON does not fit is left out."""
 
+IMPORT = "the import"
+"""Stands in place of a function's name while a user's module is imported."""
+
 _HEAD, _LENGTH = struct.Struct("Q64s"), struct.Struct("Q")
 _CASE_STARTS = _HEAD.size + _LENGTH.size
 _record: mmap.mmap | bytearray = bytearray(SIZE)

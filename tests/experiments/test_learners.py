@@ -56,6 +56,7 @@ def test_a_learner_that_spoils_its_bags_spoils_no_other_column(trials, scores):
         ("missing.py:learn", "no such file"),
         ("llpverify.reference:nothing", "defines nothing called nothing"),
         ("math:pi", "neither a function"),
+        ("llp=naive", "llp is a built-in name"),
         (LogisticRegression(), "cannot learn from bags"),
         (make_pipeline(StandardScaler(), LogisticRegression()), "cannot learn from bags"),
     ],

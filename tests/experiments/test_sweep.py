@@ -1,21 +1,19 @@
-import importlib
 import json
-import sys
-import time
 from pathlib import Path
 
 import pytest
 from threadpoolctl import threadpool_info
 
-from llpverify.experiments import fingerprint, store, sweep
+from llpverify.experiments import fingerprint, store
+from llpverify.experiments.learners import find_learner
 from llpverify.experiments.sweep import SERIAL, Runner
+from llpverify.experiments.trials import Job
 
-COUNTED = 'with (HERE / "calls").open("a") as calls: calls.write(".")'
 
-
-@pytest.fixture
-def calls(tmp_path):
-    return lambda: len((tmp_path / "calls").read_text())
+def reused(runner, wanted):
+    with runner.start() as sweep:
+        sweep.run(wanted)
+    return sweep.reused
 
 
 def test_results_depend_on_neither_workers_nor_order(trials, scores):
@@ -26,15 +24,15 @@ def test_results_depend_on_neither_workers_nor_order(trials, scores):
     assert len({result.scores["error"] for result in serial}) == len(wanted)
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_blas_has_one_thread_in_a_trial(trials, jobs):
+@pytest.mark.parametrize("timeout", [None, 600])
+def test_blas_has_one_thread_in_a_trial(trials, timeout):
     def threads(*_):
         raise RuntimeError(
             max(p["num_threads"] for p in threadpool_info() if p["user_api"] == "blas")
         )
 
     before = threadpool_info()
-    results = Runner(jobs=jobs).run(trials(threads)).values()
+    results = Runner(timeout=timeout).run(trials(threads)).values()
     assert {result.failure for result in results} == {"RuntimeError: 1"}
     assert threadpool_info() == before
 
@@ -45,13 +43,13 @@ def test_progress_rises_to_its_total(trials):
     assert seen == pytest.approx([done / 6 for done in range(7)])
 
 
-def test_only_new_trials_run(tmp_path, own_learner, trials, calls):
-    runner, learner = Runner(tmp_path), own_learner(COUNTED)
-    first = list(runner.run(trials(learner)).values())
-    assert list(runner.run(trials(learner, repeats=8)).values())[:6] == first
-    assert calls() == 8
-    runner.run(trials(learner, seed=1))
-    assert calls() == 14
+def test_only_new_trials_run_and_the_others_are_counted(tmp_path, trials, caplog):
+    runner = Runner(tmp_path)
+    first = list(runner.run(trials("A=algorithm4")).values())
+    assert not caplog.text
+    assert list(runner.run(trials("A=algorithm4", repeats=8)).values())[:6] == first
+    assert "Reused 6 of 8 trials" in caplog.text
+    assert reused(runner, trials("A=algorithm4", seed=1) + trials("A=random")) == 0
 
 
 def edit_record(**change):
@@ -72,71 +70,47 @@ def edit_record(**change):
         edit_record(code="another"),
     ],
 )
-def test_a_damaged_line_costs_its_own_trial(tmp_path, own_learner, trials, scores, calls, damage):
-    runner, wanted = Runner(tmp_path), trials(own_learner(COUNTED))
+def test_a_damaged_line_costs_its_own_trial(tmp_path, trials, scores, damage):
+    runner, wanted = Runner(tmp_path), trials("algorithm4")
     first, path = scores(runner.run(wanted)), tmp_path / store.FILE_NAME
     *lines, last = path.read_text().splitlines()
     path.write_text("\n".join([*lines, damage(last)]))
-    assert scores(runner.run(wanted)) == scores(runner.run(wanted)) == first
-    assert calls() == 7
+    assert [reused(runner, wanted), reused(runner, wanted)] == [5, 6]
+    assert scores(runner.run(wanted)) == first
 
 
-def test_installing_a_package_ends_the_use_of_kept_trials(
-    tmp_path, own_learner, trials, calls, monkeypatch
+def test_a_change_to_any_code_of_a_learner_ends_the_use_of_its_trials(
+    tmp_path, own_learner, trials, scores, monkeypatch
 ):
-    wanted, site = trials(own_learner(COUNTED)), tmp_path / "site-packages"
-    record = site / "any-1.0.dist-info" / "RECORD"
+    record = tmp_path / "site-packages" / "any-1.0.dist-info" / "RECORD"
     record.parent.mkdir(parents=True)
-    monkeypatch.syspath_prepend(site)
-    for content in ("any.py,sha256=a,1", "any.py,sha256=b,1"):
-        record.write_text(content)
-        Runner(tmp_path).run(wanted)
-    assert calls() == 12
-
-
-def test_an_edited_learner_runs_again(tmp_path, own_learner, trials, calls):
-    Runner(tmp_path).run(trials(own_learner(COUNTED)))
-    Runner(tmp_path).run(trials(own_learner(COUNTED + "\nbags = bags[:30]")))
-    assert calls() == 12
-
-
-@pytest.fixture
-def helpers(tmp_path, monkeypatch):
-    """A module ``near`` that imports ``far``. Both are forgotten after the test."""
-    monkeypatch.syspath_prepend(tmp_path)
+    record.write_text("any.py,sha256=a,1")
+    monkeypatch.syspath_prepend(record.parents[1])
     (tmp_path / "near.py").write_text("from far import bags_used")
     (tmp_path / "far.py").write_text("bags_used = 60")
-    time.sleep(0.05)  # File times are coarser than the clock.
-    yield
-    for name in ("near", "far"):
-        sys.modules.pop(name, None)
-
-
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_an_edit_to_anything_that_a_learner_imports_takes_effect(
-    tmp_path, own_learner, trials, scores, calls, helpers, jobs
-):
-    learner = own_learner(COUNTED + '\nbags = bags[: __import__("ne" + "ar").bags_used]')
-    runner = Runner(tmp_path, jobs)
-    before = scores(runner.run(trials(learner)))
+    runner = Runner(tmp_path)
+    wanted = trials(own_learner('bags = bags[: __import__("ne" + "ar").bags_used]'))
+    before = scores(runner.run(wanted))
     (tmp_path / "unused.py").write_text("x = 1")
-    assert scores(runner.run(trials(learner))) == before
-    assert calls() == 6
-    (tmp_path / "far.py").write_text("bags_used = 30  # Fewer.")
-    after = scores(runner.run(trials(learner)))
-    assert after == scores(SERIAL.run(trials(own_learner("bags = bags[:30]", "plain")))) != before
+    assert reused(runner, wanted) == 6
+
+    (tmp_path / "far.py").write_text("bags_used = 30")
+    assert scores(runner.run(wanted)) != before
+    assert store.Store(tmp_path).get(wanted[0])
+    record.write_text("any.py,sha256=b,1")
+    assert not store.Store(tmp_path).get(wanted[0])
+
+    assert find_learner(own_learner("k = 2")).code != wanted[0].learner.code
+    with pytest.raises(ValueError, match="differs between the start of the sweep and a worker"):
+        wanted[0].learner.load()
 
 
-def test_trials_of_a_module_that_is_loaded_in_an_old_form_are_not_used_again(
-    tmp_path, own_learner, trials, calls, helpers
-):
-    learner = own_learner(COUNTED + "\nimport near")
-    importlib.import_module("near")
-    (tmp_path / "far.py").write_text("bags_used = 30  # Fewer.")
-    for _ in range(2):
-        with pytest.warns(UserWarning, match="may have changed since it was imported"):
-            Runner(tmp_path).run(trials(learner))
-    assert calls() == 12
+def test_trials_during_which_a_module_changes_are_not_kept(tmp_path, own_learner, trials, caplog):
+    (tmp_path / "near.py").write_text("x = 1")
+    learner = own_learner('import near\n(HERE / "near.py").write_text("x = 2")')
+    Runner(tmp_path).run(wanted := trials(learner, repeats=1))
+    assert "near.py changed during the run" in caplog.text
+    assert not store.Store(tmp_path).get(wanted[0])
 
 
 def test_the_digest_of_the_project_follows_its_learners(monkeypatch):
@@ -155,24 +129,56 @@ def test_a_learner_in_memory_is_never_kept(tmp_path, trials):
     assert not (tmp_path / store.FILE_NAME).read_text()
 
 
-def test_code_that_changes_after_the_start_stops_the_sweep(own_learner, trials, monkeypatch):
-    wanted = trials(own_learner())
-    own_learner("k = 2")
-    with pytest.raises(ValueError, match="differs between the start of the sweep and a worker"):
-        SERIAL.run(wanted)
-    monkeypatch.setattr(sweep, "own_code", lambda: "another")
+def test_a_worker_with_another_version_stops_the_sweep(trials):
     with pytest.raises(ValueError, match="another version"):
-        SERIAL.run(trials("algorithm4"))
+        Job(code="another").run(trials("algorithm4"), {})
 
 
-def test_a_failed_trial_is_reported_and_tried_again(tmp_path, own_learner, trials):
-    wanted = trials(own_learner('assert (HERE / "mended").exists(), "broken"'), "algorithm4")
-    failures = [result.failure for result in Runner(tmp_path).run(wanted).values()]
-    assert failures == ["AssertionError: broken"] * 6 + [""] * 6
-    (tmp_path / "mended").touch()
-    assert not any(result.failure for result in Runner(tmp_path).run(wanted).values())
+BREAKS = """
+if (HERE / "crash").exists():
+    (HERE / "crash").unlink()
+    os._exit(7)
+if (HERE / "hang").exists():
+    (HERE / "hang").unlink()
+    time.sleep(600)
+if (HERE / "raise").exists():
+    (HERE / "raise").unlink()
+    raise KeyError(3)
+"""
 
 
-def test_a_worker_that_dies_is_reported(own_learner, trials):
-    with pytest.raises(ChildProcessError, match="worker process died"):
-        Runner(jobs=2).run(trials(own_learner("os._exit(1)")))
+def test_a_trial_that_crashes_hangs_or_raises_fails_alone_and_is_not_kept(
+    tmp_path, own_learner, trials
+):
+    for name in ("crash", "hang", "raise"):
+        (tmp_path / name).touch()
+    wanted = trials("algorithm4", own_learner(BREAKS), "random", repeats=4)
+    results = Runner(tmp_path, timeout=2).run(wanted)
+    assert {(t.learner, r.failure) for t, r in results.items() if r.failure} == {
+        (wanted[4].learner, "your learner ended the process with exit code 7"),
+        (wanted[4].learner, "your learner did not return in 2 s; --timeout sets that limit"),
+        (wanted[4].learner, "KeyError: 3"),
+    }
+    kept = store.Store(tmp_path)
+    assert sum(bool(kept.get(trial)) for trial in wanted) == 9
+
+
+def test_an_import_that_crashes_is_the_users_error(tmp_path):
+    (folder := tmp_path / "rate=0.1").mkdir()
+    (folder / "mine.py").write_text("import os\nos._exit(7)")
+    with pytest.raises(ValueError, match=r"rate=0.1.mine.py: the import ended the process"):
+        find_learner(f"C=1={folder}/mine.py:learn")
+
+
+def test_a_slow_first_fit_is_not_what_is_timed(trials, monkeypatch):
+    now, costs = [0.0], iter([9, 1, 2])
+    monkeypatch.setattr("llpverify.experiments.trials.clock", lambda: now[0])
+    monkeypatch.setattr("llpverify.experiments.cells.clock", lambda: now[0])
+
+    def compiles(bags, k, rng):
+        now[0] += next(costs)
+        return bags[0, 0]
+
+    results = SERIAL.run(trials(compiles, repeats=2), timed=True).values()
+    assert sorted(result.seconds for result in results) == [1, 2]
+    assert all(result.scores["yardstick"] > 0 for result in results)

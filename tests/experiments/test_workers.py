@@ -18,7 +18,8 @@ from llpverify.experiments.sweep import SERIAL, Runner
 DIES_ONCE = """
 try:
     (HERE / "doomed").rename(HERE / "died")
-    os.kill(os.getpid(), 9)
+    os.kill(os.getppid(), 9)  # The Dask worker.
+    time.sleep(600)
 except FileNotFoundError:
     pass
 """
@@ -28,26 +29,28 @@ def test_a_cluster_gives_the_serial_results_even_if_a_worker_is_lost(
     tmp_path, own_learner, trials, scores
 ):
     distributed = pytest.importorskip("distributed")
-    wanted = trials(own_learner(DIES_ONCE), "algorithm4-printed", "random", repeats=20)
+    wanted = trials(own_learner(DIES_ONCE), "algorithm4-printed", "random", repeats=4)
     serial = scores(SERIAL.run(wanted))
     with distributed.LocalCluster(
         host="127.0.0.1",
-        n_workers=2,
+        n_workers=1,
         threads_per_worker=2,
         dashboard_address="127.0.0.1:0",
         scheduler_kwargs={"dashboard": False},
         local_directory=tmp_path,
     ) as cluster:
         runner = Runner(scheduler=cluster.scheduler_address)
-        assert scores(runner.run(wanted)) == serial
         workers = set(cluster.scheduler.workers)
         (tmp_path / "doomed").touch()
         assert scores(runner.run(wanted)) == serial
         assert (tmp_path / "died").exists()
         assert len(workers - set(cluster.scheduler.workers)) == 1
+        (crashed,) = runner.run(trials(own_learner("os._exit(1)", "fatal"), repeats=1)).values()
+        assert "exit code 1" in crashed.failure
         cluster.scheduler.allowed_failures = 0
-        with pytest.raises(ChildProcessError, match="worker process died"):
-            runner.run(trials(own_learner("os._exit(1)", "fatal"), repeats=1))
+        (tmp_path / "doomed").touch()
+        with pytest.raises(ChildProcessError, match="Dask workers keep dying"):
+            runner.run(wanted[:1])
 
 
 def test_an_address_without_a_scheduler_is_an_error(trials):

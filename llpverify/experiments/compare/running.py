@@ -105,17 +105,15 @@ def compare(
     learners = _listed(learners)
     is_all = [isinstance(given, str) and given.lower() == "all" for given in learners]
     named = find_learners([given for given, a in zip(learners, is_all, strict=True) if not a])
-    others = [each for each in BUILT_IN.values() if any(is_all) and each not in named]
+    loads = [learner.load for learner in named]
+    others = [each for each in BUILT_IN.values() if any(is_all) and each.load not in loads]
     entries, skipped = _applicable(scenarios, named, others, seed)
     repeats = whole("repeats", repeats, 1, MOST_TRIALS // len(entries))
-    results = runner.run(
-        SweepTrial(scenario, learner, repeat, seed)
-        for scenario, learner in entries
-        for repeat in range(repeats)
-    )
+    trials = [SweepTrial(*entry, repeat, seed) for entry in entries for repeat in range(repeats)]
+    results = runner.run(trials, timed=True)
     settings = provenance(
         named,
-        learners=[learner.name for learner in named] + ["all"] * any(is_all),
+        learners=[each.given or each.name for each in named] + ["all"] * any(is_all),
         data=_listed(data),
         bags=_listed(bags),
         rows=rows,
@@ -124,7 +122,7 @@ def compare(
         digests={s.data: s.table.digest for s in scenarios if s.table is not None},
         skipped=skipped,
     )
-    return Scoreboard(settings, trial_frame(results, scores=(*METRICS, "bag_size")))
+    return Scoreboard(settings, trial_frame(results, scores=(*METRICS, "bag_size", "yardstick")))
 
 
 def _listed(given: Any) -> list[Any]:

@@ -1,14 +1,16 @@
 """What the result files of the sweeping commands share."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from filelock import FileLock
 
 from llpverify.errors import InputError
-from llpverify.files import write_text
+from llpverify.files import AnyPath, write_text
 from llpverify.reports.sheets import Sheet
 from llpverify.reports.text import printable
 from llpverify.spreadsheet import GUARDED, guarded
@@ -19,6 +21,13 @@ FORMAT = 1
 MOST_FAILURES = 20
 
 _TEXT_COLUMNS = ["learner", "failure", "note"]
+
+
+@contextmanager
+def holding(folder: AnyPath) -> Iterator[None]:
+    """Wait for any other run that is reading or writing the results here, and keep the next out."""
+    with FileLock(Path(folder).resolve() / ".lock", is_singleton=True):
+        yield
 
 
 def write_csv(path: Path, frame: pd.DataFrame) -> None:

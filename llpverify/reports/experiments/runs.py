@@ -23,17 +23,9 @@ from llpverify.reports.experiments import output
 class ResultFiles[R: (Reproduction, Scaling)]:
     """How the results of one command are stored.
 
-    Attributes
-    ----------
-    kind : type
-        The class of a run's results.
-    settings_file : str
-    csv_files : mapping
-        The file of each of that class's tables.
-    choices : tuple of str
-        The settings that choose what is measured, and do not change how.
-    check : callable
-        Raises if a run that was read cannot be shown.
+    ``kind`` is the class of a run's results, and ``csv_files`` has the file of each of its tables.
+    ``choices`` are the settings that choose what is measured, and do not change how. ``check``
+    raises if a run that was read cannot be shown.
     """
 
     kind: Callable[..., R]
@@ -49,15 +41,14 @@ class ResultFiles[R: (Reproduction, Scaling)]:
         return "run-" + digest([json.dumps(kept, sort_keys=True, default=float).encode()])[:8]
 
     def read(self, folder: Path) -> list[R]:
-        """The runs in a folder, latest first; none if any of the files is missing."""
-        names = [self.settings_file, *self.csv_files.values()]
-        if not all((folder / name).exists() for name in names):
+        """The runs in a folder, latest first."""
+        if not (folder / self.settings_file).exists():
             return []
         try:
             runs = self._read(folder)
             for run in runs:
                 self.check(run)
-        except (ValueError, LookupError, TypeError, AttributeError) as error:
+        except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
             raise InputError(
                 f"cannot read the earlier results in {folder} ({type(error).__name__}: {error}). "
                 f"Use another folder, or delete its {self.settings_file} to have them replaced"
