@@ -40,7 +40,7 @@ def test_all_is_every_learner_that_applies():
     found = compare(data=["standard:3"], bags=["fixed:1/4", "random:4"], rows=160, repeats=1)
     assert not found.scores.failure.any()
     ran = found.scores.groupby("bags").learner.agg(set)
-    assert ran["random:4"] == FIELD | {"random", "llp", "supervised"}
+    assert ran["random:4"] == FIELD | {"random", "llp", "supervised", "supervised-nonlinear"}
     papers = {f"algorithm{n}{form}" for n in (2, 3, 4) for form in ("", "-printed")}
     assert ran["fixed:1/4"] == ran["random:4"] | papers
 
