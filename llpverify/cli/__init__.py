@@ -21,6 +21,7 @@ COMMANDS = [
     "reproduce",
     "scaling",
     "compare",
+    "history",
     "fit",
     "predict",
     "rates",

@@ -1,0 +1,1 @@
+"""What ``llpverify history`` prints and writes."""
