@@ -13,27 +13,37 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
-import commits
-from driver import HERE, Asv, AsvCase, choose
+from driver import HERE, Asv, AsvCase, build, run_script
 from judging import TOLERANCE, AsvReading, Finding, exit_code, judge
-from scripts import run_script
+
+from llpverify.experiments.history.git import Commit, Repository
 
 HEADINGS = {"regressed": "REGRESSION", "unmeasured": "NOT MEASURED", "changed": "changed"}
 CAUSE = re.compile(r"^ +((?:[\w.]+(?:Error|Exception)\b|asv: (?!skipped)).*)", re.MULTILINE)
 
 
-def gate(base: str, head: str, pattern: str, only_seeded: bool, folder: Path) -> int:
-    started = time.monotonic()
-    old, new = commits.resolve(base), commits.resolve(head)
-    print(f"Comparing {head} ({new[:8]}) with {base} ({old[:8]}).")
-    if head == "HEAD" and commits.has_uncommitted_code():
+def main(repository: Repository, folder: Path) -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("base", metavar="BASE", help="the commit to compare with")
+    add("head", metavar="HEAD", nargs="?", default="HEAD", help="the one to judge")
+    add("--seeded", action="store_true", help="only the deterministic metrics, and no timing")
+    add("--bench", metavar="REGEX", default="", help="the matching cases, at all of their sizes")
+    given, started = parser.parse_args(), time.monotonic()
+    old, new = repository.commit(given.base), repository.commit(given.head)
+    print(f"Comparing {given.head} ({new}) with {given.base} ({old}).")
+    if given.head == "HEAD" and repository.has_edits():
         print("Uncommitted changes are not measured.")
-    workers = [Asv(folder / name, folder) for name in ("first", "second")]
-    cases = [case for case in workers[0].cases(pattern) if pattern or is_routine(case)]
-    cases = [case for case in cases if is_seeded(case) or not only_seeded]
+    workers = [Asv(folder / name) for name in ("first", "second")]
+    cases = [case for case in workers[0].cases(given.bench) if given.bench or is_routine(case)]
+    cases = [case for case in cases if is_seeded(case) or not given.seeded]
+    code = {commit: build(repository, commit, folder) for commit in {old, new}}
+    # The suite that runs is the checkout's, so a head with another may be older than a feature.
+    may_skip = bool(repository.git("diff", "--name-only", new.hash, "--", str(HERE / "benchmarks")))
     with ThreadPoolExecutor(2) as both:
-        list(both.map(warm_up, [commits.build(commit, folder) for commit in {old, new}]))
-        halves = both.map(partial(compare, old, new), workers, (cases[::2], cases[1::2]))
+        list(both.map(warm_up, code.values()))
+        work = partial(compare, [(commit, code[commit]) for commit in (old, new)], may_skip)
+        halves = both.map(work, workers, (cases[::2], cases[1::2]))
         findings = [finding for half in halves for finding in half]
     counts = Counter(finding.verdict for finding in findings).most_common()
     tally = ", ".join(f"{count} {verdict}" for verdict, count in counts) or "no case was chosen"
@@ -59,14 +69,16 @@ def warm_up(code: Path) -> None:
     subprocess.run([sys.executable, "-c", script], cwd=code, capture_output=True)
 
 
-def compare(old: str, new: str, asv: Asv, cases: list[AsvCase]) -> list[Finding]:
-    """Run ``asv continuous`` until each case is decided, in the other order each time."""
+def compare(
+    sides: list[tuple[Commit, Path]], may_skip: bool, asv: Asv, cases: list[AsvCase]
+) -> list[Finding]:
+    """Measure both commits until each case is decided, in the other order each time."""
     pairs: dict[str, list[tuple[AsvReading, AsvReading]]] = {case.name: [] for case in cases}
-    order, may_skip, findings = [old, new], not commits.has_this_suite(new), []
+    turn, findings = 1, []
     while cases:
         print(f"Measuring {len(cases)} cases on both commits.", file=sys.stderr)
-        _, output = asv.measure("continuous", *order, "--no-interleave-rounds", *choose(cases))
-        before, after = (asv.readings(commit, cases, output) for commit in (old, new))
+        runs = [asv.measure(*side, cases, "--record-samples") for side in sides[::turn]]
+        (before, _), (after, output) = runs[::turn]
         undecided, has_failure = [], False
         for case, *pair in zip(cases, before, after, strict=True):
             pairs[case.name].append((pair[0], pair[1]))
@@ -83,7 +95,7 @@ def compare(old: str, new: str, asv: Asv, cases: list[AsvCase]) -> list[Finding]
                 print(describe(case.name, case.benchmark["unit"], finding))
         if has_failure:
             print("The causes, from asv:", *dict.fromkeys(CAUSE.findall(output)), sep="\n  ")
-        cases, order = undecided, order[::-1]
+        cases, turn = undecided, -turn
     return findings
 
 
@@ -91,17 +103,6 @@ def describe(name: str, unit: str, finding: Finding) -> str:
     verdict, base, head, note = finding
     old, new = (f"{r.value:.4g} {unit}" if r.state == "measured" else r.state for r in (base, head))
     return f"{HEADINGS.get(verdict, verdict)} {name}: {old} -> {new}" + (note and f" ({note})")
-
-
-def main(folder: Path) -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    add = parser.add_argument
-    add("base", metavar="BASE", help="the commit to compare with")
-    add("head", metavar="HEAD", nargs="?", default="HEAD", help="the one to judge")
-    add("--seeded", action="store_true", help="only the deterministic metrics, and no timing")
-    add("--bench", metavar="REGEX", default="", help="the matching cases, at all of their sizes")
-    given = parser.parse_args()
-    return gate(given.base, given.head, given.bench, given.seeded, folder)
 
 
 if __name__ == "__main__":

@@ -7,31 +7,12 @@ import argparse
 import platform
 from pathlib import Path
 
-import commits
-from driver import HERE, Asv
-from scripts import run_script
+from driver import HERE, Asv, build, has_project, run_script
+
+from llpverify.experiments.history.git import Repository, evenly
 
 
-def history(span: str, steps: int, pattern: str, machine: str, folder: Path) -> int:
-    listed = commits.git("rev-list", "--first-parent", "--end-of-options", span, "--")
-    chosen = [commit for commit in listed.decode().split() if commits.has_project(commit)]
-    if not chosen:
-        raise ValueError(f"{span} holds no commit of the project")
-    behind_head = chosen[0].encode() in commits.git("rev-list", "--first-parent", "HEAD")
-    kept = {f"{name}_dir": str(HERE / ".asv" / name) for name in ("results", "html")}
-    branches = ["HEAD"] if behind_head else ["HEAD", chosen[0]]
-    asv = Asv(folder, folder, machine, branches=branches, **kept)
-    asv.cases(pattern)
-    (folder / "commits").write_text("\n".join(chosen))
-    options = f"--steps={steps}", f"--bench={pattern}", "--skip-existing-successful"
-    failed, _ = asv.measure("run", "HASHFILE:commits", *options, show=True)
-    if asv.call("publish", "--no-pull", show=True)[0]:
-        raise ValueError("asv could not publish the dashboard")
-    print(f"To see it: python -m http.server --bind 127.0.0.1 --directory {kept['html_dir']}")
-    return 1 if failed else 0
-
-
-def main(folder: Path) -> int:
+def main(repository: Repository, folder: Path) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("span", metavar="RANGE", nargs="?", default="HEAD", help="such as v1..main (all of HEAD)")
@@ -43,7 +24,27 @@ def main(folder: Path) -> int:
         parser.error(f"--steps must be at least 1, got {given.steps}")
     if Path(given.machine).name != given.machine or given.machine in ("", ".."):
         parser.error(f"--machine must be fit to name a folder, got {given.machine!r}")
-    return history(given.span, given.steps, given.bench, given.machine, folder)
+    line = [
+        commit for commit in repository.span(given.span).line if has_project(repository, commit)
+    ]
+    if not line:
+        raise ValueError(f"{given.span} holds no commit of the project")
+    kept = {f"{name}_dir": str(HERE / ".asv" / name) for name in ("results", "html")}
+    asv, failed = Asv(folder, given.machine, **kept), 0
+    asv.cases(given.bench)
+    for commit in (line[place] for place in evenly(len(line), given.steps)):
+        try:
+            code, options = build(repository, commit, folder), [f"--bench={given.bench}"]
+            failed |= asv.run(commit, code, *options, "--skip-existing-successful", show=True)[0]
+        except ValueError as error:
+            print(error)
+            failed = 1
+    is_behind = line[-1].hash in repository.git("rev-list", "--first-parent", "HEAD")
+    asv.settings["branches"] = ["HEAD"] if is_behind else ["HEAD", line[-1].hash]
+    if asv.call("publish", "--no-pull", show=True)[0]:
+        raise ValueError("asv could not publish the dashboard")
+    print(f"To see it: python -m http.server --bind 127.0.0.1 --directory {kept['html_dir']}")
+    return 1 if failed else 0
 
 
 if __name__ == "__main__":

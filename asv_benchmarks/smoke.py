@@ -6,26 +6,25 @@ Exits 1 if one fails or skips: the checkout is never older than a feature.
 import argparse
 from pathlib import Path
 
-import commits
-from driver import Asv, choose
-from scripts import run_script
+from driver import Asv, run_script
+
+from llpverify.experiments.history.git import Repository
 
 
-def main(folder: Path) -> int:
+def main(repository: Repository, folder: Path) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--bench", metavar="REGEX", default="", help="only the matching cases")
     pattern = parser.parse_args().bench
-    asv, head = Asv(folder, folder), commits.resolve("HEAD")
+    asv = Asv(folder)
+    asv.variables["LLPVERIFY_SETS"] = "2"
     cases = [case for case in asv.cases(pattern) if case.sizes <= {0}]
     if not pattern:  # These take minutes, and the tests run their commands.
         cases = [case for case in cases if "setup_cache_key" not in case.benchmark]
     if not cases:
         raise ValueError(f"no benchmark at its smallest size matches {pattern!r}")
     once = "--attribute=repeat=1", "--attribute=warmup_time=0"
-    options = "--python=same", f"--set-commit-hash={head}", *once, *choose(cases)
-    checkout = dict.fromkeys(["ASV_PYTHONPATH", "PYTHONPATH"], str(commits.ROOT))
-    _, output = asv.measure("run", *options, show=False, LLPVERIFY_SETS="2", **checkout)
-    readings = zip(cases, asv.readings(head, cases, output), strict=True)
+    found, output = asv.measure(repository.commit("HEAD"), repository.root, cases, *once)
+    readings = zip(cases, found, strict=True)
     broken = [f"{r.state.upper()} {case.name}" for case, r in readings if r.state != "measured"]
     if broken:
         print(output, *broken, sep="\n")

@@ -1,10 +1,16 @@
-"""Run Python in a new process, as a user does, and see what that took."""
+"""The clock, and running Python in a new process, as a user does, to see what that took."""
 
 import json
 import subprocess
 import sys
+from importlib.machinery import SourceFileLoader
+from pathlib import Path
+from types import ModuleType
 
-from .clock import discount
+# The checkout's clock, by its path, since ``llpverify`` here is the commit that is being measured.
+_CLOCK = Path(__file__).resolve().parents[2] / "llpverify" / "workers" / "clock.py"
+SourceFileLoader("clock", str(_CLOCK)).exec_module(_own := ModuleType("clock"))
+_queued_by_children: list[float] = []
 
 # A child's ru_maxrss starts from its parent's, so the child reads its own peak from Linux.
 REPORT = """
@@ -21,6 +27,11 @@ def report():
 """
 
 
+def clock() -> float:
+    """It also leaves out the time that a child process waited for a processor."""
+    return float(_own.clock() - sum(_queued_by_children))
+
+
 def run_python(code: str) -> float:
     """Run ``code`` on the commit that is being measured, and return its peak resident bytes."""
     done = subprocess.run(
@@ -29,7 +40,7 @@ def run_python(code: str) -> float:
         check=True,
     )
     queued, peak = json.loads(done.stdout.splitlines()[-1])
-    discount(queued)
+    _queued_by_children.append(queued)
     return float(peak)
 
 

@@ -3,8 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from .child import command, run_python
-from .clock import clock
+from .child import clock, command, run_python
 from .estimators import write_table
 from .startup import Process
 from .support import Call, feature, grid, loss

@@ -46,10 +46,10 @@ def mean_loss(unit: str) -> Callable[[Callable[..., Any]], Callable[..., float]]
                 losses = np.array(measure(self, *parameters), dtype=float)
             if not ((losses >= 0) & (losses < np.inf)).all():
                 raise ValueError(f"a loss must be finite and not negative, got {losses.mean()}")
-            if {"LLPVERIFY_LOSSES", "ASV_COMMIT"} <= os.environ.keys():
+            if "LLPVERIFY_LOSSES" in os.environ:
                 name = f"seeded.{type(self).__name__}.{measure.__name__}"
                 name += f"({', '.join(map(repr, parameters))})" if parameters else ""
-                folder = Path(os.environ["LLPVERIFY_LOSSES"], os.environ["ASV_COMMIT"])
+                folder = Path(os.environ["LLPVERIFY_LOSSES"])
                 folder.mkdir(parents=True, exist_ok=True)
                 (folder / f"{name}.json").write_text(json.dumps(losses.tolist()))
             return float(losses.mean())

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .clock import clock
+from .child import clock
 
 Call = Callable[[], object]
 

@@ -16,7 +16,7 @@ from llpverify.experiments.paired import Change, Verdict, paired_change, time_ch
 from llpverify.problems.arrays import Floats
 
 LEVEL = 0.001
-"""The chance of passing one end of an interval, at one look, in any cell. A step has a few looks."""
+"""The chance that any cell's change lies beyond one end of its interval, at one of a few looks."""
 
 GRAVEST_FIRST = ("worse", "undecided", "better", "same")
 
