@@ -34,10 +34,10 @@ def main(repository: Repository, folder: Path) -> int:
     print(f"Comparing {given.head} ({new}) with {given.base} ({old}).")
     if given.head == "HEAD" and repository.has_edits():
         print("Uncommitted changes are not measured.")
+    code = {commit: build(repository, commit, folder) for commit in dict.fromkeys([old, new])}
     workers = [Asv(folder / name) for name in ("first", "second")]
     cases = [case for case in workers[0].cases(given.bench) if given.bench or is_routine(case)]
     cases = [case for case in cases if is_seeded(case) or not given.seeded]
-    code = {commit: build(repository, commit, folder) for commit in {old, new}}
     # The suite that runs is the checkout's, so a head with another may be older than a feature.
     may_skip = bool(repository.git("diff", "--name-only", new.hash, "--", str(HERE / "benchmarks")))
     with ThreadPoolExecutor(2) as both:

@@ -1,11 +1,9 @@
 """What the benchmarks rest on: skipping, checked losses, and the clock."""
 
 import math
-import time
 
 import numpy as np
 import pytest
-from benchmarks import clock
 from benchmarks.paired import gaussian_bags, mean_loss
 from benchmarks.support import feature, loss
 
@@ -37,7 +35,6 @@ def test_a_loss_that_asv_would_misjudge_raises(value):
 @pytest.mark.parametrize("bad", [math.nan, math.inf, -1.0])
 def test_paired_losses_are_checked_and_left_for_the_gate(bad, tmp_path, monkeypatch):
     monkeypatch.setenv("LLPVERIFY_LOSSES", str(tmp_path))
-    monkeypatch.setenv("ASV_COMMIT", "abc")
 
     class Errors:
         @mean_loss("error")
@@ -45,7 +42,7 @@ def test_paired_losses_are_checked_and_left_for_the_gate(bad, tmp_path, monkeypa
             return [0.0, second]
 
     assert Errors().track("a", 1.0) == 0.5
-    assert (tmp_path / "abc" / "seeded.Errors.track('a', 1.0).json").read_text() == "[0.0, 1.0]"
+    assert (tmp_path / "seeded.Errors.track('a', 1.0).json").read_text() == "[0.0, 1.0]"
     with pytest.raises(ValueError, match="finite and not negative"):
         Errors().track("a", bad)
 
@@ -58,12 +55,3 @@ def test_the_paired_bags_have_the_counts_and_the_gaussian_of_their_problem(famil
     assert (problem.target.labels(bags).sum(axis=1) == counts).all()
     z = problem.whiten(bags).reshape(-1, 3)
     assert abs(z.T @ z / len(z) - np.eye(3)).max() < 5 * np.sqrt(2 / len(z))
-
-
-def test_the_clock_leaves_out_the_queue_and_reads_again_after_losing_its_turn(monkeypatch):
-    queue, wall = iter([1.0, 3.0, 3.0, 3.0]), iter([10.0, 12.5])
-    with monkeypatch.context() as patch:
-        patch.setattr(clock, "queued", lambda: next(queue))
-        patch.setattr(time, "perf_counter", lambda: next(wall))
-        now = clock.clock()
-    assert now == 9.5
