@@ -10,7 +10,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 SUITE = """
 class Number:
-    def track(self):
+    def track_it(self):
         import theory
         return theory.NUMBER
 """
@@ -50,7 +50,7 @@ def run(repository, script, *words, python=()):
 
 def test_the_gate_measures_the_commits_and_not_the_checkout_or_the_installed_code(repository):
     done = run(repository, "gate.py", "HEAD~2", "HEAD~1")
-    assert "REGRESSION seeded.Number.track: 1 unit -> 2 unit" in done.stdout, done.stderr
+    assert "REGRESSION seeded.Number.track_it: 1 unit -> 2 unit" in done.stdout, done.stderr
     assert done.returncode == 1
     assert (repository / "theory/__init__.py").read_text() == "NUMBER = 1"
 

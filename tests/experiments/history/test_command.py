@@ -13,11 +13,11 @@ from llpverify.experiments.history.git import Repository
 from llpverify.experiments.history.measuring import Bench, Gap
 
 LEARNER = """
-import json, os, pathlib, numpy as np
+import json, os
 from mine.base import plane
 
 def learn(bags, rng, *, fit_intercept):
-    used = int(os.environ.get("COLUMNS_USED", 0)) or json.loads(pathlib.Path("used.json").read_text())
+    used = int(os.environ.get("COLUMNS_USED", 0)) or json.load(open("used.json"))
     return plane(bags, used)
 """
 BASE = """
