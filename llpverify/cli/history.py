@@ -36,7 +36,7 @@ def register(commands: Commands) -> None:
     add("--steps", type=count, metavar="N", help="start from N commits, and bisect changes (all)")
     add("--error", type=float, metavar="SHARE", help="the error that bags_needed must reach")
     add("--repeats", type=count, default=4096, metavar="N", help="the most data sets a cell (4096)")
-    add("--timeout", type=float, default=300, metavar="SECONDS", help="the limit of a fit (300)")
+    add("--timeout", type=float, default=600, metavar="SECONDS", help="the limit of a fit (600)")
     add("--jobs", type=at_least(1), default=1, metavar="N", help="processes for each commit (1)")
     add("--out", required=True, metavar="DIR", help="for the results; run again to resume")
     add_seed(parser)

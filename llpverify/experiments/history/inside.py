@@ -91,7 +91,7 @@ def _fit(learner: Learner, data: BaggedSplit) -> tuple[float, float]:
         started = clock()
         fitted = train(data, rng)
         taken = clock() - started
-    wrong = float(np.mean(fitted.labels(data.test.rows) != data.test.labels))
+        wrong = float(np.mean(fitted.labels(data.test.rows) != data.test.labels))
     return min(wrong, 1 - wrong) if work.balanced else wrong, taken
 
 

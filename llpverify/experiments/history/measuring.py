@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from llpverify.errors import InputError
+from llpverify.experiments.adapters import IMPORT_SECONDS
 from llpverify.experiments.compare.scenarios import Scenario
 from llpverify.experiments.fingerprint import digest, installed_code, own_code
 from llpverify.experiments.history import inside
@@ -130,7 +131,8 @@ class Bench:
             export = Path(owned.enter_context(scratch)).resolve() / self.repository.root.name
             (export / self._folder).mkdir(parents=True)
             self.repository.export(commit.hash, export)
-            pool = owned.enter_context(Pool(self.jobs, lambda function: self.timeout))
+            limits = {"fit": self.timeout, "": max(self.timeout, IMPORT_SECONDS)}
+            pool = owned.enter_context(Pool(self.jobs, limits.__getitem__))
             place = inside.Place(self.learner, self.repository.root, export, self._folder)
             return place, pool, owned.pop_all()
 
