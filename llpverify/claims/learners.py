@@ -120,11 +120,12 @@ def for_each_learner(
     *,
     over: Callable[[Algorithm], st.SearchStrategy[Case]] | None = None,
     corners: Sequence[Case] = (),
+    for_the_mean: Sequence[Case] = (),
     full_corners: Sequence[Case] = (),
 ) -> Callable[[Callable[..., Checks]], list[Claim]]:
     """Declare ``check(learner, **case)`` as ``algorithm-N-name``, with the cases that N admits.
 
-    ``{n}`` in its docstring stands for N.
+    ``{n}`` in its docstring stands for N. ``for_the_mean`` are further corners for Algorithm 3.
     """
 
     def declare(check: Callable[..., Checks], algorithm: Algorithm) -> Claim:
@@ -136,12 +137,13 @@ def for_each_learner(
         needs = [inspect.Parameter(needed, kind) for needed in ("trial", algorithm.function)]
         vars(bound)["__signature__"] = inspect.Signature(needs)
         bound.__doc__ = (check.__doc__ or "").format(n=algorithm.number)
+        further = for_the_mean if algorithm.number == 3 else ()
         return claim(
             f"algorithm-{algorithm.number}-{name}",
             f"Algorithm {algorithm.number}, Theorem {algorithm.theorem}",
             formula=formula,
             over=over(algorithm) if over else None,
-            corners=list(filter(algorithm.admits, corners)),
+            corners=[*filter(algorithm.admits, corners), *further],
             full_corners=list(filter(algorithm.admits, full_corners)),
             examples=1,
         )(bound)

@@ -51,6 +51,11 @@ MEANT_FOR = {
 }
 
 
+@pytest.fixture(autouse=True)
+def never_slow(monkeypatch):
+    monkeypatch.setattr(accuracy, "SLOW", float("inf"))
+
+
 def narrowed(name):
     """A claim with only those of its own corners that have the values after its name."""
     id, *values = name.split()

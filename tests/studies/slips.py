@@ -1,4 +1,4 @@
-"""Count how many of twenty everyday slips `verify --implementation` catches.
+"""Count how many of twenty everyday slips `verify --range ordinary` catches.
 
 The slips were written from the paper's algorithms and the manual's table of functions alone, by a
 model that had not read the claims. No claim is tuned on them: keep it so.
@@ -7,14 +7,17 @@ model that had not read the claims. No claim is tuned on them: keep it so.
 """
 
 import argparse
-import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 from scipy import linalg, stats
 
-from llpverify.verification import verify
+from llpverify.engine import search
+from llpverify.workers.loading import load_module
 
 SLIPS = {}
+build = SLIPS.get
 
 
 def slip(function):
@@ -251,15 +254,15 @@ def main():
     parser.add_argument("names", nargs="*", default=list(SLIPS))
     parser.add_argument("--smoke", action="store_true")
     options = parser.parse_args()
-    names = ["pair_with_replacement"] if options.smoke else options.names
-    caught = 0
-    for name in names:
-        start = time.process_time()
-        results = verify(implementation=SLIPS[name])
-        refuting = [result.id for result in results if result.verdict == "refuted"]
-        caught += bool(refuting)
-        seconds = time.process_time() - start
-        print(f"{name:32} {seconds:5.0f} s  {', '.join(refuting) or 'MISSED'}", flush=True)
+    planting = load_module(str(Path(__file__).parents[1] / "faults" / "planting.py"))
+    search.SHRINKS = dict.fromkeys(search.SHRINKS, 0)
+    names, caught = ["pi_outside_the_root"] if options.smoke else options.names, 0
+    with TemporaryDirectory() as folder:
+        for name in names:
+            module = planting.variant(folder, "../studies/slips", name, SLIPS[name])
+            found = planting.first_refuted(module, range="ordinary")
+            caught += found is not None
+            print(name, f"{found.id}: {found.counterexample.finding}" if found else "MISSED")
     print(f"{caught} of {len(names)} caught")
 
 

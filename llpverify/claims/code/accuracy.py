@@ -35,6 +35,7 @@ its next call could take five times as long, and the one after that would count 
         *({"q": 2, "k": 1, "d": 2, "ell": ell} for ell in (-2, 3, -5)),
         *EXTREMES,
     ],
+    for_the_mean=[{"q": q, "k": k, "d": d} for q, k, d in ((3, 2, 12), (9, 5, 2), (50, 45, 3))],
     full_corners=[{"q": 10, "k": 4, "d": 2}],
 )
 def accuracy(learner: Learner, q: int, k: int, **shape: Any) -> Checks:
@@ -62,14 +63,13 @@ def accuracy(learner: Learner, q: int, k: int, **shape: Any) -> Checks:
     r"\mathbb{E}\,[\cos\alpha\;\sin\alpha\;u_\perp] = O(1/m)",
     over=Algorithm.small_cases,
     corners=[
-        {"q": 8, "k": 1, "d": 2},
-        {"q": 4, "k": 3, "d": 4},
         {"q": 2, "k": 1, "d": 2, "condition": 4},
         {"q": 3, "k": 1, "d": 3, "condition": 100},
         {"q": 2, "k": 1, "d": 2, "ell": 1, "condition": 4, "shift": 3},
         {"q": 3, "k": 2, "d": 2, "ell": -12, "condition": 4},
         *EXTREMES,
     ],
+    for_the_mean=[{"q": 10, "k": 9, "d": 4}, {"q": 8, "k": 1, "d": 2}],
 )
 def bias(learner: Learner, q: int, k: int, **shape: Any) -> Checks:
     """Algorithm {n} leaves r* by a whitened angle α, in a direction u that averages to zero.
@@ -97,7 +97,7 @@ def rate(learner: Learner) -> Checks:
     for m in LADDER[: 2 if learner.is_spared else None]:
         started = time.perf_counter()
         ratios.append(wildness(learner, m))
-        if time.perf_counter() - started > SLOW:
+        if learner.is_theirs and time.perf_counter() - started > SLOW:
             break
     yield at_most("greatest error of a run, over its bound", max(ratios), 1)
     # On these bags the printed algorithms have the least noise in which a floor could hide.
