@@ -58,7 +58,7 @@ def _draw_curves(panel: Axes, curves: pd.DataFrame) -> None:
     for _, own in curves.groupby("learner") if "law" in curves else ():
         panel.plot(own.m, own.law, ":", color="black", lw=1.2, zorder=3)
     if "law" in curves:
-        panel.plot([], [], ":", color="black", label="the sharp law")
+        panel.plot([], [], ":", color="black", label="the formula")
     panel.set(xscale="log", yscale="log", xlabel="bags", ylabel="mean error")
     panel.set_xticks(curves.m.unique(), [f"{m:,}" for m in curves.m.unique()])
     panel.xaxis.set_minor_locator(NullLocator())

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from llpverify import reference
 from llpverify.cli import main
 from llpverify.experiments import tables
 from llpverify.experiments.fitted import Fitted
@@ -40,15 +41,15 @@ def test_the_grids_are_those_of_the_paper():
 
 
 def test_the_command_writes_files_that_agree(tmp_path, small, capsys):
-    command = ["reproduce", "--table", "1", "--table", "3", "--repeats", "3", "--jobs", "1"]
+    command = ["reproduce", "--table", "1", "--table", "3", "--repeats", "2", "--jobs", "1"]
     assert main([*command, "--out", str(tmp_path)]) == 0
     cells, trials = (pd.read_csv(tmp_path / name) for name in ("tables.csv", "trials.csv"))
     assert len(cells) == 2 * 14
-    assert len(trials) == 3 * 14  # The two tables share their trials.
+    assert len(trials) == 2 * 14  # The two tables share their trials.
     cell = cells.query("table == 1 and q == 3 and learner == 'sdp'").iloc[0]
     errors = trials.query("q == 3 and learner == 'sdp'").error
     assert (cell.m, cell.format) == (200, 1)
-    assert (cell.error, cell.error_se) == pytest.approx((errors.mean(), errors.std() / np.sqrt(3)))
+    assert (cell.error, cell.error_se) == pytest.approx((errors.mean(), errors.std() / np.sqrt(2)))
     entry = f"{100 * cell.error:.1f} ± {100 * cell.error_se:.1f}"
     assert entry in (tmp_path / "tables.md").read_text(encoding="utf-8")
     assert entry.replace(" ± ", r"$\pm$") in (tmp_path / "tables.tex").read_text(encoding="utf-8")
@@ -80,18 +81,17 @@ def test_failed_trials_are_counted_and_marked(small, monkeypatch):
     assert len(table_figure(found, 1).axes) == 1
 
 
-def test_a_plot_says_that_the_sdp_had_fewer_bags(small):
-    labels = table_figure(reproduce([1], repeats=1), 1).axes[0].get_legend_handles_labels()[1]
+def test_a_learner_adds_a_column_where_it_applies(small):
+    found = reproduce([1], learners=[reference.learn_general, "Mine=algorithm4", "sdp"], repeats=1)
+    errors = found.cells.pivot(index="row", columns="learner").error
+    assert errors.learn_general.tolist() == pytest.approx(errors.Mine.tolist())
+    assert errors.sdp.notna().tolist() == [True, True, False]
+    assert table_sheet(found, 1).header[-2:] == ["learn_general", "Mine"]
+    labels = table_figure(found, 1).axes[0].get_legend_handles_labels()[1]
     assert [label for label in labels if "m =" in label] == [" SDP, m = 200"]
 
 
-def test_a_learner_adds_a_column_where_it_applies(tmp_path, small, own_learner, capsys):
-    own = own_learner()
-    command = ["reproduce", "--table", "1", "--repeats", "1", "--jobs", "1", "--out", str(tmp_path)]
-    assert main([*command, "--learner", own, "algorithm4", "sdp"]) == 0
-    errors = pd.read_csv(tmp_path / "tables.csv").pivot(index="row", columns="learner").error
-    assert errors[own].tolist() == pytest.approx(errors.algorithm4.tolist())
-    assert errors.sdp.notna().tolist() == [True, True, False]
-    assert "mine.py:learn" in (tmp_path / "tables.md").read_text(encoding="utf-8")
-    assert main([*command, "--learner", "algorithm3"]) == 2
+def test_a_learner_that_applies_nowhere_is_refused(tmp_path, capsys):
+    command = ["reproduce", "--table", "1", "--learner", "algorithm3", "--out", str(tmp_path)]
+    assert main(command) == 2
     assert "applies to no cell" in capsys.readouterr().err

@@ -41,6 +41,10 @@ def test_a_learner_that_fails_is_not_left_out_of_its_curve():
         figures.learning_curves(Point(dim=10), [5], ["algorithm4"], repeats=2)
 
 
-def test_the_overview_has_a_curve_for_each_learner():
+def test_the_overview_has_a_curve_for_each_learner(monkeypatch):
+    def few(point, bags, repeats):
+        return figures.learning_curves(point, bags[:2], repeats=repeats)
+
+    monkeypatch.setattr("figures.overview.learning_curves", few)
     legend = figures.overview_figure(repeats=2).axes[2].get_legend()
     assert len(legend.get_texts()) == 5

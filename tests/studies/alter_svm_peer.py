@@ -1,4 +1,4 @@
-"""Our alter-SVM against llp-learn's, for accuracy and CPU time (docs/compare.md).
+"""Our alter-SVM against llp-learn's, for accuracy and CPU time (docs/evidence.md).
 
 It needs `pip install --no-deps llp-learn==1.6.0`, whose own pins would downgrade NumPy. Both first
 run with the same C, Cp and ten starts. Ours also runs as in `compare`, tuned on held-out bags.

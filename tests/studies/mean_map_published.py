@@ -1,4 +1,4 @@
-"""Our mean map against the published one, on Franco et al.'s `simple` bags (docs/compare.md).
+"""Our mean map against the published one, on Franco et al.'s `simple` bags (docs/evidence.md).
 
 FOLDER holds adult.parquet and the adult-simple-*.parquet files of the repository
 gaabrielfranco/llp-variants-datasets-benchmarks (CC0). Its published.csv has the means of their 30
