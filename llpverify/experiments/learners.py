@@ -29,46 +29,31 @@ from llpverify.problems import Bags
 
 @dataclass(frozen=True, eq=False)
 class Learner:
-    """An entry of the registry.
-
-    Attributes
-    ----------
-    name, label : str
-        As on the command line, and as in a table's header.
-    load : callable
-        Imports the learner and returns it, so that no trial's time includes an import.
-    limits : tuple of callables
-        From ``llpverify.experiments.limits``.
-    code : str or None
-        The digest of a user's code; "" for a built-in learner. None if the code is unknown, and
-        then no trial is kept.
-    algorithm, pooled : int or None, bool
-        Which of the paper's algorithms this is, if any, and with which form of Algorithm 1.
-    law : int, str or None
-        What ``theory.sharp`` calls the learner, if it has a law there.
-    effort : float
-        The rough cost of a row, in units of drawing it. It only serves to estimate the time left.
-    most_bags : int
-        Where ``scaling`` gives up by default.
-    given : str
-        What was typed, if that is not ``name``.
-    """
+    """An entry of the registry: ``name`` is for the command line, and ``label`` for tables."""
 
     name: str
     label: str
     load: Callable[[], Train]
-    limits: tuple[Callable[[Workload], str], ...] = (limits.in_memory,)
+    """Imports the learner and returns it, so that no trial's time includes an import."""
+    limits: tuple[Callable[[Workload], str], ...] = ()
     code: str | None = ""
+    """The digest of a user's code; "" for ours. None if unknown, and then no trial is kept."""
     algorithm: int | None = None
+    """Which of the paper's algorithms this is. Only they need not hold all bags in memory."""
     pooled: bool = True
     law: int | Literal["LLPClassifier"] | None = None
+    """What ``theory.sharp`` calls the learner, if it has a formula there."""
     effort: float = 5.0
+    """The rough cost of a row, in units of drawing it, to estimate the time left."""
     most_bags: int = 10**6
+    """Where ``scaling`` gives up by default."""
     given: str = ""
+    """What was typed, if that is not ``name``."""
 
     def refusal(self, work: Workload) -> str:
         """Why the learner does not apply to such data, or "" if it does."""
-        return next((f"{self.name} {why}" for limit in self.limits if (why := limit(work))), "")
+        checks = self.limits if self.algorithm else (*self.limits, limits.in_memory)
+        return next((f"{self.name} {why}" for limit in checks if (why := limit(work))), "")
 
 
 def _paper(algorithm: int, pooled: bool) -> Learner:
@@ -98,29 +83,17 @@ def _train_paper(algorithm: int, pooled: bool, data: TrainingData, rng: Generato
     return Fitted.from_halfspace(answer, len(answer.normal))
 
 
-def _shipped(
-    name: str,
-    label: str,
-    function: str,
-    *own_limits: Callable[[Workload], str],
-    log_odds: bool = True,
-    **options: Any,
-) -> Learner:
-    """``function`` is MODULE:NAME under ``llpverify.algorithms``, and keeps the contract there."""
-    load = partial(_load_shipped, function, log_odds)
-    return Learner(name, label, load, (*own_limits, limits.in_memory), **options)
-
-
-def _load_shipped(function: str, log_odds: bool) -> Train:
-    learn = resolve_name(f"llpverify.algorithms.{function}")
+def _load_baseline(function: str, log_odds: bool = False) -> Train:
+    learn = resolve_name(f"llpverify.algorithms.baselines.{function}")
     return partial(call_on_bags, learn, log_odds=log_odds)
 
 
-def _field(name: str, label: str, function: str, effort: float = 10) -> Learner:
-    return _shipped(name, label, f"baselines.field{function}", limits.tuned, effort=effort)
+def _field(name: str, label: str, module: str = "field", effort: float = 20) -> Learner:
+    load = partial(_load_baseline, f"{module}:learn_{name.replace('-', '_')}", log_odds=True)
+    return Learner(name, label, load, (limits.tuned,), effort=effort)
 
 
-def _load_likelihood() -> Train:
+def _load_llp() -> Train:
     from llpverify.algorithms.likelihood.learn import infer
 
     def train(data: TrainingData, rng: Generator) -> Fitted:
@@ -146,45 +119,25 @@ def _load_ceiling(nonlinear: bool) -> Train:
     return train
 
 
+_RANDOM = partial(_load_baseline, "random_search:learn_random")
+_SDP = partial(_load_baseline, "sdp:learn_sdp")
+
 BUILT_IN = {
     learner.name: learner
     for learner in [
         *(_paper(algorithm, pooled) for algorithm in (2, 3, 4) for pooled in (False, True)),
-        _shipped(
-            "random",
-            "Random",
-            "baselines.random_search:learn_random",
-            log_odds=False,
-            effort=1,
-            most_bags=10**4,
-        ),
-        _shipped(
-            "sdp",
-            "SDP",
-            "baselines.sdp:learn_sdp",
-            limits.semidefinite,
-            log_odds=False,
-            effort=500,
-            most_bags=2000,
-        ),
-        Learner(
-            "llp",
-            "LLPClassifier",
-            _load_likelihood,
-            (limits.likelihood, limits.in_memory),
-            law="LLPClassifier",
-        ),
-        _field("naive", "Naive", ":learn_naive"),
-        _field("mean-map", "Mean map", ":learn_mean_map"),
-        _field("invcal", "InvCal", ":learn_invcal"),
-        _field("alter-svm", "alter-SVM", ".alter_svm:learn_alter_svm", effort=30),
-        _field("proportion-matching", "Proportion matching", ":learn_proportion_matching"),
-        _field("easyllp", "EasyLLP", ":learn_easyllp"),
-        _field("square-matching", "Square matching", ":learn_square_matching"),
+        Learner("random", "Random", _RANDOM, effort=1, most_bags=10**4),
+        Learner("sdp", "SDP", _SDP, (limits.semidefinite,), effort=500, most_bags=2000),
+        Learner("llp", "LLPClassifier", _load_llp, (limits.likelihood,), law="LLPClassifier"),
+        _field("naive", "Naive"),
+        _field("mean-map", "Mean map"),
+        _field("invcal", "InvCal"),
+        _field("alter-svm", "alter-SVM", "field.alter_svm", effort=60),
+        _field("proportion-matching", "Proportion matching"),
+        _field("easyllp", "EasyLLP"),
+        _field("square-matching", "Square matching"),
         Learner("supervised", "Supervised", partial(_load_ceiling, False)),
-        Learner(
-            "supervised-nonlinear", "Non-linear ceiling", partial(_load_ceiling, True), effort=30
-        ),
+        Learner("supervised-nonlinear", "Non-linear ceiling", partial(_load_ceiling, True)),
     ]
 }
 
@@ -244,4 +197,4 @@ def named(given: str) -> tuple[str, str]:
 
 
 def _own(name: str, load: Callable[[], Train], code: str | None, on_array: bool) -> Learner:
-    return Learner(name, name, load, (*[limits.one_type] * on_array, limits.in_memory), code)
+    return Learner(name, name, load, (limits.one_type,) * on_array, code)

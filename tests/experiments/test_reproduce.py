@@ -14,8 +14,7 @@ from llpverify.experiments.fitted import Fitted
 from llpverify.experiments.learners import BUILT_IN
 from llpverify.experiments.reproduce import reproduce
 from llpverify.experiments.tables import TABLES
-from llpverify.reports.experiments.table_plots import table_figure
-from llpverify.reports.experiments.tables import table_sheet
+from llpverify.reports.experiments.tables import table_figure, table_sheet
 
 
 @pytest.fixture

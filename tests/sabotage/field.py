@@ -5,7 +5,7 @@ from llpverify.algorithms.baselines.field import losses
 
 def forget_the_bag_size(monkeypatch):
     def easyllp(bags, square=False):
-        return losses._logistic(bags, bags.counts / bags.sizes, np.full(len(bags), 1 / len(bags)))
+        return losses._on_labels(bags, bags.counts / bags.sizes, np.full(len(bags), 1 / len(bags)))
 
     monkeypatch.setattr(losses, "easyllp", easyllp)
 

@@ -1,11 +1,13 @@
-"""The files and the terminal text of ``reproduce``."""
+"""The files, the plots and the terminal text of ``reproduce``."""
 
 import math
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from llpverify.experiments.learners import label_of
 from llpverify.experiments.reproduce import Reproduction
@@ -15,8 +17,8 @@ from llpverify.files import AnyPath, write_text
 from llpverify.reports import latex, sheets, style
 from llpverify.reports.experiments import output
 from llpverify.reports.experiments.runs import ResultFiles, joined
-from llpverify.reports.experiments.table_plots import table_figure
 from llpverify.reports.sheets import Sheet
+from llpverify.reports.style import COLOURS, legend, panels
 
 NOTES = (
     "Each entry is the accuracy on 1000 test rows and then, in brackets, the exact error: both in "
@@ -28,6 +30,10 @@ NOTES = (
     "A trend counts the comparisons between cells that are significantly for and against it; its "
     "gap is their mean in points of exact error, positive if the paper is right."
 )
+
+_COLOURS = dict(zip(["algorithm2", "llp", "sdp", "algorithm3"], COLOURS, strict=False))
+_COLOURS |= {"algorithm4": COLOURS[0], "random": COLOURS[-1]}
+_ADDED_COLOURS = [COLOURS[4], COLOURS[5], "black"]
 
 
 def write_tables(found: Reproduction, folder: AnyPath) -> None:
@@ -143,3 +149,46 @@ def _trend_sheets(trends: pd.DataFrame, *, brief: bool = False) -> list[Sheet]:
     ]
     header = ["The paper says", "Printed estimator", "Pooled estimator"]
     return [Sheet("Trends stated in the paper's prose", header, rows, "<<<")] if rows else []
+
+
+def table_figure(found: Reproduction, number: int) -> Figure:
+    """A panel for each Gaussian, d and flip rate. In it each (q, k) has a run of rising m."""
+    table, cells = TABLES[number], found.cells[found.cells.table == number]
+    shapes = list(dict.fromkeys((row.q, row.k) for row in table.rows))
+    sizes = sorted({row.m for row in table.rows})
+    places = [
+        shapes.index((row.q, row.k)) + 0.27 * (sizes.index(row.m) - (len(sizes) - 1) / 2)
+        for row in table.rows
+    ]
+    cells = cells.assign(x=[places[row] for row in cells.row])
+    groups = cells.groupby(["family", "d", "flip"])
+    columns = min(len(groups), 4)
+    rows = len(groups) // columns
+    title = f"Table {number}. {table.title}; bars are standard errors"
+    figure, grid = panels(rows, columns, f"{title}\n{output.stamp(found.settings)}")
+    styles = {name: (_COLOURS[name.removesuffix("-printed")], "o") for name in table.columns}
+    added = [name for name in cells.learner.unique() if name not in styles]
+    styles |= dict(zip(added, zip(cycle(_ADDED_COLOURS), cycle("sD^vP")), strict=False))
+    for panel, ((family, d, flip), group) in zip(grid, groups, strict=True):
+        for name, (colour, marker) in styles.items():
+            own = group[group.learner == name]
+            x, error, se = own.x, 100 * own.error, 100 * own.error_se
+            face = "white" if name.endswith("-printed") else colour
+            fewer = f", m = {own.m.max()}" if own.m.max() < sizes[-1] else ""
+            panel.vlines(x, error - se, error + se, color=colour, linewidth=1)
+            for _, run in own.groupby(["q", "k"]):
+                panel.plot(run.x, 100 * run.error, color=colour, linewidth=0.8)
+            label = f" {label_of(name)}{fewer}"  # Matplotlib hides a label that starts with _.
+            panel.plot(x, error, marker, color=colour, mfc=face, markersize=4, label=label)
+        panel.set_title(
+            f"{family}, d = {d}" + (f", flip {flip}" if flip else ""), fontsize="medium"
+        )
+        panel.set_yscale("log")
+        panel.yaxis.set_major_formatter("{x:g}")
+        panel.set_xticks(range(len(shapes)), [f"{q},{k}" for q, k in shapes], fontsize="small")
+        panel.set_xlabel(f"q,k with m = {', '.join(map(str, sizes))}")
+        panel.set_xlim(-0.5, len(shapes) - 0.5)
+    for panel in grid[::columns]:
+        panel.set_ylabel("exact error, %")
+    legend(figure, 3 if columns < 4 else 6)
+    return figure

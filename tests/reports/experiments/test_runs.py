@@ -10,8 +10,7 @@ from llpverify.cli import main
 from llpverify.experiments.tables import TABLES
 from llpverify.reports.experiments.scaling import read_scaling
 from llpverify.reports.experiments.scaling_plots import scaling_figure
-from llpverify.reports.experiments.table_plots import table_figure
-from llpverify.reports.experiments.tables import read_tables
+from llpverify.reports.experiments.tables import read_tables, table_figure
 
 RELEASED = Path(__file__).parent / "format-1"
 CSV = ["tables", "trends", "trials", "scaling", "exponents", "scaling-trials"]

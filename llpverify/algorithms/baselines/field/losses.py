@@ -24,7 +24,7 @@ _TINY = 1e-12
 
 def naive(bags: Bags) -> MarginLoss:
     """Logistic regression on every row, with α as its soft label."""
-    return _logistic(bags, bags.counts / bags.sizes, bags.sizes / len(bags))
+    return _on_labels(bags, bags.counts / bags.sizes, bags.sizes / len(bags))
 
 
 def mean_map(bags: Bags) -> MarginLoss:
@@ -37,7 +37,7 @@ def mean_map(bags: Bags) -> MarginLoss:
     alpha, p, weights = bags.counts / bags.sizes, _rate(bags), bags.sizes / bags.sizes.sum()
     variance = weights @ (alpha - p) ** 2
     slope = p * (1 - p) / variance if variance > _TINY else 0.0
-    return _logistic(bags, p + slope * (alpha - p), weights)
+    return _on_labels(bags, p + slope * (alpha - p), weights)
 
 
 def easyllp(bags: Bags, *, square: bool = False) -> MarginLoss:
@@ -47,7 +47,7 @@ def easyllp(bags: Bags, *, square: bool = False) -> MarginLoss:
     its size.
     """
     p, weights = _rate(bags), np.full(len(bags), 1 / len(bags))
-    return (_square if square else _logistic)(bags, bags.counts - bags.sizes * p + p, weights)
+    return _on_labels(bags, bags.counts - bags.sizes * p + p, weights, square)
 
 
 def invcal(bags: Bags) -> MarginLoss:
@@ -97,26 +97,17 @@ def square_matching(bags: Bags) -> MarginLoss:
     return loss
 
 
-def _logistic(bags: Bags, labels: Floats, weights: Floats) -> MarginLoss:
-    """The log-loss with one label and one weight a bag. A label may lie outside [0, 1]."""
+def _on_labels(bags: Bags, labels: Floats, weights: Floats, square: bool = False) -> MarginLoss:
+    """The log-loss or square loss with a label and a weight a bag. A label may be any number."""
     labels, weights = _by_row(bags, labels), _by_row(bags, weights / bags.sizes)
 
     def loss(margins: Floats) -> tuple[float, Floats]:
         h = _probabilities(margins)
+        if square:
+            value = float(weights @ (h**2 + labels * (1 - 2 * h)))
+            return value, 2 * weights * (h - labels) * h * (1 - h)
         softplus = np.maximum(margins, 0) - np.log(np.maximum(h, 1 - h))
         return float(weights @ (softplus - labels * margins)), weights * (h - labels)
-
-    return loss
-
-
-def _square(bags: Bags, labels: Floats, weights: Floats) -> MarginLoss:
-    """y(1 - h)² + (1 - y)h², with labels and weights as for ``_logistic``."""
-    labels, weights = _by_row(bags, labels), _by_row(bags, weights / bags.sizes)
-
-    def loss(margins: Floats) -> tuple[float, Floats]:
-        h = _probabilities(margins)
-        value = weights @ (h**2 + labels * (1 - 2 * h))
-        return float(value), 2 * weights * (h - labels) * h * (1 - h)
 
     return loss
 
