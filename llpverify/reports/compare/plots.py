@@ -60,10 +60,9 @@ def _draw(panel: Axes, group: pd.DataFrame, styles: dict[str, dict[str, Any]]) -
             panel.plot(x[run.index], run["mean"], label=label, **styles[name])
         ends = own["mean"] - own.interval, own["mean"] + own.interval
         panel.vlines(x, *ends, color=styles[name]["color"], linewidth=0.8)
-    ceilings = group[group.ceiling].groupby("learner")
-    for (ceiling, own), dashes in zip(ceilings, cycle(["dashed", "dotted"])):
-        label = f" {label_of(str(ceiling))}"
-        panel.hlines(own["mean"], own.x - 0.45, own.x + 0.45, "black", dashes, label=label, lw=1)
+    for ceiling, own in group[group.ceiling].groupby("learner"):
+        dashes, label = ":" if ceiling == own.reference.iloc[0] else "--", label_of(str(ceiling))
+        panel.hlines(own["mean"], own.x - 0.45, own.x + 0.45, "k", ls=dashes, label=f" {label}")
     cells = group.drop_duplicates("bags")
     ticks = [
         plain(bags) + f"\n{size:,.0f} rows a bag" * bags.startswith(("clusters", "column"))

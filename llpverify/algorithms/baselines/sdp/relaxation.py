@@ -44,7 +44,7 @@ def relax(bags: Bags, *, fit_intercept: bool) -> Relaxation:
     """With ``fit_intercept``, a constant last feature carries the offset."""
     if not len(bags):
         raise InputError("too few bags: got none")
-    if why := refusal(len(bags), bags.rows.shape[1], bags.sizes.max()):
+    if why := refusal(len(bags), bags.rows.shape[1], int(bags.sizes.max())):
         raise InputError(f"the semidefinite program {why}; LLPClassifier takes more")
     basis, rows = _whitened(finite("the rows", bags.rows), fit_intercept)
     lengths = np.linalg.norm(rows, axis=1)
