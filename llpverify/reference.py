@@ -12,9 +12,17 @@ from llpverify.algorithms import paper
 from llpverify.algorithms.paper import BagStream
 from llpverify.algorithms.paper.algorithm1 import Moments, algorithm1
 from llpverify.problems import Halfspace, Problem, fixed_count_bags
-from llpverify.problems.arrays import Floats, bag_array
+from llpverify.problems.arrays import Floats, bag_array, generator, whole
+from llpverify.problems.undrawn import Oracle
 
-__all__ = ["estimate_moments", "learn_centered", "learn_general", "learn_mean", "sample_bags"]
+__all__ = [
+    "estimate_moments",
+    "learn_centered",
+    "learn_general",
+    "learn_mean",
+    "sample_bags",
+    "sample_moments",
+]
 
 
 def sample_bags(
@@ -90,36 +98,37 @@ def estimate_moments(bags: ArrayLike, rng: Generator, *, pooled: bool = True) ->
     return algorithm1([bag_array(bags)], rng, pooled=pooled)
 
 
+def sample_moments(
+    mean: ArrayLike,
+    cov: ArrayLike,
+    normal: ArrayLike,
+    offset: float,
+    m: int,
+    q: int,
+    k: int,
+    rng: Generator,
+    *,
+    pooled: bool = True,
+) -> Moments:
+    """Sample ``estimate_moments(sample_bags(...), rng, pooled=pooled)`` without drawing the bags.
+
+    The cost does not grow with m. Past 128 bags or more, the sums along the normal come from a
+    central limit. An m whose noise float64 cannot resolve is refused: for N(0, I), past 2e29 rows.
+
+    >>> import numpy as np
+    >>> rng = np.random.default_rng(0)
+    >>> sample_moments([0, 0], np.eye(2), [1, 0], 0, 10**24, 3, 1, rng).Sigma_D.diagonal().round(9)
+    array([2.42441318, 2.        ])
+    """
+    oracle, m = Oracle(Problem(mean, cov, normal, offset), q, k), whole("m (the bags)", m, 2)
+    return Moments(*oracle.moments(m, generator(rng), pooled=pooled))
+
+
 def learn_centered(bags: ArrayLike, k: int, rng: Generator, *, pooled: bool = True) -> Floats:
     """Algorithm 2: learn a halfspace through the origin, from rows of N(0, Σ) (Theorem 1.4).
 
-    Parameters
-    ----------
-    bags : array-like of shape (m, q, d)
-    k : int
-        The positive rows in each bag, from 1 to q - 1.
-    rng : numpy.random.Generator
-        Picks the rows if ``pooled`` is false.
-    pooled : bool, default=True
-        Use every row and pair. If false, use one row and one pair from each bag, as printed.
-
-    Returns
-    -------
-    ndarray of shape (d,)
-        The unit normal. Balanced bags (k = q/2) fit both signs, and either is returned.
-
-    Raises
-    ------
-    ValueError
-        On NaN or infinity, on a singular covariance, and on no more bags than features.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> rng = np.random.default_rng(0)
-    >>> bags = sample_bags([0, 0], [[2, 1], [1, 2]], [0.6, 0.8], 0, 5000, 3, 1, rng)
-    >>> learn_centered(bags, 1, rng).round(1)
-    array([0.6, 0.8])
+    It takes what ``learn_general`` takes, and returns the unit normal. Balanced bags (k = q/2) fit
+    both signs, and either is returned.
     """
     learned = paper.learn_spectral(BagStream.of(bags, k), rng, fit_intercept=False, pooled=pooled)
     return learned.halfspace.normal
@@ -128,33 +137,8 @@ def learn_centered(bags: ArrayLike, k: int, rng: Generator, *, pooled: bool = Tr
 def learn_mean(bags: ArrayLike, k: int, rng: Generator, *, pooled: bool = True) -> Floats:
     """Algorithm 3: learn a halfspace through the origin, from rows of N(0, I) (Theorem 1.3).
 
-    Parameters
-    ----------
-    bags : array-like of shape (m, q, d)
-    k : int
-        The positive rows in each bag, from 1 to q - 1 but not q/2.
-    rng : numpy.random.Generator
-        Picks the rows if ``pooled`` is false.
-    pooled : bool, default=True
-        Use every row. If false, use one row from each bag, as printed.
-
-    Returns
-    -------
-    ndarray of shape (d,)
-        The unit normal.
-
-    Raises
-    ------
-    ValueError
-        On NaN or infinity, and on balanced bags (k = q/2), whose mean is zero.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> rng = np.random.default_rng(0)
-    >>> bags = sample_bags([0, 0], np.eye(2), [0.6, 0.8], 0, 5000, 5, 1, rng)
-    >>> learn_mean(bags, 1, rng).round(1)
-    array([0.6, 0.8])
+    It takes what ``learn_general`` takes, and returns the unit normal. Balanced bags (k = q/2) are
+    refused, since their mean is zero.
     """
     return paper.learn_mean(BagStream.of(bags, k), rng, pooled=pooled).halfspace.normal
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from llpverify.problems.arrays import Bools, Floats, Ints
-from llpverify.problems.halfspace import Halfspace
+from llpverify.problems.problem import Halfspace
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,31 +15,9 @@ type Family = Literal["standard", "centred", "general"]
 def random_problem(family: Family, d: int, rng: Generator, *, offset: bool = False) -> Problem:
     """Draw a problem like those of the paper's experiments (Section 6).
 
-    Parameters
-    ----------
-    family : {"standard", "centred", "general"}
-        The rows follow N(0, I), N(0, Σ) or N(μ, Σ).
-    d : int
-        The number of features.
-    rng : numpy.random.Generator
-    offset : bool, default=False
-        Whether the plane may miss the origin.
-
-    Returns
-    -------
-    Problem
-        Its normal is a uniform unit vector.
-
-    Notes
-    -----
+    The ``family`` is N(0, I), N(0, Σ) or N(μ, Σ), and the normal is a uniform unit vector.
     The paper's way of drawing μ and Σ is not in our copy. Here Σ has a uniform rotation and
     eigenvalues uniform on [1, 10], while μ and the offset are standard normal.
-
-    Examples
-    --------
-    >>> problem = random_problem("centred", 3, np.random.default_rng(0))
-    >>> problem.mean, problem.offset
-    (array([0., 0., 0.]), 0.0)
     """
     if family not in get_args(Family.__value__):
         raise InputError(f"family must be one of {get_args(Family.__value__)}, got {family!r}")
@@ -58,32 +36,9 @@ def shaped_problem(
     shift: float = 0.0,
     smallest: float = 1.0,
 ) -> Problem:
-    """Draw a problem of a chosen difficulty.
+    """Draw a problem with this ℓ, condition λmax/λmin, length of the mean, and λmin.
 
-    Parameters
-    ----------
-    d : int
-        The number of features.
-    rng : numpy.random.Generator
-    ell : float, default=0
-        How many standard deviations the plane lies above the mean.
-    condition : float, default=1
-        The largest eigenvalue of the covariance over the smallest.
-    shift : float, default=0
-        The length of the mean.
-    smallest : float, default=1
-        The smallest eigenvalue of the covariance.
-
-    Returns
-    -------
-    Problem
-        Its normal is uniform after whitening, so that directions of small variance matter too.
-
-    Examples
-    --------
-    >>> problem = shaped_problem(3, np.random.default_rng(0), ell=1.5, condition=100)
-    >>> round(problem.ell, 9), np.linalg.eigvalsh(problem.cov).round(9)
-    (1.5, array([  1.,  10., 100.]))
+    Its normal is uniform after whitening, so that directions of small variance matter too.
     """
     if not condition >= 1:
         raise InputError(f"condition must be at least 1, got {condition!r}")

@@ -1,40 +1,35 @@
 """A Gaussian N(μ, Σ) together with the halfspace f that labels it."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Floats, finite
-from llpverify.problems.halfspace import Halfspace
+from llpverify.problems.arrays import Bools, Floats, finite
+
+
+class Halfspace(NamedTuple):
+    """A linear classifier, which gives the label 1 where ``normal @ x + offset > 0``."""
+
+    normal: Floats
+    offset: float = 0.0
+
+    def labels(self, rows: Floats) -> Bools:
+        """The label of each row; the features are on the last axis."""
+        return rows @ self.normal + self.offset > 0
+
+    def complement(self) -> Halfspace:
+        """The halfspace that gives the other label, except on the plane itself."""
+        return Halfspace(-self.normal, -self.offset)
 
 
 class Problem:
-    """A Gaussian that rows are drawn from, and the halfspace that labels them.
+    """Rows from N(mean, cov), labelled 1 where ``normal @ x + offset > 0``.
 
-    Parameters
-    ----------
-    mean : array-like of shape (d,)
-    cov : array-like of shape (d, d)
-        Symmetric and positive definite.
-    normal : array-like of shape (d,)
-    offset : float, default=0
-        The label is 1 where ``normal @ x + offset > 0``. The normal need not have unit length.
+    ``ell`` is the ℓ of Theorem 1.5: how many standard deviations the plane lies above the mean. As
+    in Lemma E.13, x = mean + factor @ z for a standard normal z, and the label is 1 where z[0] > ℓ.
 
-    Attributes
-    ----------
-    dim : int
-        The number of features, d.
-    target : Halfspace
-        The normal and the offset together.
-    ell : float
-        The ℓ of Theorem 1.5: how many standard deviations the plane lies above the mean. The share
-        of positive rows is 1 - Φ(ℓ).
-    factor : ndarray of shape (d, d)
-        As in Lemma E.13, x = mean + factor @ z for a standard normal z, and the label is 1 exactly
-        where z[0] > ℓ.
-
-    Examples
-    --------
     >>> Problem(mean=[1, 0], cov=[[4, 0], [0, 1]], normal=[1, 0], offset=-5).ell
     2.0
     """

@@ -4,12 +4,12 @@ import numpy as np
 from numpy.random import Generator
 
 from llpverify.algorithms.paper.spectral import spectral_normal
-from llpverify.algorithms.paper.stream import BagStream
+from llpverify.algorithms.paper.stream import OneType
 from llpverify.problems import Halfspace
 from llpverify.problems.arrays import Floats
 
 
-def algorithm2(bags: BagStream, rng: Generator, *, pooled: bool = True) -> Halfspace:
+def algorithm2(bags: OneType, rng: Generator, *, pooled: bool = True) -> Halfspace:
     """Maximise ρ, and then choose the sign. The paper's box is reconstructed.
 
     Balanced bags fit both signs, and either is returned. The bags that give the moments also

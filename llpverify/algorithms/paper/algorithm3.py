@@ -3,11 +3,10 @@
 import numpy as np
 from numpy.random import Generator
 
-from llpverify.algorithms.paper.algorithm1 import one_row_each
-from llpverify.algorithms.paper.stream import BagStream
+from llpverify.algorithms.paper.stream import OneType
 from llpverify.errors import InputError
 from llpverify.problems import Halfspace
-from llpverify.problems.arrays import Floats, finite
+from llpverify.problems.arrays import Floats
 
 BALANCED = (
     "the bags carry no signal for Algorithm 3: all are balanced (k = q/2), so their mean is zero "
@@ -15,18 +14,12 @@ BALANCED = (
 )
 
 
-def algorithm3(bags: BagStream, rng: Generator, *, pooled: bool = True) -> Halfspace:
+def algorithm3(bags: OneType, rng: Generator, *, pooled: bool = True) -> Halfspace:
     """The unit normal sign(η) μ̂_B / |μ̂_B|, where η has the sign of 2k - q."""
-    m, q, d = bags.shape
+    q = bags.shape[1]
     if 2 * bags.k == q:
         raise InputError(BALANCED)
-    mu_B = np.zeros(d)
-    for batch in bags.batches():
-        rows = batch.reshape(-1, d) if pooled else one_row_each(finite("bags", batch), rng)
-        with np.errstate(invalid="ignore"):
-            mu_B += np.full(len(rows), 1 / (m * q if pooled else m)) @ rows
-        if not np.isfinite(mu_B).all():
-            finite("bags", batch)
+    mu_B = bags.mean(rng, pooled=pooled)
     return Halfspace(direction(mu_B if 2 * bags.k > q else -mu_B))
 
 

@@ -5,12 +5,12 @@ from numpy.random import Generator
 
 from llpverify.algorithms.paper.offset import best_threshold
 from llpverify.algorithms.paper.spectral import spectral_normal
-from llpverify.algorithms.paper.stream import BagStream
+from llpverify.algorithms.paper.stream import OneType
 from llpverify.problems import Halfspace
 from llpverify.problems.arrays import Floats
 
 
-def algorithm4(bags: BagStream, rng: Generator, *, pooled: bool = True) -> Halfspace:
+def algorithm4(bags: OneType, rng: Generator, *, pooled: bool = True) -> Halfspace:
     """Maximise ρ, and then search for the sign and the offset. The paper's box is reconstructed.
 
     Balanced bags fit a halfspace and its complement, and either is returned. The bags that give
@@ -19,7 +19,7 @@ def algorithm4(bags: BagStream, rng: Generator, *, pooled: bool = True) -> Halfs
     return place_plane(bags, spectral_normal(bags, rng, pooled=pooled))
 
 
-def place_plane(bags: BagStream, normal: Floats) -> Halfspace:
+def place_plane(bags: OneType, normal: Floats) -> Halfspace:
     """Steps 4 and 5: the sign and the offset that satisfy the most bags.
 
     The offset is minus the threshold; the paper's text has the opposite sign (erratum F6).

@@ -13,7 +13,7 @@ from llpverify.algorithms.paper.algorithm3 import BALANCED, algorithm3, directio
 from llpverify.algorithms.paper.algorithm4 import algorithm4
 from llpverify.algorithms.paper.mixed_types import eta_weights, match_counts, spectral_on_all_types
 from llpverify.algorithms.paper.strata import Strata, commonest_type, has_both_labels, types
-from llpverify.algorithms.paper.stream import BagStream
+from llpverify.algorithms.paper.stream import OneType
 from llpverify.errors import InputError
 from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import Floats
@@ -33,40 +33,15 @@ class PaperDiagnosis(Diagnosis):
 
 
 def learn_spectral(
-    bags: Bags | BagStream, rng: Generator, *, fit_intercept: bool = True, pooled: bool = True
+    bags: Bags | OneType, rng: Generator, *, fit_intercept: bool = True, pooled: bool = True
 ) -> Learned:
     """Algorithm 4 or, without an intercept, Algorithm 2.
 
-    Parameters
-    ----------
-    bags : Bags or BagStream
-        On one type of bag the result is exactly that of the paper's algorithm. A stream is read
-        twice, in bounded memory, and gets no diagnosis.
-    rng : numpy.random.Generator
-        Picks the rows if ``pooled`` is false.
-    fit_intercept : bool, default=True
-        Whether the plane may miss the origin.
-    pooled : bool, default=True
-        Use every row of every bag. If false, use one row and one pair from each bag of the
-        commonest type, as printed.
-
-    Returns
-    -------
-    Learned
-        The halfspace has a unit normal.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> from llpverify.problems import Problem, iid_bags
-    >>> rng = np.random.default_rng(0)
-    >>> sample = iid_bags(Problem([0, 0], np.eye(2), [0.6, 0.8]), 5000, 3, rng)
-    >>> learned = learn_spectral(Bags.from_array(sample.rows, sample.counts), rng)
-    >>> learned.halfspace.normal.round(1)
-    array([0.6, 0.8])
+    On one type of bag the result is exactly that of the paper's algorithm. If ``pooled`` is false,
+    only the commonest type is used. Only ``Bags`` get a diagnosis.
     """
     number, algorithm = (4, algorithm4) if fit_intercept else (2, algorithm2)
-    if isinstance(bags, BagStream):
+    if not isinstance(bags, Bags):
         return Learned(algorithm(bags, rng, pooled=pooled))
     codes, usable = types(bags), has_both_labels(bags)
     if pooled and not (usable.all() and np.ptp(codes) == 0):
@@ -80,39 +55,14 @@ def learn_spectral(
 
 
 def learn_mean(
-    bags: Bags | BagStream, rng: Generator, *, fit_intercept: bool = False, pooled: bool = True
+    bags: Bags | OneType, rng: Generator, *, fit_intercept: bool = False, pooled: bool = True
 ) -> Learned:
     """Algorithm 3, for rows from N(0, I) and bags that are not all balanced.
 
-    Parameters
-    ----------
-    bags : Bags or BagStream
-        On one type of bag the result is exactly that of the paper's algorithm. A stream is read
-        once, in bounded memory, and gets no diagnosis.
-    rng : numpy.random.Generator
-        Picks the rows if ``pooled`` is false.
-    fit_intercept : bool, default=False
-        Shift the plane along its normal until it gives the right number of positives. The paper
-        has no such step, and a stream does not allow it.
-    pooled : bool, default=True
-        Use every row of every bag. If false, use one row from each bag of the commonest type, as
-        printed.
-
-    Returns
-    -------
-    Learned
-        The halfspace has a unit normal.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> from llpverify.problems import Problem, fixed_count_bags
-    >>> rng = np.random.default_rng(0)
-    >>> sample = fixed_count_bags(Problem([0, 0], np.eye(2), [0.6, 0.8]), 5000, 5, 1, rng)
-    >>> learn_mean(BagStream.of(sample.rows, k=1), rng).halfspace.normal.round(1)
-    array([0.6, 0.8])
+    The rest is as in ``learn_spectral``. The paper has no intercept here; ``fit_intercept`` shifts
+    the plane until it gives the right number of positives.
     """
-    if isinstance(bags, BagStream):
+    if not isinstance(bags, Bags):
         if fit_intercept:
             raise InputError("Algorithm 3 fits no intercept to a stream; use Algorithm 4")
         return Learned(algorithm3(bags, rng, pooled=pooled))

@@ -3,19 +3,18 @@
 import numpy as np
 from numpy.random import Generator
 
-from llpverify.algorithms.paper.algorithm1 import algorithm1
-from llpverify.algorithms.paper.stream import BagStream
+from llpverify.algorithms.paper.stream import OneType
 from llpverify.algorithms.whitening import whitening
 from llpverify.errors import InputError
 from llpverify.problems.arrays import Floats
 
 
-def spectral_normal(bags: BagStream, rng: Generator, *, pooled: bool = True) -> Floats:
+def spectral_normal(bags: OneType, rng: Generator, *, pooled: bool = True) -> Floats:
     """The unit vector r̂ of Steps 1 to 3, which estimates the normal up to its sign."""
     m, _, d = bags.shape
     if m <= d:
         raise InputError(f"too few bags: {d} features need at least {d + 1} bags, got {m}")
-    _, Sigma_B, Sigma_D = algorithm1(bags.batches(), rng, pooled=pooled)
+    _, Sigma_B, Sigma_D = bags.moments(rng, pooled=pooled)
     return ratio_directions(Sigma_D, Sigma_B)[1][:, -1]
 
 
