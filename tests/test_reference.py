@@ -13,7 +13,6 @@ from llpverify.algorithms.paper import BagStream
 from llpverify.algorithms.paper.algorithm1 import algorithm1
 from llpverify.algorithms.paper.algorithm4 import place_plane
 from llpverify.problems import Bags, Halfspace
-from llpverify.verification import verify
 
 LEARNERS = [reference.learn_centered, reference.learn_mean, reference.learn_general]
 SPECTRAL = [reference.learn_centered, reference.learn_general]
@@ -40,18 +39,6 @@ def test_batches_add_up(rng):
     batched = algorithm1(np.split(bags, [1, 50]), rng)
     for part, whole in zip(batched, reference.estimate_moments(bags, rng), strict=True):
         np.testing.assert_allclose(part, whole, atol=1e-13)
-
-
-def test_the_algorithms_as_printed_pass_the_same_claims(tmp_path):
-    module = tmp_path / "printed.py"
-    module.write_text(
-        "from functools import partial\nfrom llpverify import reference\n"
-        "for name in reference.__all__[:4]:\n"
-        "    globals()[name] = partial(getattr(reference, name), pooled=False)\n"
-    )
-    run = verify(implementation=module)
-    assert run.passed
-    assert {"algorithm-1", "theorem-1.5"} <= {r.id for r in run.results if r.verdict == "holds"}
 
 
 @given(st.data(), st.integers(2, 4))

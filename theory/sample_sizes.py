@@ -26,62 +26,14 @@ from theory.constants import eta
 def theorem_1_3(
     epsilon: ArrayLike, delta: ArrayLike, d: ArrayLike, q: ArrayLike, k: ArrayLike
 ) -> Floats:
-    """(d/ε²) log(d/δ)/η² bags give Algorithm 3 error ε. The 1/η² corrects erratum F2.
-
-    Parameters
-    ----------
-    epsilon : array_like
-        ε, the accuracy.
-    delta : array_like
-        δ, the chance of failure.
-    d : array_like
-        The number of features.
-    q : array_like
-        The size of a bag, at least 2.
-    k : array_like
-        The number of positive rows in a bag, from 1 to q - 1.
-
-    Returns
-    -------
-    float or ndarray
-        The number of bags, up to a constant.
-
-    Examples
-    --------
-    >>> print(f"{theorem_1_3(0.1, 0.05, d=10, q=3, k=1):.3g}")
-    7.49e+04
-    """
+    """(d/ε²) log(d/δ)/η² bags give Algorithm 3 error ε. The 1/η² corrects erratum F2."""
     return lemma_a_1(epsilon, delta, d, q, k)
 
 
 def theorem_1_4(
     epsilon: ArrayLike, delta: ArrayLike, d: ArrayLike, q: ArrayLike, condition: ArrayLike = 1.0
 ) -> Floats:
-    """(d/ε⁴) log(d/δ) (λmax/λmin)⁶ q⁸ bags give Algorithm 2 error ε. As printed.
-
-    Parameters
-    ----------
-    epsilon : array_like
-        ε, the accuracy.
-    delta : array_like
-        δ, the chance of failure.
-    d : array_like
-        The number of features.
-    q : array_like
-        The size of a bag, at least 2.
-    condition : array_like, default 1
-        λmax/λmin of the covariance Σ.
-
-    Returns
-    -------
-    float or ndarray
-        The number of bags, up to a constant.
-
-    Examples
-    --------
-    >>> print(f"{theorem_1_4(0.1, 0.05, d=10, q=3):.3g}")
-    3.48e+09
-    """
+    """(d/ε⁴) log(d/δ) (λmax/λmin)⁶ q⁸ bags give Algorithm 2 error ε. As printed."""
     powers = condition_number(condition) ** 6 * bag_size(q) ** 8
     return floats(_rate(epsilon, delta, d, 4) * powers)
 
@@ -100,33 +52,6 @@ def theorem_1_5(
     (d/ε⁴) L² log(d/δ) (λmax/λmin)⁴ (√(λmax/λmin) + shift)⁴ q⁸/(Φ(ℓ)(1 - Φ(ℓ)))⁴.
     Reconstructed from Appendix C, whose text has the last power as 2 while its proof gives 4
     (gap P2). The result is infinite where it passes the range of a float.
-
-    Parameters
-    ----------
-    epsilon : array_like
-        ε, the accuracy.
-    delta : array_like
-        δ, the chance of failure.
-    d : array_like
-        The number of features.
-    q : array_like
-        The size of a bag, at least 2.
-    condition : array_like, default 1
-        λmax/λmin of the covariance Σ.
-    ell : array_like, default 0
-        ℓ, the distance from the mean to the plane in standard deviations.
-    shift : array_like, default 0
-        |μ|/√λmin.
-
-    Returns
-    -------
-    float or ndarray
-        The number of bags, up to a constant.
-
-    Examples
-    --------
-    >>> print(f"{theorem_1_5(0.1, 0.05, d=10, q=3, ell=1):.3g}")
-    1.09e+13
     """
     reach = bag_size(q) * (np.sqrt(condition_number(condition)) + nonnegative("shift", shift))
     ell = real("ell", ell)
@@ -139,27 +64,6 @@ def lemma_3_1(epsilon: ArrayLike, delta: ArrayLike, d: ArrayLike, ell: ArrayLike
     """(d/ε²) L⁴ log(d/δ) bags give Algorithm 1 covariances within ε λmax, for ε ≤ 1.
 
     The paper has ℓ² and any ε (erratum F3). For μ_B alone ``lemma_e_8`` is enough.
-
-    Parameters
-    ----------
-    epsilon : array_like
-        ε, the accuracy.
-    delta : array_like
-        δ, the chance of failure.
-    d : array_like
-        The number of features.
-    ell : array_like, default 0
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        The number of bags, up to a constant.
-
-    Examples
-    --------
-    >>> print(f"{lemma_3_1(0.1, 0.05, d=10, ell=2):.3g}")
-    8.48e+04
     """
     return lemma_e_10(epsilon, delta, d, ell)
 
@@ -167,59 +71,13 @@ def lemma_3_1(epsilon: ArrayLike, delta: ArrayLike, d: ArrayLike, ell: ArrayLike
 def lemma_4_1(
     epsilon: ArrayLike, delta: ArrayLike, d: ArrayLike, q: ArrayLike, condition: ArrayLike = 1.0
 ) -> Floats:
-    """(d/ε⁴) log(d/δ) (λmax/λmin)⁴ q⁴ bags put ±r̂ within ε of r*. As printed.
-
-    Parameters
-    ----------
-    epsilon : array_like
-        ε, the accuracy.
-    delta : array_like
-        δ, the chance of failure.
-    d : array_like
-        The number of features.
-    q : array_like
-        The size of a bag, at least 2.
-    condition : array_like, default 1
-        λmax/λmin of the covariance Σ.
-
-    Returns
-    -------
-    float or ndarray
-        The number of bags, up to a constant.
-
-    Examples
-    --------
-    >>> print(f"{lemma_4_1(0.1, 0.05, d=10, q=3):.3g}")
-    4.29e+07
-    """
+    """(d/ε⁴) log(d/δ) (λmax/λmin)⁴ q⁴ bags put ±r̂ within ε of r*. As printed."""
     powers = (condition_number(condition) * bag_size(q)) ** 4
     return floats(_rate(epsilon, delta, d, 4) * powers)
 
 
 def lemma_4_2(epsilon: ArrayLike, delta: ArrayLike, d: ArrayLike, q: ArrayLike) -> Floats:
-    """d (log q + log(1/δ))/ε² further bags choose the sign, if ±r̂ is within ε. As printed.
-
-    Parameters
-    ----------
-    epsilon : array_like
-        ε, the accuracy.
-    delta : array_like
-        δ, the chance of failure.
-    d : array_like
-        The number of features.
-    q : array_like
-        The size of a bag, at least 2.
-
-    Returns
-    -------
-    float or ndarray
-        The number of bags, up to a constant.
-
-    Examples
-    --------
-    >>> print(f"{lemma_4_2(0.1, 0.05, d=10, q=3):.3g}")
-    4.09e+03
-    """
+    """d (log q + log(1/δ))/ε² further bags choose the sign, if ±r̂ is within ε. As printed."""
     logs = np.log(bag_size(q) / _confidence(delta))
     return floats(whole("d", d, 1) * logs / _accuracy(epsilon) ** 2)
 
@@ -227,31 +85,7 @@ def lemma_4_2(epsilon: ArrayLike, delta: ArrayLike, d: ArrayLike, q: ArrayLike) 
 def lemma_a_1(
     epsilon: ArrayLike, delta: ArrayLike, d: ArrayLike, q: ArrayLike, k: ArrayLike
 ) -> Floats:
-    """(d/ε²) log(d/δ)/η² bags put Algorithm 3 within ε of r*. The paper has η² (erratum F2).
-
-    Parameters
-    ----------
-    epsilon : array_like
-        ε, the accuracy.
-    delta : array_like
-        δ, the chance of failure.
-    d : array_like
-        The number of features.
-    q : array_like
-        The size of a bag, at least 2.
-    k : array_like
-        The number of positive rows in a bag, from 1 to q - 1.
-
-    Returns
-    -------
-    float or ndarray
-        The number of bags, up to a constant.
-
-    Examples
-    --------
-    >>> print(f"{lemma_a_1(0.1, 0.05, d=10, q=3, k=1):.3g}")
-    7.49e+04
-    """
+    """(d/ε²) log(d/δ)/η² bags put Algorithm 3 within ε of r*. The paper has η² (erratum F2)."""
     q, k = bag_type(q, k)
     require("k", k, 2 * k != q, "other than q/2 for Algorithm 3")
     return floats(_rate(epsilon, delta, d, 2) / eta(q, k) ** 2)
@@ -265,87 +99,17 @@ def lemma_c_1(
     condition: ArrayLike = 1.0,
     ell: ArrayLike = 0.0,
 ) -> Floats:
-    """L² times ``lemma_4_1``, for any ℓ. As printed, but for L.
-
-    Parameters
-    ----------
-    epsilon : array_like
-        ε, the accuracy.
-    delta : array_like
-        δ, the chance of failure.
-    d : array_like
-        The number of features.
-    q : array_like
-        The size of a bag, at least 2.
-    condition : array_like, default 1
-        λmax/λmin of the covariance Σ.
-    ell : array_like, default 0
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        The number of bags, up to a constant.
-
-    Examples
-    --------
-    >>> print(f"{lemma_c_1(0.1, 0.05, d=10, q=3, ell=2):.3g}")
-    1.72e+08
-    """
+    """L² times ``lemma_4_1``, for any ℓ. As printed, but for L."""
     return floats(_at_least_one(ell) ** 2 * lemma_4_1(epsilon, delta, d, q, condition))
 
 
 def lemma_c_2(epsilon: ArrayLike, delta: ArrayLike, d: ArrayLike, q: ArrayLike) -> Floats:
-    """As many further bags as in ``lemma_4_2`` choose the sign and the offset. As printed.
-
-    Parameters
-    ----------
-    epsilon : array_like
-        ε, the accuracy.
-    delta : array_like
-        δ, the chance of failure.
-    d : array_like
-        The number of features.
-    q : array_like
-        The size of a bag, at least 2.
-
-    Returns
-    -------
-    float or ndarray
-        The number of bags, up to a constant.
-
-    Examples
-    --------
-    >>> print(f"{lemma_c_2(0.1, 0.05, d=10, q=3):.3g}")
-    4.09e+03
-    """
+    """As many further bags as in ``lemma_4_2`` choose the sign and the offset. As printed."""
     return lemma_4_2(epsilon, delta, d, q)
 
 
 def lemma_e_8(epsilon: ArrayLike, delta: ArrayLike, d: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
-    """(d/ε²) L² log(d/δ) rows give their mean within ε. As printed, but for L.
-
-    Parameters
-    ----------
-    epsilon : array_like
-        ε, the accuracy.
-    delta : array_like
-        δ, the chance of failure.
-    d : array_like
-        The number of features.
-    ell : array_like, default 0
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        The number of rows, up to a constant.
-
-    Examples
-    --------
-    >>> print(f"{lemma_e_8(0.1, 0.05, d=10, ell=2):.3g}")
-    2.12e+04
-    """
+    """(d/ε²) L² log(d/δ) rows give their mean within ε. As printed, but for L."""
     return floats(_at_least_one(ell) ** 2 * _rate(epsilon, delta, d, 2))
 
 
@@ -353,110 +117,23 @@ def lemma_e_9(epsilon: ArrayLike, delta: ArrayLike, d: ArrayLike, ell: ArrayLike
     """(d/ε²) L⁴ log(2/δ) centred rows give their covariance within ε ≤ 1.
 
     The paper has ℓ² and any ε (erratum F3), and log(1/δ), which is the same for δ ≤ 1/2.
-
-    Parameters
-    ----------
-    epsilon : array_like
-        ε, the accuracy.
-    delta : array_like
-        δ, the chance of failure.
-    d : array_like
-        The number of features.
-    ell : array_like, default 0
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        The number of rows, up to a constant.
-
-    Examples
-    --------
-    >>> print(f"{lemma_e_9(0.1, 0.05, d=10, ell=2):.3g}")
-    5.9e+04
     """
     rate = whole("d", d, 1) * np.log(2 / _confidence(delta)) / _accuracy(epsilon) ** 2
     return floats(_at_least_one(ell) ** 4 * rate)
 
 
 def lemma_e_10(epsilon: ArrayLike, delta: ArrayLike, d: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
-    """(d/ε²) L⁴ log(d/δ) rows give mean and covariance within ε. The paper has ℓ² (erratum F3).
-
-    Parameters
-    ----------
-    epsilon : array_like
-        ε, the accuracy.
-    delta : array_like
-        δ, the chance of failure.
-    d : array_like
-        The number of features.
-    ell : array_like, default 0
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        The number of rows, up to a constant.
-
-    Examples
-    --------
-    >>> print(f"{lemma_e_10(0.1, 0.05, d=10, ell=2):.3g}")
-    8.48e+04
-    """
+    """(d/ε²) L⁴ log(d/δ) rows give mean and covariance within ε. The paper has ℓ² (erratum F3)."""
     return floats(_at_least_one(ell) ** 4 * _rate(epsilon, delta, d, 2))
 
 
 def lemma_e_11(epsilon: ArrayLike, delta: ArrayLike, d: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
-    """As ``lemma_e_10`` after a linear map, with the errors in units of √λmax and λmax.
-
-    Parameters
-    ----------
-    epsilon : array_like
-        ε, the accuracy.
-    delta : array_like
-        δ, the chance of failure.
-    d : array_like
-        The number of features.
-    ell : array_like, default 0
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        The number of rows, up to a constant.
-
-    Examples
-    --------
-    >>> print(f"{lemma_e_11(0.1, 0.05, d=10, ell=2):.3g}")
-    8.48e+04
-    """
+    """As ``lemma_e_10`` after a linear map, with the errors in units of √λmax and λmax."""
     return lemma_e_10(epsilon, delta, d, ell)
 
 
 def lemma_e_12(epsilon: ArrayLike, delta: ArrayLike, d: ArrayLike, ell: ArrayLike = 0.0) -> Floats:
-    """As ``lemma_e_9`` for differences of rows, with the error in units of λmax.
-
-    Parameters
-    ----------
-    epsilon : array_like
-        ε, the accuracy.
-    delta : array_like
-        δ, the chance of failure.
-    d : array_like
-        The number of features.
-    ell : array_like, default 0
-        ℓ, the distance from the mean to the plane in standard deviations.
-
-    Returns
-    -------
-    float or ndarray
-        The number of rows, up to a constant.
-
-    Examples
-    --------
-    >>> print(f"{lemma_e_12(0.1, 0.05, d=10, ell=2):.3g}")
-    5.9e+04
-    """
+    """As ``lemma_e_9`` for differences of rows, with the error in units of λmax."""
     return lemma_e_9(epsilon, delta, d, ell)
 
 

@@ -13,25 +13,7 @@ ALGORITHMS = {
 
 
 def describe(plan: Plan, learner: Plan | None = None) -> str:
-    """The text that ``llpverify plan`` prints.
-
-    Parameters
-    ----------
-    plan : Plan
-    learner : Plan, optional
-        The answer of ``LLPClassifier`` to the same question, to set beside it.
-
-    Returns
-    -------
-    str
-
-    Examples
-    --------
-    >>> from theory import sharp
-    >>> print(describe(sharp.plan(0.02, d=10, q=10, k=8, algorithm=3)))
-    1865 bags give an error of at most 2% with probability 95%.
-    ...
-    """
+    """The text that ``llpverify plan`` prints."""
     headline = f"{_promise(plan)}."
     if learner is not None:
         if learner.error == plan.error < 1:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from llpverify.claims._repeats import learn_often
+from llpverify.claims.runs import learn_often
 from llpverify.cli import main
 from llpverify.problems import shaped_problem
 

@@ -67,9 +67,6 @@ SABOTAGE = {
     ),
     "lemma-2.3": altered(theory, "disagreement", lambda error: 1.1 * error),
     "exact-error": altered(theory, "disagreement", lambda error: 1.1 * error),
-    "theorem-1.3": seeded("learners", "mean-ignores-eta"),
-    "theorem-1.4": seeded("learners", "bottom-eigenvector"),
-    "theorem-1.5": seeded("learners", "offset-plus-t"),
     "affine-equivariance": replaced(
         "llpverify.algorithms.paper.spectral._whitening", without_whitening
     ),

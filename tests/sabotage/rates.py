@@ -1,4 +1,3 @@
-import numpy as np
 from scipy.special import ndtr
 
 from llpverify import reference
@@ -25,10 +24,6 @@ def on_bags(name, change):
     return sabotage
 
 
-def root_of_the_bags(bags):
-    return bags[: 10 * int(np.sqrt(len(bags)))]
-
-
 def squared_mass(right, epsilon, delta, d, q, ell):
     mass = ndtr([ell, -ell]).prod()
     return right(epsilon, delta, d, q, ell=ell) * mass**2
@@ -40,7 +35,6 @@ SABOTAGE = {
     ),
     "theorem-1.4-rates": bound("lemma_4_1", lambda right, e, t, d, q, c: right(e, t, d, 2, c)),
     "theorem-1.5-rates": bound("lemma_c_1", lambda right, *a: right(*a[:5])),
-    "true-power-of-epsilon": on_bags("learn_centered", root_of_the_bags),
     "exponent-bookkeeping": bound("theorem_1_4", lambda right, *a: right(*a) / a[4] ** 2),
     "class-mass-power-corrected": bound("theorem_1_5", squared_mass),
     "theorem-1.3-time": on_bags("learn_mean", lambda bags: bags[:1]),

@@ -1,20 +1,16 @@
 import numpy as np
 
-from llpverify import reference
+from llpverify.algorithms.paper import BagStream
 from theory.sharp import angle, counts, error, law, planning, sign
 from theory.sharp.threshold import ThresholdLaw
 
 
-def wasting(name, share):
+def wasting(share):
     """The learner looks at only this share of its bags."""
 
     def sabotage(monkeypatch):
-        learn = getattr(reference, name)
-
-        def wasteful(bags, k, rng, pooled):
-            return learn(bags[: int(share * len(bags))], k, rng, pooled=pooled)
-
-        monkeypatch.setattr(reference, name, wasteful)
+        of = BagStream.of
+        monkeypatch.setattr(BagStream, "of", lambda bags, k: of(bags[: int(share * len(bags))], k))
 
     return sabotage
 
@@ -30,7 +26,7 @@ def changed(owner, name, change):
 
 
 SABOTAGE = {
-    "sharp-law-pooled": wasting("learn_centered", 0.6),
+    "sharp-law-pooled": wasting(0.6),
     "sharp-law-one-row": changed(law, "printed_spectral", lambda _, *at: law.pooled_spectral(*at)),
     "sharp-law-mean": changed(law, "mean_direction", lambda f, rows, q, k: f(rows * q, q, k)),
     "sharp-law-offset": changed(error, "misses", lambda f, a, ell, t: f(a, ell, 0 * t + ell)),
@@ -43,6 +39,5 @@ SABOTAGE = {
     "sharp-law-whole": changed(law, "error_law", lambda f, *at: f(*at[:-1], False)),
     "plan": changed(planning, "bags_needed", lambda f, *at, **o: f(*at[:-1], 1 - at[-1], **o)),
     "plan-learner": changed(law, "learner_law", lambda f, m, *at: f(2 * m, *at)),
-    "plan-learner-formula": changed(law, "learner_law", lambda f, m, *at: f(m + 1, *at)),
     "plan-both-ways": changed(planning, "error_reached", lambda f, *at: 1.02 * f(*at)),
 }

@@ -10,7 +10,7 @@ from itertools import product
 
 import numpy as np
 
-from llpverify.claims._repeats import learn_often
+from llpverify.claims.runs import learn_often
 from llpverify.problems import shaped_problem
 from theory import sharp
 

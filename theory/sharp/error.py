@@ -14,6 +14,7 @@ _SCORES = np.linspace(-4, 6, 21)
 """The normal scores of the angles that stand for the angle's whole law."""
 
 _FINE_SCORES = np.linspace(_SCORES.min(), _SCORES.max(), 2001)
+_BETWEEN = np.transpose([np.interp(_FINE_SCORES, _SCORES, e) for e in np.eye(_SCORES.size)])
 
 
 class ErrorLaw(NamedTuple):
@@ -34,17 +35,16 @@ class ErrorLaw(NamedTuple):
 
     def tail(self, error: float) -> float:
         """The chance of a larger error. That has a sharp edge, so the angles are interpolated."""
-        between = np.transpose([np.interp(_FINE_SCORES, _SCORES, e) for e in np.eye(_SCORES.size)])
-        is_beyond = between @ self.logs > np.log(error)
-        wrong = np.exp(between @ np.log(np.maximum(self.wrong, 1e-30)))
+        is_beyond = _BETWEEN @ self.logs > np.log(error)
+        wrong = np.exp(_BETWEEN @ np.log(np.maximum(self.wrong, 1e-30)))
         failed = np.where(is_beyond, 1, wrong)
-        return _expectation(np.vecdot(between @ self.chances, failed), _FINE_SCORES)
+        return _expectation(np.vecdot(_BETWEEN @ self.chances, failed), _FINE_SCORES)
 
 
 def error_law(
     angles: AngleLaw, m: float, d: float, q: int, k: int, ell: float, algorithm: int, signed: bool
 ) -> ErrorLaw:
-    """``signed`` says whether a wrong sign counts as an error."""
+    """The m bags choose the sign and the offset. ``signed`` says whether a wrong sign counts."""
     angle = angles.quantile(d, _SCORES)[:, None]
     never = np.zeros_like(angle)
     if algorithm != 4:

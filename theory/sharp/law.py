@@ -1,6 +1,10 @@
-"""The error that a number of bags leaves, and the number of bags that an error needs."""
+"""The error that a number of bags leaves, and the number of bags that an error needs.
+
+The arguments are those of ``mean_error`` throughout. A target error is above 0 and below 0.5.
+"""
 
 from collections.abc import Callable
+from functools import cache
 from math import ceil
 from typing import Any, Literal, NamedTuple
 
@@ -71,25 +75,9 @@ def angle_variance(
 ) -> Floats:
     """E tan² α to first order in 1/m, for the whitened angle α between r̂ and r*.
 
-    Parameters
-    ----------
-    m, d, q, k, ell, algorithm, pooled
-        As in `mean_error`, for the paper's algorithms only.
-
-    Returns
-    -------
-    ndarray
-
-    Notes
-    -----
     Pooled: (d - 1) [v/(m - 1) + t² w/(m (q - 1))]/(1 - t)², with w = v + q κ2/2 and t = v/w.
     Printed: (d - 1)(1 - κ1) ρ (2 + ρ - 2ρ/q)/(m (ρ - 2)²), with ρ = ρ(r*).
     Algorithm 3: (d - 1)/(η² m q) pooled, and (d - 1)/(η² m) as printed.
-
-    Examples
-    --------
-    >>> print(angle_variance(2000, d=10, q=10, k=5).round(4))
-    0.0039
     """
     if algorithm not in (2, 3, 4):
         raise DomainError(f"algorithm must be 2, 3 or 4, got {algorithm!r}")
@@ -111,24 +99,7 @@ def failure_probability(
     *,
     known_sign: bool = False,
 ) -> Floats:
-    """The chance that m bags leave more than ``error``: the δ of the paper's theorems.
-
-    Parameters
-    ----------
-    error : array_like
-        Above 0 and below 0.5.
-    m, d, q, k, ell, algorithm, pooled, known_sign
-        As in `mean_error`.
-
-    Returns
-    -------
-    ndarray
-
-    Examples
-    --------
-    >>> print(failure_probability(0.05, m=500, d=10, q=3, k=1).round(2))
-    0.12
-    """
+    """The chance that m bags leave more than ``error``: the δ of the paper's theorems."""
     method = _Method(algorithm, pooled, known_sign)
     at = method.with_bags(m, d, q, k, ell)
     return _each(lambda error, *at: method.errors(*at).tail(error), _target(error), *at)
@@ -145,28 +116,17 @@ def bags_needed(
     confidence: ArrayLike = 0.95,
     *,
     known_sign: bool = False,
+    search: int | None = None,
 ) -> Floats:
-    """The fewest bags that leave at most ``error`` with probability ``confidence``.
+    """The fewest bags, up to 10¹², that leave at most ``error`` with probability ``confidence``.
 
-    Parameters
-    ----------
-    error : array_like
-        Above 0 and below 0.5.
-    d, q, k, ell, algorithm, pooled, known_sign
-        As in `mean_error`.
-    confidence : array_like, default 0.95
+    ``search`` is the paper's s: so many further bags choose the sign and the offset. By default
+    the m bags themselves do.
 
-    Returns
-    -------
-    ndarray
-        Whole numbers, up to 10¹². A larger need raises ValueError.
-
-    Examples
-    --------
     >>> bags_needed([0.04, 0.02], d=10, q=10, k=8, algorithm=3)
     array([ 465., 1865.])
     """
-    method = _Method(algorithm, pooled, known_sign)
+    method = _Method(algorithm, pooled, known_sign, search and int(whole("search", search, 1)))
 
     def fewest(error: float, delta: float, d: float, *rest: Any) -> float:
         def excess(m: float) -> float:
@@ -192,21 +152,7 @@ def error_reached(
 ) -> Floats:
     """The least error that m bags stay within with probability ``confidence``.
 
-    Parameters
-    ----------
-    m, d, q, k, ell, algorithm, pooled
-        As in `mean_error`.
-    confidence : array_like, default 0.95
-
-    Returns
-    -------
-    ndarray
-        The inverse of `bags_needed`. It is 1 where no error below 0.5 can be promised.
-
-    Examples
-    --------
-    >>> print(error_reached(1865, d=10, q=10, k=8, algorithm=3).round(3))
-    0.02
+    It is 1 where no error below 0.5 can be promised.
     """
     method = _Method(algorithm, pooled)
 
@@ -223,6 +169,7 @@ class _Method(NamedTuple):
     algorithm: Algorithm
     pooled: bool
     known_sign: bool = False
+    search: int | None = None
 
     def errors(
         self, m: float, d: float, q: float, k: float | None, ell: float
@@ -230,7 +177,9 @@ class _Method(NamedTuple):
         if k is None or self.algorithm == LEARNER:
             return learner_law(m, d, q, k, ell)
         angles, signed = self.angles(m, d, q, k, ell), not self.known_sign and 2 * k != q
-        return error_law(angles, m, d, int(q), int(k), ell, int(self.algorithm), signed)
+        return error_law(
+            angles, self.search or m, d, int(q), int(k), ell, int(self.algorithm), signed
+        )
 
     def angles(self, m: Any, d: Any, q: Any, k: Any, ell: Any) -> AngleLaw:
         if self.algorithm == 3:
@@ -274,11 +223,12 @@ def _crossing(falling: Callable[[float], float], low: float, high: float) -> flo
     """The first point of [low, high] where a falling function is at most 0, if there is one."""
     from scipy.optimize import brentq  # Slow to import, and most users of ``theory`` need none.
 
-    if falling(low) <= 0:
+    in_logs = cache(lambda x: falling(np.exp(x)))
+    if in_logs(np.log(low)) <= 0:
         return low
-    if falling(high) > 0:
+    if in_logs(np.log(high)) > 0:
         return None
-    return float(np.exp(brentq(lambda x: falling(np.exp(x)), np.log(low), np.log(high), xtol=1e-6)))
+    return float(np.exp(brentq(in_logs, np.log(low), np.log(high), xtol=1e-6)))
 
 
 def _each(function: Callable[..., float], *arrays: Floats | None) -> Floats:

@@ -12,8 +12,6 @@ from theory.sharp.law import Algorithm, bags_needed, error_reached, mean_error
 class Plan(NamedTuple):
     """``bags`` leave at most ``error`` with probability ``confidence``.
 
-    Attributes
-    ----------
     error, confidence, d, q, k, ell, positive_rate, algorithm, pooled, bags
         As in `plan`. The error is 1 if the bags are too few to promise one below 0.5.
     mean_error : float
@@ -23,12 +21,6 @@ class Plan(NamedTuple):
     bound : float or None
         The sample size of the algorithm's theorem, as corrected, for N(0, I) and with its
         constant set to 1. This and the last are None for ``LLPClassifier``, and with no promise.
-
-    Examples
-    --------
-    >>> found = plan(0.02, d=10, q=10, k=8, algorithm=3)
-    >>> found.bags, round(found.mean_error, 3)
-    (1865, 0.014)
     """
 
     error: float

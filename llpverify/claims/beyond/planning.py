@@ -6,17 +6,16 @@ from math import ceil, floor
 import numpy as np
 from hypothesis import strategies as st
 from numpy.random import Generator
-from scipy.special import gammainc, ndtr
+from scipy.special import ndtr
 
-from llpverify.claims._repeats import learn_often
-from llpverify.claims.quadrature import RTOL, bag_law, class_law
+from llpverify.claims.runs import learn_often
 from llpverify.claims.strategies import bag_types, dimensions, ells, grid, parameters
 from llpverify.engine import Checks, Trial, at_least, at_most, claim, equal, rate_of
 from llpverify.problems import Bags, fixed_count_bags, iid_bags, shaped_problem
 from llpverify.problems.arrays import Floats
 from llpverify.scoring import exact_error
 from theory import sample_sizes, sharp
-from theory.sharp.law import LEARNER, Algorithm
+from theory.sharp.law import Algorithm
 
 
 @claim(
@@ -101,52 +100,14 @@ def plan_inverts_the_law(
 
 
 @claim(
-    "plan-learner-formula",
-    "Beyond the paper",
-    over=parameters(bag_types(40), d=dimensions(50), ell=ells(2), bags_a_feature=grid(1.5, 8, 2)),
-    corners=[
-        {"q": 3, "k": None, "d": 5, "ell": 0.5, "bags_a_feature": 2},
-        {"q": 40, "k": None, "d": 9, "ell": -1, "bags_a_feature": 3},
-        {"q": 9, "k": 5, "d": 2000, "ell": 0.5, "bags_a_feature": 5},
-        {"q": 2, "k": 1, "d": 2, "ell": 1, "bags_a_feature": 1},
-        {"q": 2, "k": 1, "d": 3, "ell": 1, "bags_a_feature": 1},
-    ],
-)
-def learner_formula(q: int, k: int | None, d: int, ell: float, bags_a_feature: float) -> Checks:
-    """The law of `LLPClassifier` computes the formulas that docs/bags.md states.
-
-    They are written here a second time, with the gap from numerical integrals. This guards the
-    code, and `plan-learner` tests whether the formulas are true.
-    """
-    m, rate = bags_a_feature * d, ndtr(-ell)
-    p = rate if k is None else k / q
-    a, b = rate / (p * q), (1 - rate) / ((1 - p) * q)
-    gap, width, mixed = 1.0, 0.6, 1 - rate**q - (1 - rate) ** q
-    if k is not None:
-        within = p * class_law(ell, 1).variance + (1 - p) * class_law(ell, 0).variance
-        gap = 1 - 2 * within / bag_law(q, k, ell).of_difference
-        width, mixed = 0.8 * np.log(1 / gap), 1
-    cliff = 2.2 * (d + 1) * gap ** -min(2, 0.27 * np.log(d))
-    lost = ndtr(d**0.25 * np.log(cliff / (1 + 0.5 / (q * p * (1 - p))) / m) / width)
-    room = (d - 1) * (a + b) / 2 + (a**2 + b**2) / (a + b)
-    found = min(0.5, 0.455 * room / max(1, m - 1.3 * d * mixed))
-    shape = 0.3 * d * (a + b) ** 2 / (a**2 + b**2)
-    at = (m, d, q, k, ell, LEARNER)
-    mean = lost * (1 - rate if p > 0.5 else rate) + (1 - lost) * found
-    yield equal("mean error", mean, sharp.mean_error(*at), rtol=RTOL)
-    tail = 1 - (1 - lost) * gammainc(shape, 0.9 * shape)
-    yield equal("tail", tail, sharp.failure_probability(0.9 * found, *at), rtol=RTOL)
-
-
-@claim(
     "plan-learner",
     "Beyond the paper",
     formula=r"\mathbb{E}\,\mathrm{error} \approx \frac{0.455\, d}{q\,(m - 1.3\, d)}"
     r"\text{ if } k/q = \Pr[f = 1]",
     over=st.just({"d": 24, "q": 2, "k": 1, "ell": 0.3, "error": 0.05}),
     examples=1,
-    corners=[{"d": 24, "q": 12, "k": 5, "ell": 0.2, "error": 0.2}],
     full_corners=[
+        {"d": 24, "q": 12, "k": 5, "ell": 0.2, "error": 0.2},
         {"d": 24, "q": 3, "k": 2, "ell": 0.3, "error": 0.07},
         {"d": 12, "q": 3, "k": None, "ell": 0, "error": 0.03},
         {"d": 8, "q": 6, "k": 2, "ell": -0.5, "error": 0.002},

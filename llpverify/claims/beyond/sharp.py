@@ -5,7 +5,7 @@ from math import ceil
 import numpy as np
 from hypothesis import strategies as st
 
-from llpverify.claims._repeats import learn_often
+from llpverify.claims.runs import learn_often
 from llpverify.claims.strategies import bag_types, conditions, ells, parameters
 from llpverify.engine import Checks, Trial, claim, equal, mean_of
 from llpverify.problems import shaped_problem

@@ -1,10 +1,10 @@
-"""The exponents of a sample size, measured from the errors of many runs.
+"""The exponents of a sample size, each measured from the errors of many runs at five settings.
 
 The root mean square error ε falls as 1/√m. So the bags that a fixed ε needs are in proportion to
-m ε², and the change of that between two settings gives the power of the parameter that differs.
+m ε², and the growth of that along the settings gives the power of the parameter that differs.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 import theory
 from llpverify.engine import Estimate, Trial, at_most, mean_of
+from llpverify.engine.asymptotics import exponent_of
 from llpverify.engine.comparisons import Comparison, Options
 from llpverify.problems import Problem
 from llpverify.problems.arrays import Floats
@@ -20,15 +21,15 @@ DELTA = 0.1
 """The δ at which bounds are read. It enters them only through a logarithm."""
 
 EXPONENT = Options(unit="exponent", rtol=0.05)
-"""The 0.05 is for terms of lower order. At ε = 0.2, for one, they are 4% of the mean square."""
+"""The 0.05 is for terms of lower order: an O() says nothing of them, and they tilt a slope."""
 
 
 @dataclass(frozen=True)
 class Setting:
     """m bags of a problem whose normal is the longest axis of Σ, where r̂ strays the most."""
 
-    m: int
-    d: int = 3
+    m: int = 10**6
+    d: int = 4
     q: int = 3
     k: int = 1
     ell: float = 0.0
@@ -39,6 +40,11 @@ class Setting:
         axes = np.eye(self.d)
         cov = axes + (self.condition - 1) * np.outer(axes[0], axes[0])
         return Problem(self.shift * axes[1], cov, axes[0], -self.ell * np.sqrt(self.condition))
+
+    def along(self, name: str, first: float, last: float) -> list[Setting]:
+        """Five settings, with one field in geometric progression."""
+        values = np.geomspace(first, last, 5).tolist()
+        return [replace(self, **{name: round(v) if name in ("m", "d") else v}) for v in values]
 
 
 PARAMETERS: dict[str, Callable[[Setting], float]] = {
@@ -64,39 +70,28 @@ class Exponents:
     errors: Callable[[Trial, Setting, int], Floats]
     bound: Callable[[float, Setting], ArrayLike]
 
-    def in_parameter(self, name: str, start: Setting, end: Setting, runs: int) -> Comparison:
-        """From ``start`` to ``end``, the bags needed grow no faster in ``name`` than the bound."""
-        factor = PARAMETERS[name](end) / PARAMETERS[name](start)
-        before, after = (at.m * self._squares(at, runs) for at in (start, end))
-        allowed = np.log(np.divide(self.bound(0.1, end), self.bound(0.1, start))) / np.log(factor)
-        return at_most(f"power of {name}", _log_ratio(after, before, factor), allowed, **EXPONENT)
+    def in_parameter(
+        self, name: str, settings: Sequence[Setting], runs: int = 16, columns: slice = slice(None)
+    ) -> Comparison:
+        """Along these settings, the bags needed grow no faster in ``name`` than the bound."""
+        values = [PARAMETERS[name](at) for at in settings]
+        needs = [mean_of(at.m * self._squares(at, runs)[:, columns]) for at in settings]
+        bounds = np.array([np.ravel(self.bound(0.1, at))[columns] for at in settings])
+        allowed = np.polyfit(np.log(values), np.log(bounds), 1)[0]
+        return at_most(f"power of {name}", exponent_of(values, needs), allowed, **EXPONENT)
 
-    def in_accuracy(self, start: Setting, times: int, runs: int) -> Comparison:
-        """With ``times`` as many bags, ε falls at least as fast as the bound says."""
-        measured, stated = self.powers_of_accuracy(start, times, runs)
-        return at_most("power of 1/ε", measured, stated, **EXPONENT)
-
-    def powers_of_accuracy(
-        self, start: Setting, times: int, runs: int, epsilon: float = 0.1
+    def in_accuracy(
+        self, settings: Sequence[Setting], runs: int = 32, epsilon: float = 0.1
     ) -> tuple[Estimate, Floats]:
-        """The p in m ∝ ε^-p: as measured, and as the bound has it at ``epsilon``.
-
-        The smaller setting is cheap, and so is run three times as often.
-        """
-        end = replace(start, m=times * start.m)
-        fall = _log_ratio(self._squares(start, 3 * runs), self._squares(end, runs), times)
-        error = 2 * fall.standard_error / fall.value**2
-        stated = np.log2(np.divide(self.bound(epsilon / 2, start), self.bound(epsilon, start)))
-        return Estimate(2 / fall.value, error, fall.degrees_of_freedom), stated
+        """The p in m ∝ ε^-p: as measured over these m, and as the bound has it at ``epsilon``."""
+        squares = [mean_of(self._squares(at, runs)) for at in settings]
+        slope = exponent_of([at.m for at in settings], squares)
+        error = 2 * slope.standard_error / slope.value**2
+        stated = np.log2(np.divide(*(self.bound(e, settings[0]) for e in (epsilon / 2, epsilon))))
+        return Estimate(-2 / slope.value, error, slope.degrees_of_freedom), stated
 
     def _squares(self, at: Setting, runs: int) -> Floats:
+        """With many features a run costs more and varies less, so it is repeated less."""
         self.trial.note(**asdict(at))
-        return self.errors(self.trial, at, self.trial.size(runs, full=6 * runs)) ** 2
-
-
-def _log_ratio(above: Floats, below: Floats, base: float) -> Estimate:
-    """The log of the ratio of two independent means, with its standard error to first order."""
-    a, b = mean_of(above), mean_of(below)
-    spread = np.hypot(a.standard_error / a.value, b.standard_error / b.value)
-    freedom = min(a.degrees_of_freedom, b.degrees_of_freedom)
-    return Estimate(np.log(a.value / b.value) / np.log(base), spread / np.log(base), freedom)
+        fewer = max(4, runs * min(1, 10 / at.d))
+        return self.errors(self.trial, at, self.trial.size(fewer, full=6 * fewer)) ** 2

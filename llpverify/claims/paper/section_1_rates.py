@@ -1,48 +1,57 @@
 """Section 1: the exponents in the theorems' sample sizes.
 
 No constant can refute an O(), so these claims test its exponents, on the algorithms as printed.
-Each comparison has two entries: for the distance |r̂ - r*|, and for the error Pr[f ≠ h].
+Each is a slope through five settings, which span two decades of the parameter or more.
+A comparison has two entries: for the distance |r̂ - r*|, and for the error Pr[f ≠ h].
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from math import ceil
-from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
 
 import theory
-from llpverify.claims._repeats import learn_often
-from llpverify.claims.learners import printed_angle
 from llpverify.claims.paper._exponents import DELTA, EXPONENT, Exponents, Setting
+from llpverify.claims.runs import learn_often, search_bags
 from llpverify.claims.strategies import parameters
-from llpverify.engine import Checks, Trial, claim, equal
+from llpverify.engine import Checks, Trial, at_most, claim, equal
+from llpverify.engine.asymptotics import exponent_of, quantile_of
 from llpverify.problems.arrays import Floats
-from theory import sample_sizes
+from theory import sample_sizes, sharp
+from theory.sharp.law import MAX_ELL
 
 
-def _errors_of(algorithm: int) -> Callable[[Trial, Setting, int], Floats]:
-    def errors(trial: Trial, at: Setting, runs: int) -> Floats:
-        size = (at.m, at.q, at.k, runs)
-        found = learn_often(at.problem(), *size, trial.rng, algorithm, pooled=False)
-        return np.column_stack([found.distance, found.error])
-
-    return errors
+def _errors(algorithm: int, trial: Trial, at: Setting, runs: int) -> Floats:
+    error = np.sqrt(_variance(algorithm, at) / at.m) / np.pi
+    s = search_bags(algorithm, error, at.q, at.k, near=8)
+    found = learn_often(at.problem(), at.m, at.q, at.k, runs, trial.rng, algorithm, False, s)
+    return np.column_stack([found.distance, found.error])
 
 
-def _for_mean(**shape: Any) -> Setting:
-    """With the bags that bring Algorithm 3 within about 0.2 of r*."""
-    at = Setting(m=0, **shape)
-    return replace(at, m=ceil((at.d - 1) / (0.2 * theory.eta(at.q, at.k)) ** 2))
+def _variance(algorithm: int, at: Setting) -> float:
+    """m times the mean squared angle. It only chooses the sizes at which to measure."""
+    setting = at.d, at.q, at.k, min(at.ell, MAX_ELL), algorithm
+    return float(1e12 * sharp.angle_variance(1e12, *setting, pooled=False))
 
 
-def _for_spectral(**shape: Any) -> Setting:
-    """With the bags that bring Algorithm 2 or 4 within about 0.2 of r*."""
-    at = Setting(m=0, **shape)
-    from_one_bag = np.sqrt(at.condition) * printed_angle(1, at.d, at.q, at.k, at.ell)
-    return replace(at, m=ceil((from_one_bag / 0.2) ** 2))
+def _planned(algorithm: int, settings: Iterable[Setting]) -> list[Setting]:
+    """With the bags that leave an angle of about 0.03, where the first order is all."""
+    return [replace(at, m=ceil(_variance(algorithm, at) / 0.03**2)) for at in settings]
+
+
+def _ever_closer(algorithm: int, at: Setting) -> list[Setting]:
+    """With the bags that leave angles from 0.1 to 0.001."""
+    return at.along("m", *_variance(algorithm, at) / np.array([0.1, 0.001]) ** 2)
+
+
+def _nearly_balanced(most: int) -> list[Setting]:
+    """Bags of 2k + 1 rows, from 3 up to ``most``."""
+    halves = np.geomspace(1, most // 2, 5).round().astype(int).tolist()
+    return _planned(3, (Setting(q=2 * k + 1, k=k) for k in halves))
 
 
 @claim(
@@ -51,7 +60,7 @@ def _for_spectral(**shape: Any) -> Setting:
     formula=r"m \ge O\left(\frac{d}{\varepsilon^2}\log\frac{d}{\delta}\right)",
     form="printed",
     erratum="F2",
-    over=parameters(q=st.sampled_from([7, 9])),
+    over=parameters(q=st.sampled_from([301, 401])),
     examples=2,
     expected="refuted",
 )
@@ -66,8 +75,7 @@ def mean_as_printed(trial: Trial, q: int) -> Checks:
     def bound(epsilon: float, at: Setting) -> ArrayLike:
         return theory.as_printed.sample_sizes.lemma_a_1(epsilon, DELTA, at.d)
 
-    exponents = Exponents(trial, _errors_of(algorithm=3), bound)
-    yield exponents.in_parameter("q", _for_mean(q=3, k=1), _for_mean(q=q, k=q // 2), runs=64)
+    yield Exponents(trial, partial(_errors, 3), bound).in_parameter("q", _nearly_balanced(q))
 
 
 @claim(
@@ -89,11 +97,10 @@ def mean_corrected(trial: Trial) -> Checks:
         sizes = sample_sizes.lemma_a_1, sample_sizes.theorem_1_3
         return [size(epsilon, DELTA, at.d, at.q, at.k) for size in sizes]
 
-    exponents = Exponents(trial, _errors_of(algorithm=3), bound)
-    start = _for_mean(d=4, q=6, k=1)
-    yield exponents.in_accuracy(start, times=16, runs=200)
-    yield exponents.in_parameter("d", start, _for_mean(d=20, q=6, k=1), runs=100)
-    yield exponents.in_parameter("1/|η|", start, _for_mean(d=4, q=5, k=2), runs=350)
+    exponents = Exponents(trial, partial(_errors, 3), bound)
+    yield at_most("power of 1/ε", *exponents.in_accuracy(_ever_closer(3, Setting())), **EXPONENT)
+    yield exponents.in_parameter("d", _planned(3, Setting().along("d", 2, 200)), runs=48)
+    yield exponents.in_parameter("1/|η|", _nearly_balanced(301), runs=32)
 
 
 @claim(
@@ -116,7 +123,7 @@ def centred(trial: Trial) -> Checks:
         sizes = sample_sizes.lemma_4_1, sample_sizes.theorem_1_4
         return [size(epsilon, DELTA, at.d, at.q, at.condition) for size in sizes]
 
-    yield from _shared_exponents(Exponents(trial, _errors_of(algorithm=2), bound), ell=0)
+    yield from _shared_exponents(trial, 2, bound, Setting())
 
 
 @claim(
@@ -130,7 +137,7 @@ def centred(trial: Trial) -> Checks:
 def general(trial: Trial) -> Checks:
     """The bags that Algorithm 4 needs grow no faster than the bounds, also in ℓ and |μ|.
 
-    Let x ~ N(μ, Σ), and let f be any halfspace, ℓ spreads from the mean. Then max(1, ℓ²) times the
+    Let x ~ N(μ, Σ), and let f be any halfspace, at the distance ℓ. Then max(1, ℓ²) times the
     bags of Lemma 4.1 put ±r̂ within ε of r* (Lemma C.1). For an error of at most ε, Theorem 1.5
     asks for further powers of q, λmax/λmin, |μ| and the mass of the rarer class.
     """
@@ -139,24 +146,53 @@ def general(trial: Trial) -> Checks:
         shared = (epsilon, DELTA, at.d, at.q, at.condition, at.ell)
         return [sample_sizes.lemma_c_1(*shared), sample_sizes.theorem_1_5(*shared, at.shift)]
 
-    exponents = Exponents(trial, _errors_of(algorithm=4), bound)
-    yield from _shared_exponents(exponents, ell=1)
-    near, far = (_for_spectral(d=4, q=2, ell=1, shift=shift) for shift in (1, 1000))
-    yield exponents.in_parameter("|μ|", near, far, runs=32)
-    near, far = (_for_spectral(d=4, q=2, ell=ell) for ell in (2, 16))
-    yield exponents.in_parameter("ℓ", near, far, runs=32)
+    start, exponents = Setting(ell=1), Exponents(trial, partial(_errors, 4), bound)
+    yield from _shared_exponents(trial, 4, bound, start)
+    yield exponents.in_parameter("|μ|", _planned(4, start.along("shift", 1, 1000)), runs=8)
+    yield exponents.in_parameter("ℓ", _planned(4, start.along("ell", 0.03, 3)), runs=8)
+    # Far out, the theorem's size is past the range of a float, and only the lemma is tested.
+    yield exponents.in_parameter("ℓ", _planned(4, start.along("ell", 1, 100)), columns=slice(1))
 
 
-def _shared_exponents(exponents: Exponents, ell: float) -> Checks:
-    """Bags of two are cheapest, and the algorithms work on them as on any others."""
+def _shared_exponents(
+    trial: Trial, algorithm: int, bound: Callable[[float, Setting], ArrayLike], start: Setting
+) -> Checks:
+    exponents = Exponents(trial, partial(_errors, algorithm), bound)
+    powers = exponents.in_accuracy(_ever_closer(algorithm, start), runs=8)
+    yield at_most("power of 1/ε", *powers, **EXPONENT)
+    for name, settings, runs in (
+        ("d", start.along("d", 2, 200), 48),
+        ("λmax/λmin", start.along("condition", 1, 100), 8),
+        ("q", [replace(start, q=3 * k, k=k) for k in (1, 3, 10, 32, 100)], 8),
+    ):
+        yield exponents.in_parameter(name, _planned(algorithm, settings), runs)
 
-    def at(d: int = 4, q: int = 2, **shape: Any) -> Setting:
-        return _for_spectral(d=d, q=q, ell=ell, **shape)
 
-    yield exponents.in_accuracy(at(), times=8, runs=32)
-    yield exponents.in_parameter("d", at(d=4), at(d=16), runs=100)
-    yield exponents.in_parameter("λmax/λmin", at(condition=1), at(condition=4), runs=32)
-    yield exponents.in_parameter("q", at(d=3, q=3, k=1), at(d=3, q=6, k=2), runs=64)
+@claim(
+    "power-of-log-delta",
+    "Theorem 1.3, Theorem 1.4, Theorem 1.5",
+    formula=r"m = O(\log(1/\delta))",
+    form="printed",
+    over=st.just({"algorithm": 2}),
+    corners=[{"algorithm": 3}, {"algorithm": 4}],
+    examples=1,
+)
+def confidence(trial: Trial, algorithm: int) -> Checks:
+    """The bags that Algorithms 2, 3 and 4 need grow no faster than log(1/δ), from 0.5 to 0.005.
+
+    They are in proportion to the 1 - δ quantile of the squared error. With three features the
+    squared angle is exponential, so there is no slack. With more, the slope is less over any such
+    range. With two it is more, and tends to 1 only as δ tends to 0.
+    """
+    (at,), deltas = _planned(algorithm, [Setting(d=3)]), np.geomspace(0.5, 0.005, 5)
+    trial.note(m=at.m)
+    needs = []
+    for delta in deltas.tolist():
+        trial.note(delta=delta)
+        runs = max(160, 4 / delta)
+        squares = _errors(algorithm, trial, at, trial.size(runs, full=6 * runs))[:, 1] ** 2
+        needs.append(quantile_of(squares, 1 - delta))
+    yield at_most("power of log(1/δ)", exponent_of(-np.log(deltas), needs), 1, **EXPONENT)
 
 
 @claim(
@@ -172,7 +208,6 @@ def true_power_of_epsilon(trial: Trial) -> Checks:
     only in proportion to the noise.
     """
     for algorithm, ell in ((2, 0), (4, 1)):
-        exponents = Exponents(trial, _errors_of(algorithm), lambda epsilon, _: epsilon**-2)
-        start = _for_spectral(d=4, q=2, ell=ell)
-        measured, stated = exponents.powers_of_accuracy(start, times=16, runs=200)
-        yield equal("power of 1/ε", measured, stated, **EXPONENT)
+        exponents = Exponents(trial, partial(_errors, algorithm), lambda epsilon, _: epsilon**-2)
+        settings = _ever_closer(algorithm, Setting(d=10, ell=ell))
+        yield equal("power of 1/ε", *exponents.in_accuracy(settings, runs=16), **EXPONENT)

@@ -1,108 +1,165 @@
 """The three theorems, end to end.
 
-Their O() bounds have no constants, and any correct learner must pass. So the yardstick is the
-first-order error of the weakest honest reading of the paper: one row and one pair a bag, with the
-bags split between the two estimates and the search for the sign or the offset.
+Each algorithm runs as printed on the true oracle, whose bags are not drawn (``problems.undrawn``).
+It runs twice: with the theorem's m, to test the statement, and with the far smaller m that
+``theory.sharp`` gives, where there is no slack to hide a fault.
 """
 
 from typing import Any
 
 import numpy as np
+from hypothesis import strategies as st
+from numpy.typing import ArrayLike
+from scipy.special import ndtr
 
-import theory
 from llpverify import reference
-from llpverify.claims.learners import SPARE, miss, plane, printed_angle
-from llpverify.claims.sampling import (
-    FAR_FROM_THE_ORIGIN,
-    ILL_CONDITIONED,
-    draw_problem,
-    our_bags,
-)
-from llpverify.claims.strategies import (
-    bag_types,
-    conditions,
-    dimensions,
-    ells,
-    gaussians,
-    ordinary_gaussians,
-    parameters,
-)
-from llpverify.engine import Checks, Function, Trial, at_most, claim, equal, mean_of, rate_of
+from llpverify.claims.learners import plane
+from llpverify.claims.runs import learn_often, search_bags
+from llpverify.claims.sampling import draw_problem, our_bags
+from llpverify.claims.strategies import bag_types, conditions, gaussians, parameters
+from llpverify.engine import Checks, Estimate, Function, Trial, claim, equal
+from llpverify.engine.asymptotics import pac_guarantee, quantile_of
+from llpverify.engine.declaration import Case
 from llpverify.problems.arrays import Floats
 from llpverify.problems.instances import covariance
+from llpverify.problems.undrawn import Oracle
+from theory import sample_sizes, sharp
+
+SHOWN = {"d": 10, "q": 10, "k": 8, "delta": 0.1}
+"""The cell of the paper's grid on which the bags asked and the bags needed are reported."""
+
+
+def _case(
+    d: int, q: int, k: int, epsilon: float = 0.01, delta: float = 0.1, **gaussian: float
+) -> Case:
+    return {"d": d, "q": q, "k": k, "epsilon": epsilon, "delta": delta} | gaussian
+
+
+def _shown(**gaussian: float) -> list[Case]:
+    return [SHOWN | {"epsilon": epsilon} | gaussian for epsilon in (0.04, 0.02, 0.01)]
 
 
 @claim(
     "theorem-1.3",
     "Theorem 1.3",
-    formula=r"\mathbb{E}\,\Pr[f \ne h] \le \frac{C}{|\eta|}\sqrt{\frac{d - 1}{m}}",
+    formula=r"m = \frac{d}{\eta^2\varepsilon^2}\log\frac{d}{\delta}"
+    r"\;\Rightarrow\; \Pr[\mathrm{error} > \varepsilon] \le \delta",
     form="corrected",
-    over=parameters(bag_types(6, balanced=False), d=dimensions()),
-    corners=[
-        {"q": q, "k": k, "d": d} for q, k, d in ((3, 1, 2), (3, 2, 12), (9, 5, 2), (50, 45, 3))
-    ],
+    over=st.just(_case(12, 3, 1, delta=0.01)),
+    corners=[*_shown(), _case(100, 100, 49)],
+    full_corners=[_case(20, 5, 4, delta=0.001), _case(500, 500, 249)],
     examples=1,
 )
-def standard(trial: Trial, learn_mean: Function, q: int, k: int, d: int) -> Checks:
-    """Under N(0, I) and with unbalanced bags, Algorithm 3 learns the halfspace.
+def standard(trial: Trial, epsilon: float, delta: float, d: int, q: int, k: int) -> Checks:
+    """Under N(0, I), Algorithm 3 learns the halfspace from the theorem's number of bags.
 
-    The bound is the error of one row from each of half the bags, with C = 1.25 √2/π. It grows as
-    η shrinks (F2).
+    The bags are unbalanced. The constant of the O() is taken as 1, and the factor 1/η² is erratum
+    F2's. With the bags that are really needed, the 1 - δ quantile of the error is ε within 10% for
+    δ ≥ 0.1, and at the full level within 3% for δ ≥ 0.01.
     """
-    m = 24_000 // q
-    angle = np.sqrt((d - 1) / (m / 2)) / abs(theory.eta(q, k))
-    yield from _learns(trial, learn_mean, m, q, k, {"d": d}, angle)
+    asked = sample_sizes.theorem_1_3(epsilon, delta, d, q, k)
+    yield from _learns(trial, 3, asked, epsilon, delta, q, k, {"d": d})
 
 
 @claim(
     "theorem-1.4",
     "Theorem 1.4",
-    formula=r"\mathbb{E}\,\Pr[f \ne h] \le \frac{C}{\rho^* - 2}"
-    r"\sqrt{\frac{(d - 1)(1 - \kappa_1)\rho^*(\rho^* + 2)}{m}}",
+    formula=r"m = \frac{d}{\varepsilon^4}\log\frac{d}{\delta}\,"
+    r"\left(\frac{\lambda_{\max}}{\lambda_{\min}}\right)^6 q^8"
+    r"\;\Rightarrow\; \Pr[\mathrm{error} > \varepsilon] \le \delta",
     form="reconstructed",
-    over=parameters(bag_types(4), d=dimensions(3), condition=conditions(100)),
+    over=st.just(_case(12, 3, 1, delta=0.01, condition=10)),
     corners=[
-        {"q": 2, "k": 1, "d": 2, "condition": 4},
-        {"q": 2, "k": 1, "d": 12, "condition": 10},
-        {"q": 3, "k": 1, "d": 2, "condition": 10},
-        {"q": 6, "k": 2, "d": 2, "condition": 30},
-        *({"q": 3, "k": 2} | shape for shape in ILL_CONDITIONED),
+        *_shown(condition=1),
+        _case(100, 100, 70, condition=1),
+        _case(20, 4, 2, delta=0.2, condition=1e7),
     ],
-    full_corners=[{"q": 10, "k": 4, "d": 2, "condition": 30}],
+    full_corners=[
+        _case(20, 11, 5, delta=0.001, condition=100),
+        _case(30, 50, 1, condition=1e4),
+        _case(500, 500, 350, epsilon=0.02, condition=10),
+    ],
     examples=1,
 )
-def centred(trial: Trial, learn_centered: Function, q: int, k: int, **shape: Any) -> Checks:
-    """Under N(0, Σ), Algorithm 2 learns the halfspace, up to a flip if the bags are balanced.
+def centred(trial: Trial, epsilon: float, delta: float, q: int, k: int, **shape: Any) -> Checks:
+    """Under N(0, Σ), Algorithm 2 learns the halfspace from the theorem's number of bags.
 
-    The bound is the error of the printed estimator on a quarter of the bags, whatever Σ is, with
-    C = 2.5/π and ρ* = ρ(r*).
+    Balanced bags leave a flip open. The constant of the O() is taken as 1. Where that asks for
+    more bags than float64 resolves, which is at most 2e29, the test uses as many as it does. With
+    the bags that are really needed, the 1 - δ quantile of the error is ε within 10% for δ ≥ 0.1,
+    and at the full level within 3% for δ ≥ 0.01.
     """
-    m, angle = _plan(q, k, shape, 48_000 / (q * shape["d"]))
-    yield from _learns(trial, learn_centered, m, q, k, shape, angle)
+    asked = sample_sizes.theorem_1_4(epsilon, delta, shape["d"], q, shape["condition"])
+    yield from _learns(trial, 2, asked, epsilon, delta, q, k, shape)
 
 
 @claim(
     "theorem-1.5",
     "Theorem 1.5",
-    formula=r"\mathbb{E}\,\Pr[f \ne h] \le \frac{2C}{\rho^* - 2}"
-    r"\sqrt{\frac{(d - 1)(1 - \kappa_1)\rho^*(\rho^* + 2)}{m}}",
+    formula=r"m = \frac{d}{\varepsilon^4}\log\frac{d}{\delta}\,"
+    r"\frac{\max(1, \ell^2)\, C^4 (\sqrt{C} + |\mu|/\sqrt{\lambda_{\min}})^4 q^8}"
+    r"{(\Phi(\ell)(1 - \Phi(\ell)))^4}"
+    r"\;\Rightarrow\; \Pr[\mathrm{error} > \varepsilon] \le \delta",
     form="corrected",
-    over=parameters(bag_types(3), ordinary_gaussians(3), ell=ells(1)),
+    over=st.just(_case(20, 4, 2, epsilon=0.02, delta=0.01, ell=0, condition=1, shift=0)),
     corners=[
-        {"q": 2, "k": 1, "d": 2, "ell": 0.5, "condition": 4, "shift": 2},
-        {"q": 2, "k": 1, "d": 8, "ell": -1, "condition": 10, "shift": 3},
-        *({"q": 2, "k": 1, "d": 2, "ell": ell} for ell in (-2, 3, -5)),
-        *({"q": 3, "k": 2, "ell": 0.5} | s for s in [*ILL_CONDITIONED, FAR_FROM_THE_ORIGIN]),
+        *_shown(ell=1, condition=1, shift=0),
+        _case(100, 100, 70, ell=-0.5, condition=10, shift=3),
+        _case(30, 3, 1, epsilon=0.003, delta=0.2, ell=-2.5, condition=1e6, shift=1e3),
+    ],
+    full_corners=[
+        _case(40, 5, 2, delta=0.001, ell=2, condition=100, shift=10),
+        _case(50, 4, 2, epsilon=0.0005, delta=0.2, ell=3, condition=1, shift=0),
+        _case(500, 500, 350, epsilon=0.02, ell=0.5, condition=10, shift=3),
     ],
     examples=1,
 )
-def general(trial: Trial, learn_general: Function, q: int, k: int, **shape: Any) -> Checks:
-    """Under N(μ, Σ), Algorithm 4 learns any halfspace, up to a flip if the bags are balanced.
+def general(trial: Trial, epsilon: float, delta: float, q: int, k: int, **shape: Any) -> Checks:
+    """Under N(μ, Σ), Algorithm 4 learns any halfspace from the theorem's number of bags.
 
-    The bound is that of Theorem 1.4, doubled for the fitted offset, whose sign is corrected (F6).
+    This is tested as Theorem 1.4 is, with C = λmax/λmin. The last power is the proof's (P2), and
+    the offset's sign is corrected (F6). In every case ε is under half the share of the rarer class,
+    so a constant classifier fails.
     """
-    m, angle = _plan(q, k, shape, 2000)
-    yield from _learns(trial, learn_general, m, q, k, shape, angle, 2)
+    assert epsilon < ndtr(-abs(shape["ell"])) / 2
+    asked = sample_sizes.theorem_1_5(epsilon, delta, q=q, **shape)
+    yield from _learns(trial, 4, asked, epsilon, delta, q, k, shape)
+
+
+def _learns(
+    trial: Trial,
+    algorithm: int,
+    asked: ArrayLike,
+    epsilon: float,
+    delta: float,
+    q: int,
+    k: int,
+    shape: dict[str, Any],
+) -> Checks:
+    problem, d, is_full = draw_problem(trial, shape), shape["d"], trial.level == "full"
+    s = search_bags(algorithm, epsilon, q, k, 150 if is_full else 25)
+
+    def errors(m: int, runs: int) -> Floats:
+        return learn_often(problem, m, q, k, runs, trial.rng, algorithm, pooled=False, s=s).error
+
+    most = Oracle(problem, q, k).most_bags(pooled=False)
+    asked = np.asarray(asked).item()
+    yield pac_guarantee(trial, errors, epsilon=epsilon, delta=delta, m=min(asked, most))
+
+    risk = max(delta, 0.01 if is_full else 0.1)  # A quantile further out takes too many runs.
+    setting = (d, q, k, shape.get("ell", 0), algorithm, False)
+    m = int(sharp.bags_needed(epsilon, *setting, 1 - risk, known_sign=True, search=s))
+    trial.note(m=m)
+    least, usual = 9 / risk, 950 / (d * risk**0.5)  # The more features, the less an error varies.
+    runs = trial.size(max(least, usual), full=max(least, 15 * usual))
+    reached = quantile_of(errors(m, runs), 1 - risk)
+    within = 0.03 if is_full else 0.1
+    yield equal("1 - δ quantile at the bags needed", reached, epsilon, rtol=within, resolution=0.1)
+    if {"d": d, "q": q, "k": k, "delta": delta} == SHOWN:
+        needed = m * (reached.value / epsilon) ** 2
+        trial.report("bags asked", Estimate(np.array(asked), np.zeros(())))
+        error = 2 * needed * reached.standard_error / reached.value
+        trial.report("bags needed", Estimate(needed, error))
 
 
 @claim(
@@ -142,36 +199,3 @@ def equivariance(trial: Trial, q: int, k: int, stretch: float, **shape: Any) -> 
 
 def _rotation(trial: Trial, d: int) -> Floats:
     return np.asarray(np.linalg.qr(trial.instance.standard_normal((d, d))).Q)
-
-
-def _plan(q: int, k: int, shape: dict[str, Any], least: float) -> tuple[int, float]:
-    """Enough bags for a small angle, and the root mean square of that angle."""
-    from_one_bag = printed_angle(1 / 4, shape["d"], q, k, shape.get("ell", 0))
-    m = int(max(least, (from_one_bag / 0.3) ** 2))
-    return m, from_one_bag / m**0.5
-
-
-def _learns(
-    trial: Trial,
-    learn: Function,
-    m: int,
-    q: int,
-    k: int,
-    shape: dict[str, Any],
-    angle: float,
-    for_offset: float = 1,
-) -> Checks:
-    """Each run has its own problem, so that a lucky sign cannot pass."""
-    misses = []
-    for _ in range(trial.size(36, full=180)):
-        problem = draw_problem(trial, shape)
-        learned = learn(our_bags(trial, problem, m, q, k), k, trial.rng)
-        misses.append(miss(problem, *plane(learned), flip=2 * k == q))
-    angles, errors = np.array(misses).T
-    error = SPARE * for_offset * angle / np.pi
-    yield at_most("mean angle to ±r*", mean_of(angles), SPARE * angle, resolution=0.1)
-    yield at_most("mean error", mean_of(errors), error, resolution=0.1)
-    # Chebyshev's inequality turns that into a PAC guarantee, which wild runs cannot blur.
-    if 4 * error < 0.5:
-        failures = rate_of(errors > 4 * error)
-        yield at_most("runs with 4 times that error", failures, 1 / 16, scale=1, resolution=0.1)

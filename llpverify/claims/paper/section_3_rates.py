@@ -6,19 +6,16 @@ for rows about their true mean (Lemma E.9), for rows about their own mean (Lemma
 and for differences of rows (Lemma E.12).
 """
 
-from dataclasses import replace
-
 import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
 
 import theory
-from llpverify import reference
-from llpverify.claims._repeats import data_sets
 from llpverify.claims.paper._exponents import DELTA, EXPONENT, Exponents, Setting
 from llpverify.claims.strategies import log_grid, parameters
-from llpverify.engine import Checks, Trial, at_least, claim, equal
+from llpverify.engine import Checks, Trial, at_least, at_most, claim, equal
 from llpverify.problems.arrays import Floats
+from llpverify.problems.undrawn import Oracle
 from theory import sample_sizes
 
 COVARIANCE_LEMMAS = "Lemma 3.1, Lemma E.9, Lemma E.10, Lemma E.11, Lemma E.12"
@@ -28,15 +25,15 @@ def _deviations(trial: Trial, at: Setting, runs: int) -> list[Floats]:
     """The estimates of μ_B, Σ_B and Σ_D less their true values, with a row for each run."""
     problem = at.problem()
     truth = theory.bag_moments(problem.mean, problem.cov, *problem.target, at.q, at.k)
-    samples = data_sets(problem, at.m, at.q, at.k, runs, trial.rng)
-    found = [reference.estimate_moments(bags, trial.rng, pooled=False) for bags in samples]
+    oracle = Oracle(problem, at.q, at.k)
+    found = [oracle.moments(at.m, trial.rng, pooled=False) for _ in range(runs)]
     return [np.array(part) - true for *part, true in zip(*found, truth, strict=True)]
 
 
 def _error_of_the_mean(trial: Trial, at: Setting, runs: int) -> Floats:
     """In the Euclidean norm, and in units of √λmax."""
     mean, _, _ = _deviations(trial, at, runs)
-    return np.asarray(np.linalg.norm(mean, axis=1) / np.sqrt(at.condition))
+    return np.asarray(np.linalg.norm(mean, axis=1, keepdims=True) / np.sqrt(at.condition))
 
 
 def _errors_of_the_covariances(trial: Trial, at: Setting, runs: int) -> Floats:
@@ -65,7 +62,7 @@ def _corrected_for_the_covariances(epsilon: float, at: Setting) -> ArrayLike:
     formula=r"m \ge O\left(\frac{d}{\varepsilon^2}\,\ell^2\log\frac{d}{\delta}\right)",
     form="printed",
     erratum="F3",
-    over=parameters(ell=log_grid(0.001, 0.1)),
+    over=parameters(ell=log_grid(0.0001, 0.01)),
     examples=3,
     expected="refuted",
 )
@@ -76,7 +73,7 @@ def small_ell_as_printed(trial: Trial, ell: float) -> Checks:
     stay level. It is a slip of notation: O(ℓ²) is meant for large ℓ.
     """
     exponents = Exponents(trial, _error_of_the_mean, _as_printed)
-    yield exponents.in_parameter("1/ℓ", Setting(m=20, ell=1), Setting(m=20, ell=ell), runs=32)
+    yield exponents.in_parameter("1/ℓ", Setting().along("ell", 1, ell))
 
 
 @claim(
@@ -90,15 +87,15 @@ def small_ell_as_printed(trial: Trial, ell: float) -> Checks:
 def mean_corrected(trial: Trial) -> Checks:
     """The rows needed for the mean grow no faster than (d/ε²) max(1, ℓ²) log(d/δ) in d, ℓ and 1/ε.
 
-    Let x ~ N(μ, Σ), let f lie ℓ spreads from the mean, and take one row from each bag. Then so many
+    Let x ~ N(μ, Σ), let f lie at the distance ℓ, and take one row from each bag. Then so many
     rows give μ_B within ε √λmax.
     """
     exponents = Exponents(trial, _error_of_the_mean, _corrected_for_the_mean)
-    start = Setting(m=10, d=4, ell=1)
-    yield exponents.in_parameter("1/ℓ", start, replace(start, ell=0.001), runs=32)
-    yield exponents.in_parameter("ℓ", start, replace(start, ell=30), runs=32)
-    yield exponents.in_parameter("d", start, replace(start, d=32), runs=64)
-    yield exponents.in_accuracy(start, times=200, runs=100)
+    start = Setting(ell=1)
+    yield exponents.in_parameter("1/ℓ", start.along("ell", 1, 0.001))
+    yield exponents.in_parameter("ℓ", start.along("ell", 3, 300), runs=64)
+    yield exponents.in_parameter("d", start.along("d", 2, 200))
+    yield at_most("power of 1/ε", *exponents.in_accuracy(start.along("m", 10, 10**9)), **EXPONENT)
 
 
 @claim(
@@ -107,7 +104,7 @@ def mean_corrected(trial: Trial) -> Checks:
     formula=r"m \ge O\left(\frac{d}{\varepsilon^2}\,\ell^2\log\frac{d}{\delta}\right)",
     form="printed",
     erratum="F3",
-    over=parameters(ell=st.integers(20, 30)),
+    over=parameters(ell=st.integers(300, 400)),
     examples=3,
     expected="refuted",
 )
@@ -118,8 +115,7 @@ def large_ell_as_printed(trial: Trial, ell: int) -> Checks:
     needs ℓ⁴ rows.
     """
     exponents = Exponents(trial, _errors_of_the_covariances, _as_printed)
-    start = Setting(m=50, d=2, q=4, ell=4)
-    yield exponents.in_parameter("ℓ", start, replace(start, ell=ell), runs=96)
+    yield exponents.in_parameter("ℓ", Setting(d=2, q=4).along("ell", 3, ell), runs=32)
 
 
 @claim(
@@ -133,16 +129,17 @@ def large_ell_as_printed(trial: Trial, ell: int) -> Checks:
 def covariances_corrected(trial: Trial) -> Checks:
     """The rows needed for a covariance grow no faster than d max(1, ℓ⁴), whatever Σ is.
 
-    Let x ~ N(μ, Σ), let f lie ℓ spreads from the mean, and take one row and one pair from each bag.
+    Let x ~ N(μ, Σ), let f lie at the distance ℓ, and take one row and one pair from each bag.
     Then O((d/ε²) max(1, ℓ⁴) log(d/δ)) bags give Σ_B and Σ_D within ε λmax, in the operator norm.
     """
     exponents = Exponents(trial, _errors_of_the_covariances, _corrected_for_the_covariances)
-    start = Setting(m=50, d=2, q=4, ell=3)
-    yield exponents.in_parameter("ℓ", start, replace(start, ell=30), runs=200)
-    yield exponents.in_parameter("λmax/λmin", start, replace(start, condition=1e4), runs=64)
-    # The norm of a random matrix nears its limit only as d^(-2/3), so d must be large.
-    small, large = (Setting(m=5 * d, d=d, q=2) for d in (80, 320))
-    yield exponents.in_parameter("d", small, large, runs=8)
+    start = Setting(d=2, q=4, ell=1)
+    yield exponents.in_parameter("ℓ", start.along("ell", 3, 300), runs=64)
+    yield exponents.in_parameter("λmax/λmin", start.along("condition", 1, 1e4))
+    yield exponents.in_parameter("d", start.along("d", 2, 200), columns=slice(1, 2))
+    # The norm of a random matrix nears its limit only as d^(-2/3). Lemmas E.9 and E.12 have no
+    # logarithm to cover that, so for them d must be large.
+    yield exponents.in_parameter("d", Setting(q=2).along("d", 60, 240))
 
 
 @claim(
@@ -159,11 +156,10 @@ def any_epsilon_as_printed(trial: Trial, d: int) -> Checks:
     """For any ε > 0, O(d/ε²) rows give their covariance within ε λmax.
 
     With m rows for d > m features the error is about d/m. So above ε = 1, the rows needed fall only
-    as 1/ε.
+    as 1/ε. This needs m < d, so its five sizes span less than a decade.
     """
     exponents = Exponents(trial, _errors_of_the_covariances, _as_printed)
-    start = Setting(m=3, d=d, ell=1)
-    measured, stated = exponents.powers_of_accuracy(start, times=4, runs=16, epsilon=16)
+    measured, stated = exponents.in_accuracy(Setting(d=d, ell=1).along("m", 3, 12), 48, epsilon=16)
     yield at_least("power of 1/ε, above ε = 1", measured, stated, **EXPONENT)
 
 
@@ -181,5 +177,5 @@ def small_epsilon(trial: Trial) -> Checks:
     This tests the exponent from both sides.
     """
     exponents = Exponents(trial, _errors_of_the_covariances, _corrected_for_the_covariances)
-    measured, stated = exponents.powers_of_accuracy(Setting(m=100, d=4, q=2), times=40, runs=100)
+    measured, stated = exponents.in_accuracy(Setting().along("m", 100, 10**10))
     yield equal("power of 1/ε", measured, stated, **EXPONENT)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import theory
-from llpverify.claims._repeats import learn_often
+from llpverify.claims.runs import learn_often
 from llpverify.problems import shaped_problem
 from theory import sharp
 
