@@ -36,6 +36,21 @@ def test_sampling(benchmark, shape, what):
     assert rows.size == m * q * d
 
 
+@pytest.mark.parametrize("pooled", [True, False], ids=["pooled", "printed"])
+@pytest.mark.parametrize("what", ["rows", "sample_moments", "sample_moments of 10²⁴ bags"])
+def test_moments(benchmark, what, pooled):
+    rng = np.random.default_rng(0)
+    p = shaped_problem(50, rng, ell=0.5, condition=10, shift=1)
+    at = (p.mean, p.cov, *p.target, 10**24 if "10" in what else 2000, 50, 35, rng)
+    benchmark.group = f"moments (2000, 50, 50), {pooled=}"
+
+    def by_rows(*at, pooled):
+        return reference.estimate_moments(reference.sample_bags(*at), rng, pooled=pooled)
+
+    found = benchmark(by_rows if what == "rows" else reference.sample_moments, *at, pooled=pooled)
+    assert found.Sigma_D.shape == (50, 50)
+
+
 @pytest.mark.parametrize("what", ["X.T @ X", "learn_general", "learn_centered"])
 def test_learning(benchmark, shape, what):
     (m, q, d), rng = shape, np.random.default_rng(0)

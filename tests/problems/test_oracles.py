@@ -7,14 +7,16 @@ from scipy.stats import binom
 
 from llpverify import reference
 from llpverify.problems import (
+    Halfspace,
     Problem,
+    bags_from,
     flipped_bags,
     iid_bags,
     mixed_count_bags,
     random_problem,
     shaped_problem,
 )
-from llpverify.verification import assert_holds, equal, rate_of
+from llpverify.verification import assert_holds, equal, mean_of, rate_of
 
 GOOD = {"mean": [0, 0], "cov": np.eye(2), "normal": [1, 0], "offset": 0, "m": 5, "q": 3, "k": 1}
 
@@ -38,6 +40,33 @@ def test_label_sums_have_their_law_and_the_rows_their_labels(draw, law, rng):
     sample = draw(problem, 40_000, rng)
     assert np.array_equal(problem.target.labels(sample.rows), sample.labels)
     assert_holds(equal("Pr[K = k]", rate_of(sample.counts[:, None] == range(3)), law, scale=1))
+
+
+def uniform(n, rng):
+    return rng.random((n, 2))
+
+
+def test_bags_of_any_rows_have_each_class_in_random_places(rng):
+    target = Halfspace(np.array([1.0, 0.0]), -0.9)
+    rows, labels = bags_from(uniform, target, 20_000, 3, 2, rng)
+    assert np.array_equal(target.labels(rows), labels)
+    assert (labels.sum(axis=1) == 2).all()
+    assert_holds(equal("place", rate_of(labels), 2 / 3))
+    assert_holds(equal("positive rows", mean_of(rows[labels]), [0.95, 0.5]))
+    assert_holds(equal("negative rows", mean_of(rows[~labels]), [0.45, 0.5]))
+
+
+@pytest.mark.parametrize(
+    ("rows", "offset", "cause"),
+    [
+        (uniform, -2, "label 1 is too rare"),
+        (lambda n, rng: rng.random(n), 0, "must have shape"),
+        (lambda n, rng: np.full((n, 2), np.nan), 0, "NaN"),
+    ],
+)
+def test_rows_that_cannot_fill_a_bag_are_refused(rows, offset, cause, rng):
+    with pytest.raises(ValueError, match=cause):
+        bags_from(rows, ([1, 0], offset), 5, 3, 1, rng)
 
 
 def test_the_length_of_the_normal_does_not_matter():
