@@ -5,7 +5,6 @@ the first-order error of the weakest honest reading of the paper: one row and on
 the bags split between the two estimates and the search for the sign or the offset.
 """
 
-import time
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ import numpy as np
 from llpverify.claims.learners import SPARE, Algorithm, Learner, for_each_learner, miss
 from llpverify.claims.sampling import FAR_FROM_THE_ORIGIN, ILL_CONDITIONED, draw_problem, our_bags
 from llpverify.engine import Checks, Estimate, at_most, equal, mean_of
+from llpverify.workers.clock import clock
 
 EXTREMES = [{"q": 3, "k": 2} | shape for shape in [*ILL_CONDITIONED, FAR_FROM_THE_ORIGIN]]
 
@@ -95,9 +95,9 @@ def rate(learner: Learner) -> Checks:
     """
     trial, d, ratios = learner.trial, 9, []
     for m in LADDER[: 2 if learner.is_spared else None]:
-        started = time.perf_counter()
+        started = clock()
         ratios.append(wildness(learner, m))
-        if learner.is_theirs and time.perf_counter() - started > SLOW:
+        if learner.is_theirs and clock() - started > SLOW:
             break
     yield at_most("greatest error of a run, over its bound", max(ratios), 1)
     # On these bags the printed algorithms have the least noise in which a floor could hide.
@@ -127,11 +127,12 @@ def rate(learner: Learner) -> Checks:
 
 
 def wildness(learner: Learner, m: int) -> float:
-    """One run's error, over four times that of the weakest correct learner.
+    """One run's angle, or π times its error, over four times the weakest correct learner's angle.
 
     From 16,387 bags on, that learner exceeds 1 with odds under 1e-9: to first order it would take
     a χ² of 64 on 4 degrees of freedom.
     """
     problem, q, k = learner.problem(5), 3, 1
-    error = miss(problem, *learner(our_bags(learner.trial, problem, m, q, k), k)).error
-    return float(error * np.pi / (4 * learner.algorithm.weakest_angle(m, 5, q, k, problem.ell)))
+    angle, error = miss(problem, *learner(our_bags(learner.trial, problem, m, q, k), k))
+    weakest = learner.algorithm.weakest_angle(m, 5, q, k, problem.ell)
+    return max(angle, np.pi * float(error)) / (4 * weakest)
