@@ -1,6 +1,7 @@
 """``llpverify compare``."""
 
 import argparse
+import math
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -22,8 +23,8 @@ def register(commands: Commands) -> None:
         "compare",
         help="benchmark learners against the field, or against a saved run",
         description="Score learners on the same data sets and bags, and write CSV, Markdown, LaTeX "
-        "and plots. Exits 1 if a trial failed or, with --baseline, if a learner got worse; and 2 "
-        "on a usage error.",
+        "and plots. Exits 1 if a trial failed or, with --baseline, unless every learner is shown "
+        "to be no worse; and 2 on a usage error.",
     )
     add_learners(parser, "whom to compare; all (the default) is every built-in one that applies")
     parser.add_argument(
@@ -52,9 +53,13 @@ def register(commands: Commands) -> None:
     parser.add_argument(
         "--baseline",
         metavar="DIR",
-        help="run the comparison saved there again, test whether a learner got worse, and write "
+        help="run the comparison saved there again, judge each learner against it, and write "
         "junit.xml",
     )
+    for name, what in [("margin", "each loss (10%%)"), ("time-margin", "time (50%%)")]:
+        parser.add_argument(
+            f"--{name}", type=share, metavar="RISE", help=f"the rise to rule out in {what}"
+        )
     add_sweep_options(parser)
     add_file_options(parser)
     parser.set_defaults(run=run, seed=None)  # Left unset, it can come from the baseline.
@@ -74,20 +79,31 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
     files.add_argument("--encoding", metavar="NAME", help="the text encoding, such as cp1252")
 
 
+def share(text: str) -> float:
+    """An argparse type for a rise, as 0.1 or 10%. A bare 10 could mean either."""
+    rise = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    if not 0 < rise < (math.inf if text.endswith("%") else 1):
+        raise argparse.ArgumentTypeError(f"give a rise above 0, as in 0.1 or 150%, got {text}")
+    return rise
+
+
 def run(arguments: argparse.Namespace) -> int:
-    from llpverify.experiments.compare import compare, find_regressions
+    from llpverify.experiments.compare import compare, regressions
+    from llpverify.experiments.paired import MARGIN, TIME_MARGIN
     from llpverify.experiments.sweep import Runner
     from llpverify.files import check_writable
     from llpverify.reports.compare import folder
+    from llpverify.reports.compare.regressions import as_a_baseline, scope
     from llpverify.reports.progress import progress
 
     given = vars(arguments) | {"learners": arguments.learner}
     options = {name: given[name] for name in _OPTIONS if given[name] is not None}
     baseline, out = None, Path(arguments.out)
     if arguments.baseline is not None:
-        baseline = folder.read_comparison(arguments.baseline)
-        if out.exists() and out.samefile(arguments.baseline):
+        if out.resolve() == Path(arguments.baseline).resolve():
             raise InputError("--out would replace the baseline; give another folder")
+        folder.begin_judging(out)
+        baseline = folder.read_comparison(arguments.baseline)
         options = _as_saved(baseline.settings, options)
     reading = {name: options.pop(name) for name in READING if name in options}
     tables = read_files(options.get("data", []), options.get("bags", []), reading)
@@ -97,13 +113,17 @@ def run(arguments: argparse.Namespace) -> int:
             raise InputError(f"{name} has changed since the baseline was saved; save a new one")
 
     with progress("Comparing") as update:
-        runner = Runner(out, arguments.jobs, arguments.scheduler, update, arguments.timeout)
-        found = compare(**options, tables=tables, runner=runner)
+        kept = None if baseline else out  # A kept trial cannot see a change outside the code.
+        runner = Runner(kept, arguments.jobs, arguments.scheduler, update, arguments.timeout)
+        found = compare(**options, tables=tables, runner=runner, twice=not baseline)
     found.settings.update(reading)
-    tests = find_regressions(baseline.scores, found.scores) if baseline else []
-    folder.write_comparison(found, tests, out)
-    folder.show_comparison(found, tests, out)
-    return int(any(test.findings for test in tests) if baseline else any(found.scores.failure))
+    margins = arguments.margin or MARGIN, arguments.time_margin or TIME_MARGIN
+    tests = []
+    if baseline:
+        tests = regressions.find_regressions(*regressions.in_common(baseline, found), *margins)
+    notes = scope(baseline, tests, *margins) if baseline else as_a_baseline(found, margins[0])
+    folder.show_comparison(found, tests, f"{notes}\n{folder.write_comparison(found, tests, out)}")
+    return int(any(test.findings for test in tests) or any(found.scores.failure))
 
 
 def _as_saved(settings: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:

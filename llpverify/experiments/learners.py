@@ -49,6 +49,8 @@ class Learner:
     """Where ``scaling`` gives up by default."""
     given: str = ""
     """What was typed, if that is not ``name``."""
+    twice: int = 0
+    """So many of the first repeats are fitted and scored again, with other random numbers."""
 
     def refusal(self, work: Workload) -> str:
         """Why the learner does not apply to such data, or "" if it does."""

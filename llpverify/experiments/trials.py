@@ -109,20 +109,20 @@ class Job:
         with one_blas_thread():
             data = source.draw(repeat, seed)
         results = [
-            known.get(place) or self._trial(place, trial.learner, data)
+            known.get(place) or self._trial(place, trial, data)
             for place, trial in enumerate(trials)
         ]
         return Answer(results, imported_code() if any(t.learner.code for t in trials) else {})
 
-    def _trial(self, place: int, learner: Learner, data: TrialData) -> TrialResult:
+    def _trial(self, place: int, trial: SweepTrial, data: TrialData) -> TrialResult:
         examining(str(place))
-        loaded = _learners_of(self.id)
+        learner, loaded = trial.learner, _learners_of(self.id)
         if is_first := learner.name not in loaded:
             with calling(IMPORT):
                 loaded[learner.name] = learner.load()
-        who = _OURS if learner.code == "" else _THEIRS
+        who, twice = _OURS if learner.code == "" else _THEIRS, trial.repeat < learner.twice
         with one_blas_thread():
-            return run_trial(loaded[learner.name], data, self.timed, is_first, who)
+            return run_trial(loaded[learner.name], data, self.timed, is_first, who, twice)
 
 
 @lru_cache(maxsize=4)
@@ -131,25 +131,35 @@ def _learners_of(job: str) -> dict[str, Train]:
 
 
 def run_trial(
-    train: Train, data: TrialData, timed: bool = False, is_first: bool = False, who: str = _THEIRS
+    train: Train,
+    data: TrialData,
+    timed: bool = False,
+    is_first: bool = False,
+    who: str = _THEIRS,
+    twice: bool = False,
 ) -> TrialResult:
     """Fit and score. A first fit may have to import or compile, so if ``timed`` it is repeated."""
 
-    def fit() -> tuple[Fitted, float]:
+    def fit(stream: str = "learner") -> tuple[Fitted, float]:
         with calling(who):
-            rng = data.generator("learner")
+            rng = data.generator(stream)
             started = clock() - data.drawing_seconds
             return train(data, rng), clock() - data.drawing_seconds - started
 
+    def score(fitted: Fitted, suffix: str = "") -> dict[str, float]:
+        with calling(who):
+            return {name + suffix: float(value) for name, value in data.score(fitted).items()}
+
     try:
         fitted, seconds = fit()
-        with calling(who):
-            scores = {name: float(value) for name, value in data.score(fitted).items()}
+        scores = score(fitted)
         if timed:
             seconds = fit()[1] if is_first else seconds
             scores["yardstick"] = yardstick()
             if seconds < QUICK_SECONDS:
                 seconds = min(seconds, *(fit()[1] for _ in range(QUICK_FITS - 1)))
+        if twice:
+            scores |= score(fit("learner again")[0], "_again")
     except (Exception, SystemExit) as error:
         return TrialResult({}, failure=f"{type(error).__name__}: {error}")
     return TrialResult(scores, seconds)

@@ -1,4 +1,6 @@
 import json
+import shutil
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -7,18 +9,10 @@ import pytest
 from sklearn.datasets import load_wine
 
 from llpverify.cli import main
+from llpverify.experiments.learners import BUILT_IN
 from llpverify.reports.compare import folder
 
-LEARNER = """
-import numpy as np
-
-def learn(bags, rng, *, fit_intercept):
-    {first}
-    means = bags.sums(bags.rows) / bags.sizes[:, None]
-    w = np.linalg.lstsq(np.c_[means, np.ones(len(bags))], bags.counts / bags.sizes - 0.5)[0]
-    rng.random({skip})
-    return w[:-1] + {noise} * np.linalg.norm(w[:-1]) * rng.standard_normal(len(w) - 1), w[-1]
-"""
+RELEASED = Path(__file__).parent / "baseline-0.2.0"
 SMALL = ["--data", "gaussian:4", "--bags", "random:2", "random:4", "--rows", "400", "--jobs", "1"]
 
 
@@ -33,21 +27,24 @@ def no_plots(monkeypatch):
     monkeypatch.setattr(folder.style, "save", lambda *_: None)
 
 
-def write_learner(noise=0.005, skip=0, first="pass"):
-    Path("mine.py").write_text(LEARNER.format(noise=noise, skip=skip, first=first))
-
-
 @pytest.fixture
 def saved(no_plots):
-    write_learner()
-    assert main(["compare", "--learner", "mine.py:learn", *SMALL, "--out", "old"]) == 0
+    shutil.copytree(RELEASED, "old")
+    shutil.copy(RELEASED / "mine.py", ".")
 
 
 def rerun(*options):
-    return main(["compare", "--baseline", "old", "--out", "new", "--jobs", "1", *options])
+    """No test may depend on timing."""
+    command = ["compare", "--baseline", "old", "--out", "new", "--jobs", "1"]
+    return main([*command, "--time-margin", "1e9%", *options])
 
 
-def test_it_writes_the_scores_tables_and_plots_and_resumes():
+def outcomes():
+    cases = ElementTree.parse("new/junit.xml").iter("testcase")
+    return {c.get("name"): [part.tag for part in c if part.tag != "system-out"] for c in cases}
+
+
+def test_it_writes_the_scores_tables_and_plots_and_resumes(request, caplog):
     learners = ["--learner", "naive", "supervised", "--repeats", "2"]
     assert main(["compare", *learners, *SMALL, "--out", "out"]) == 0
     assert all((Path("out") / name).stat().st_size for name in folder.FILES)
@@ -56,29 +53,45 @@ def test_it_writes_the_scores_tables_and_plots_and_resumes():
     assert first[named].dropna().shape == (8, 8)
     mean = first.query("learner == 'naive' and bags == 'random:4'").auc.mean()
     assert f"**{mean:.3f} ±" in Path("out/compare.md").read_text(encoding="utf-8")
+    request.getfixturevalue("no_plots")
     assert main(["compare", *learners, *SMALL, "--out", "out"]) == 0
     assert pd.read_csv("out/scores.csv").seconds.tolist() == first.seconds.tolist()
+    assert "Reused 8 of 8 trials" in caplog.text
+    assert not Path("out/earlier").exists()
 
 
-def test_a_learner_that_always_fails_is_reported_with_every_file(capsys):
-    write_learner(first="raise KeyError('$lost|')")
-    assert main(["compare", "--learner", "mine.py:learn", *SMALL, "--out", "out"]) == 1
+def test_a_learner_that_always_fails_is_reported_with_every_file(capsys, monkeypatch):
+    def lost(data, rng):
+        raise KeyError("$lost|")
+
+    monkeypatch.setitem(BUILT_IN, "naive", replace(BUILT_IN["naive"], load=lambda: lost))
+    assert main(["compare", "--learner", "naive", *SMALL, "--out", "out"]) == 1
     assert "10 of 10 trials failed" in capsys.readouterr().out
     assert all((Path("out") / name).exists() for name in folder.FILES)
 
 
-@pytest.mark.parametrize(
-    ("edit", "code"), [({"skip": 7}, 0), ({"noise": 0.5}, 1), ({"first": "raise KeyError"}, 1)]
-)
-def test_the_baseline_is_run_again_from_its_folder_alone(saved, edit, code):
-    for path in Path("old").iterdir():
-        if path.name not in (folder.SETTINGS, folder.SCORES):
-            path.unlink()
-    write_learner(**edit)
-    assert rerun() == code
-    suite = ElementTree.parse("new/junit.xml").find("testsuite")
-    assert (suite.get("tests"), suite.get("failures")) == ("1", str(code))
-    assert len(suite.findall("testcase/failure")) == code
+def test_a_released_baseline_judges_todays_code_whatever_the_folder_holds(saved, monkeypatch):
+    assert rerun() == 0
+    assert outcomes() == {"mine.py:learn": []}
+    passed = Path("new/scores.csv").read_bytes()
+    monkeypatch.setenv("COLUMNS_USED", "2")
+    assert rerun() == 1
+    assert outcomes() == {"mine.py:learn": ["failure"]}
+    assert Path("new/earlier/1/scores.csv").read_bytes() == passed
+
+
+def test_a_named_learner_is_saved_and_judged_by_its_name(no_plots, capsys):
+    def save(learner, out):
+        assert main(["compare", "--learner", learner, *SMALL, "--repeats", "3", "--out", out]) == 0
+        return capsys.readouterr().out
+
+    assert "for Guess, 3 repeats are too few. Save it with --repeats" in save("Guess=random", "old")
+    assert "for Ours, 3 repeats are enough" in save("Ours=supervised", "old")
+    assert rerun() == 0
+    assert rerun("--learner", "Ours=random", "Yours=supervised") == 1
+    assert outcomes() == {"Ours": ["failure"], "Yours": ["failure"]}
+    save("Ours=supervised", "new")
+    assert not Path("new/junit.xml").exists()
 
 
 @pytest.mark.parametrize(
@@ -87,7 +100,6 @@ def test_the_baseline_is_run_again_from_its_folder_alone(saved, edit, code):
         (["--seed", "1"], "another --seed"),
         (["--out", "old"], "would replace the baseline"),
         (["--baseline", "nowhere"], "nowhere holds no readable comparison"),
-        (["--learner", "naive"], "in common"),
     ],
 )
 def test_what_cannot_be_paired_is_refused(saved, options, cause, capsys):
@@ -100,6 +112,13 @@ def test_a_damaged_baseline_is_refused(saved, text, capsys):
     Path("old/compare.json").write_text(text)
     assert rerun() == 2
     assert "no readable comparison" in capsys.readouterr().err
+    assert outcomes() == {"compare": ["error"]}
+
+
+@pytest.mark.parametrize("margin", ["10", "0", "-5%", "nan", "ten"])
+def test_a_margin_that_is_no_clear_share_is_refused(margin):
+    with pytest.raises(SystemExit, match="2"):
+        rerun(f"--margin={margin}")
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 """Run every learner that applies in every cell."""
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -22,26 +23,16 @@ from llpverify.problems.labelled import LabelledRows
 REPEATS = 5
 MOST_TRIALS = 10**6
 
+SECOND_FITS = 40
+"""About so many trials of a learner show how far its random numbers move its scores."""
+
 
 @dataclass(frozen=True, eq=False)
 class Scoreboard:
     """The result of ``compare``.
 
-    Attributes
-    ----------
-    settings : dict
-        The arguments, the versions that ran, and under ``"skipped"`` why a learner that was asked
-        for by name is missing from a cell.
-    scores : DataFrame
-        A row for each data set, rule for bags, learner and repeat, as in ``scores.csv``.
-    summary : DataFrame
-        A row for each cell, learner and metric, as in ``summary.csv``.
-
-    Examples
-    --------
-    >>> found = compare(["naive"], data=["wine"], bags=["random:4"], repeats=2)
-    >>> found.summary.metric.tolist()
-    ['accuracy', 'auc', 'log_loss', 'seconds']
+    ``settings`` has the arguments, the versions that ran, and under "skipped" why a learner that
+    was named is missing from a cell. ``scores`` and ``summary`` are as in the CSV files.
     """
 
     settings: dict[str, Any]
@@ -62,49 +53,27 @@ def compare(
     repeats: int = REPEATS,
     seed: int = 0,
     runner: Runner = SERIAL,
+    twice: bool = False,
 ) -> Scoreboard:
     """Score learners on the same data sets. Only ``supervised`` sees a training row's label.
 
-    Parameters
-    ----------
-    learners : list of str, functions or estimators
-        As for ``find_learner``. ``"all"`` stands for every built-in learner that applies.
-    data : list of str
-        Built-in data sets, collections of them, or keys of ``tables``.
-    bags : list of str, optional
-        Rules for bags, as for ``BagRule``. By default each data set has its usual ones.
-    tables : mapping of str to LabelledRows, optional
-        Your own data.
-    rows : int, optional
-        The number of training rows to draw for synthetic data, and the most to use of real data.
-    repeats : int, default=5
-        How many times to draw the split and the bags.
-    seed : int, default=0
-        The source of all randomness.
-    runner : Runner, optional
-        Where trials run and are kept.
+    The arguments are the options of ``llpverify compare``. A learner may also be a function or an
+    estimator, and ``data`` may name ``tables`` of your own. Bad input is refused before any runs.
+    ``twice`` fits your learners, or else those named, again on some data sets, with other numbers.
 
-    Returns
-    -------
-    Scoreboard
-
-    Raises
-    ------
-    ValueError
-        Before any learner runs, if a name is unknown, a rule does not fit a data set, or a learner
-        applies nowhere.
-
-    Examples
-    --------
-    >>> found = compare(["mean-map", "supervised"], data=["wine"], bags=["random:4"], repeats=2)
-    >>> bool(found.scores.auc.min() > 0.8)
-    True
+    >>> found = compare(["mean-map"], data=["wine"], bags=["random:4"], repeats=2)
+    >>> found.summary.metric.tolist()
+    ['accuracy', 'auc', 'log_loss', 'seconds']
     """
     seed, rows = whole("seed", seed, 0), None if rows is None else whole("rows", rows, 1)
     scenarios = make_scenarios(_listed(data), _listed(bags), rows, tables or {})
     learners = _listed(learners)
     is_all = [isinstance(given, str) and given.lower() == "all" for given in learners]
     named = find_learners([given for given, a in zip(learners, is_all, strict=True) if not a])
+    if twice and scenarios:
+        again = math.ceil(SECOND_FITS / len(scenarios))
+        are_ours = all(each.code == "" for each in named)
+        named = [replace(each, twice=again * (are_ours or each.code != "")) for each in named]
     loads = [learner.load for learner in named]
     others = [each for each in BUILT_IN.values() if any(is_all) and each.load not in loads]
     entries, skipped = _applicable(scenarios, named, others, seed)
@@ -121,8 +90,10 @@ def compare(
         seed=seed,
         digests={s.data: s.table.digest for s in scenarios if s.table is not None},
         skipped=skipped,
+        ran=sorted({learner.name for _, learner in entries}),
     )
-    return Scoreboard(settings, trial_frame(results, scores=(*METRICS, "bag_size", "yardstick")))
+    scores = trial_frame(results, scores=(*METRICS, "bag_size", "yardstick"))
+    return Scoreboard(settings, scores.drop(columns="bag_size_again", errors="ignore"))
 
 
 def _listed(given: Any) -> list[Any]:

@@ -1,57 +1,62 @@
-"""The tests against a saved comparison, as a table and as JUnit XML."""
+"""The tests against a saved comparison, as tables and as JUnit XML."""
 
 from collections.abc import Sequence
-from math import isinf, isnan
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from llpverify.experiments.compare import RegressionTest
+from llpverify.experiments.compare import RegressionTest, Scoreboard
+from llpverify.experiments.compare.regressions import LOSSES, repeats_to_decide
+from llpverify.reports.junit import Case, junit
 from llpverify.reports.sheets import Sheet
-from llpverify.reports.text import printable
 
-MOST_FINDINGS = 5
+MOST_FINDINGS = 6
 """For each learner, in the table. The XML has all."""
 
-_NEW = "the baseline has fewer than two of its trials"
-
-
-def verdict(test: RegressionTest) -> str:
-    return "worse" if test.findings else "not judged" if test.pairs < 2 else "no worse"
+SUITE = "llpverify.compare"
+UNFINISHED = junit(SUITE, [Case("compare", "error", "The run did not finish. See its log.")])
 
 
 def regression_sheets(tests: Sequence[RegressionTest]) -> list[Sheet]:
-    header = ["learner", "verdict", "data sets", "change in error", "would catch"]
-    rows = [
-        [t.learner, verdict(t), str(t.pairs), _percent(t.change), _percent(t.detectable)]
-        for t in tests
-    ]
-    findings = [[t.learner, text] for t in tests for text in t.findings[:MOST_FINDINGS]]
-    sheets = [Sheet("Against the baseline", header, rows, "<<")]
-    return sheets + [Sheet("What got worse", ["learner", "finding"], findings, "<<")] * bool(
-        findings
-    )
+    columns = [*LOSSES, "time"]
+    rows = [[t.learner, t.verdict, *(str(t.changes.get(c, "")) for c in columns)] for t in tests]
+    findings = [[t.learner, *finding] for t in tests for finding in t.findings[:MOST_FINDINGS]]
+    title = "Against the baseline: changes with their 95% intervals"
+    sheets = [Sheet(title, ["learner", "verdict", *columns], rows, "<<")] * bool(tests)
+    return sheets + [Sheet("What does not pass", [], findings, "<<<")] * bool(findings)
 
 
-def junit(tests: Sequence[RegressionTest]) -> str:
-    """One test case a learner."""
-    verdicts, root = list(map(verdict, tests)), Element("testsuites")
-    counts = {"failures": verdicts.count("worse"), "skipped": verdicts.count("not judged")}
-    totals = {name: str(n) for name, n in {"tests": len(tests), "errors": 0, **counts}.items()}
-    suite = SubElement(root, "testsuite", totals, name="llpverify.compare")
+def scope(
+    baseline: Scoreboard, tests: Sequence[RegressionTest], margin: float, time_margin: float
+) -> str:
+    """What a pass means, and what it leaves out."""
+    time = f"of {100 * time_margin:g}% in time"
+    if "yardstick" not in baseline.scores:
+        time = "shows no tenfold time. To judge time closely, save the baseline again"
+    lines = [f"A pass rules out a rise of {100 * margin:g}% in each loss, and {time}."]
+    if left := sorted({*baseline.scores.learner} - {test.learner for test in tests}):
+        lines.append(f"In the baseline, but not run: {', '.join(left)}.")
+    return "\n".join(lines)
+
+
+def as_a_baseline(found: Scoreboard, margin: float) -> str:
+    """Whether the comparison has the repeats for a later run to decide."""
+    lines, repeats = [], found.settings["repeats"]
+    for name, scores in found.scores.groupby("learner", sort=False):
+        if needed := repeats_to_decide(scores, margin):
+            answer = "enough" if needed <= repeats else f"too few. Save it with --repeats {needed}"
+            lines.append(f"As a baseline for {name}, {repeats} repeats are {answer}.")
+            if scores.log_loss_again.fillna(scores.log_loss).equals(scores.log_loss):
+                lines[-1] += (
+                    " It ignores its seed, so a change that moves its scores may need more."
+                )
+    unknown = "To see if this can be a baseline, name a learner that completes two trials or more."
+    return "\n".join(lines) or unknown
+
+
+def as_junit(tests: Sequence[RegressionTest]) -> str:
+    """One test case a learner, which fails unless it is shown to be no worse."""
+    cases = []
     for test in tests:
-        name, findings = printable(test.learner), list(map(printable, test.findings))
-        case = SubElement(suite, "testcase", classname="llpverify.compare", name=name)
-        if findings:
-            SubElement(case, "failure", message=findings[0]).text = "\n".join(findings)
-        elif test.pairs < 2:
-            SubElement(case, "skipped", message=_NEW)
-        else:
-            SubElement(case, "system-out").text = (
-                f"The error changed by {_percent(test.change)} on {test.pairs} data sets, "
-                f"where {_percent(test.detectable)} would be caught."
-            )
-    indent(root)
-    return '<?xml version="1.0" encoding="utf-8"?>\n' + tostring(root, encoding="unicode") + "\n"
-
-
-def _percent(share: float) -> str:
-    return "" if isnan(share) else "no rise" if isinf(share) else f"{share:+z.1%}"
+        output = "\n".join(f"{what}: {change}" for what, change in test.changes.items())
+        lines = [": ".join(finding) for finding in test.findings]
+        failure = lines and Case(test.learner, "failure", lines[0], "\n".join(lines), output)
+        cases.append(failure or Case(test.learner, output=output))
+    return junit(SUITE, cases)

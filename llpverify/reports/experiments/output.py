@@ -31,12 +31,16 @@ def holding(folder: AnyPath) -> Iterator[None]:
 
 
 def write_csv(path: Path, frame: pd.DataFrame) -> None:
+    write_text(path, as_csv(frame))
+
+
+def as_csv(frame: pd.DataFrame) -> str:
     """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
     safe = frame.copy()
     for column in frame.select_dtypes(exclude=["number", "bool"]):
         safe[column] = guarded([printable(str(v)) for v in frame[column].astype(str).fillna("")])
     safe.insert(0, "format", FORMAT)
-    write_text(path, safe.to_csv(index=False, float_format="%.10g", lineterminator="\n"))
+    return safe.to_csv(index=False, float_format="%.10g", lineterminator="\n")
 
 
 def read_csv(path: Path) -> pd.DataFrame:
