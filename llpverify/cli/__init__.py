@@ -22,9 +22,7 @@ COMMANDS = [
     "scaling",
     "compare",
     "history",
-    "fit",
-    "predict",
-    "rates",
+    "tabular",
 ]
 
 

@@ -24,7 +24,9 @@ def rates_figure(rates: Rates) -> Figure:
     names = [printable(name if len(name) <= 40 else name[:39] + "…") for name in table.group]
     panel.set_yticks(places, names, parse_math=False)
     panel.set(
-        xlim=(0, 1), ylim=(len(table) - 0.5, -0.5), xlabel="share of the group that is positive"
+        xlim=(0, rates.axis),
+        ylim=(len(table) - 0.5, -0.5),
+        xlabel="share of the group that is positive",
     )
     panel.xaxis.set_major_formatter(PercentFormatter(1))
     if len(table) < len(known):

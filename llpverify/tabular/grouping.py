@@ -49,7 +49,10 @@ class Grouping:
         if len(parts) > 1:
             joined = pc.binary_join_element_wise(*parts, " / ").dictionary_encode()
             codes, ids = merge(joined.indices.to_numpy(), joined.dictionary.to_pylist())
-        heads = np.ones(len(table)) if weight is None else read_heads(table, table.find(weight))
+        if weight is None:
+            return cls(codes, ids, np.ones(len(table)))
+        heads, _, unit = read_numbers(table, column := table.find(weight), people=True)
+        table.refuse(~(heads >= 0) | (unit == "%"), column, "but a head count must be 0 or more")
         return cls(codes, ids, heads)
 
     @cached_property
@@ -113,6 +116,11 @@ class BagColumn:
         bags.refuse((found < 0, lambda j: f"has rows but no total in {self}{self._hint(j)}"))
         return low[found]
 
+    def cell(self, bag: int) -> str:
+        """A bag's cell as it is written."""
+        line = (self.lines.codes == self.lines.ids.index(self.bags.ids[bag])).argmax()
+        return str(self.table.text(self.column)[line].as_py() or "").strip()
+
     def _hint(self, bag: int) -> str:
         def loosely(name: str) -> str:
             return fold(name).removesuffix(".0").lstrip("0")
@@ -120,12 +128,3 @@ class BagColumn:
         unused = sorted(set(self.lines.ids) - set(self.bags.ids))
         alike = [name for name in unused if loosely(name) == loosely(self.bags.ids[bag])]
         return f". That file has {quote(alike[0])}, but ids must match as text" if alike else ""
-
-
-def read_heads(table: Table, column: int, shares: bool = False) -> Floats:
-    """Head counts, which may be fractional or 0; or else ``shares`` of them."""
-    heads, _, unit = read_numbers(table, column, people=True)
-    table.refuse(
-        ~(heads >= 0) | (unit == "%" and not shares), column, "but a head count must be 0 or more"
-    )
-    return heads

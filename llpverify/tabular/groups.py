@@ -1,8 +1,9 @@
 """``rates``: from a table of people, cells or areas to a table of its groups' rates."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,14 +13,14 @@ from llpverify.errors import InputError
 from llpverify.files import AnyPath
 from llpverify.problems.arrays import Ints
 from llpverify.tabular.areas import read_areas
-from llpverify.tabular.inputs import Inputs
+from llpverify.tabular.inputs import Inputs, Options
 from llpverify.tabular.reading import Source
 from llpverify.tabular.schema import read_categories
-from llpverify.tabular.selection import candidates, select_features
+from llpverify.tabular.selection import select_features
 from llpverify.tabular.subgroups import ASSUMPTION, estimate
 from llpverify.tabular.table import Table, as_list
 from llpverify.tabular.text import fold, fold_category, listing
-from llpverify.tabular.totals import Published, read_sizes, read_totals, which_total
+from llpverify.tabular.totals import Kind
 from llpverify.tabular.writing import write_table
 
 MOST_GROUPS = 1000
@@ -27,25 +28,8 @@ MOST_GROUPS = 1000
 
 @dataclass(frozen=True, eq=False)
 class Rates:
-    """What ``rates`` returns.
-
-    Attributes
-    ----------
-    table : DataFrame
-        One line a ``group``: its ``rate``, the ends ``low`` and ``high`` of a 95% interval, the
-        ``least`` and the ``most`` that the counts alone allow, and its number of ``people``.
-    bags : int
-        The number of bags.
-    notes : list of str
-        What was left out, filled in or assumed.
-    assumption : str
-        What the interval rests on.
-
-    Examples
-    --------
-    >>> areas = pd.DataFrame({"a": [90, 10, 50], "b": [10, 90, 50], "yes": [80, 20, 50]})
-    >>> rates(areas, groups=["a", "b"], count="yes").table.least.round(3).tolist()
-    [0.467, 0.067]
+    """One line a ``group``: its ``rate``, a 95% interval from ``low`` to ``high``, the ``least``
+    and the ``most`` that the counts alone allow, and its number of ``people``.
     """
 
     table: pd.DataFrame
@@ -53,6 +37,11 @@ class Rates:
     notes: list[str]
     _sources: Sequence[Source]
     assumption: str = ASSUMPTION
+
+    @property
+    def axis(self) -> float:
+        """Where a picture of the rates ends: at 1, or at a power of ten if they are all rare."""
+        return float(10 ** np.ceil(np.log10(max(self.table.high.max(), 1e-9))))
 
     def save(self, path: AnyPath) -> list[str]:
         """Write the table as CSV, or as Parquet; return notes for the user."""
@@ -65,89 +54,46 @@ def rates(
     *,
     by: str | Sequence[str] = (),
     groups: Sequence[str] = (),
-    bag: str | Sequence[str] = (),
-    proportion: str | None = None,
-    percent: str | None = None,
-    count: str | None = None,
-    totals: Source | None = None,
-    weight: str | None = None,
-    size: str | None = None,
-    published: Published | None = None,
+    groups_as: Kind | None = None,
     covariates: Sequence[str] = (),
-    categorical: Sequence[str] = (),
-    decimal: str | None = None,
-    encoding: str | None = None,
-    seed: int = 0,
-    progress: Callable[[float, float], None] | None = None,
+    **options: Any,
 ) -> Rates:
-    """Estimate the share of each subgroup that is positive.
+    """Estimate the share of each subgroup that is positive. The keywords are the command's options.
 
-    Parameters
-    ----------
-    rows : path or data frame
-        One line a person or a cell, with ``by`` and ``bag``; or one line an area, with ``groups``.
-    by : str or list of str
-        The column of the row's group. Several columns are crossed.
-    groups : list of str
-        The columns with each group's head count in the area, or with its share of ``size``.
-    size : str, optional
-        With ``groups``, the column of all the area's people. Those in no group form one more.
-        With ``by``, the people of the whole bag, where the rows are only a sample of them.
-    covariates : list of str
-        Further columns that may explain the totals. By default there are none.
-    bag, proportion, percent, count, totals, weight, published
-        The bags and their totals, as for ``fit``.
-    categorical, decimal, encoding, seed, progress
-        As for ``fit``.
-
-    Returns
-    -------
-    Rates
-
-    Examples
-    --------
-    >>> young = np.random.default_rng(0).integers(0, 501, 80)
-    >>> areas = pd.DataFrame({"young": young, "old": 500 - young})
-    >>> areas["voted"] = (0.4 * areas.young + 0.7 * areas.old).round()
-    >>> found = rates(areas, groups=["young", "old"], count="voted").table
-    >>> bool(found.rate[0] < found.rate[1])
-    True
+    >>> areas = pd.DataFrame({"a": [900, 100, 500], "b": [100, 900, 500], "yes": [800, 200, 500]})
+    >>> rates(areas, groups=["a", "b"], count="yes").table.least.round(3).tolist()
+    [0.467, 0.067]
     """
-    kind, total = which_total(proportion, percent, count)
-    is_long = bool(by and bag) and not groups
-    if not is_long and (not groups or by or weight or (totals is not None and not bag)):
+    given = Options(**options)
+    is_long = bool(by and given.bag) and not (groups or groups_as)
+    lacks_key = given.totals is not None and not given.bag
+    if not is_long and (not groups or by or given.weight or lacks_key):
         raise InputError(
             "give --by and --bag for one line a person (or a cell, with --weight), or --groups "
             "for one line an area (with --size if they leave people out, and --bag for --totals)"
         )
-    others = [*as_list(by or groups), *filter(None, [weight])]
-    inputs = Inputs.read(rows, totals, as_list(bag), total, others, decimal, encoding)
-    table, columns = inputs.table, inputs.table.find_all(by or groups)
+    if groups_as not in (None, "count", "proportion", "percent"):
+        raise InputError(f"groups_as must be 'count', 'proportion' or 'percent', got {groups_as!r}")
+    chosen = as_list(covariates) + as_list(given.categorical)
+    inputs = Inputs(rows, given, chosen, None, as_list(by or groups), not is_long)
+    table, areas = inputs.table, None
     if is_long:
-        bags = inputs.bags(weight, total)
-        codes, names, notes = _crossed(table, columns)
-        cells = pd.DataFrame({"line": np.arange(len(table)), "group": codes, "heads": bags.heads})
+        codes, names, notes = _crossed(table, inputs.groups)
     else:
-        bags, cells, names, notes = read_areas(inputs, columns, size)
+        areas, cells, names, notes = read_areas(inputs, groups_as)
+    bags, known = inputs.bags(areas)
+    if is_long:
+        inputs.refuse_fractions(bags, known)
+        cells = pd.DataFrame({"line": np.arange(len(table)), "group": codes, "heads": bags.heads})
     cells = cells[cells.heads > 0]
     if not 2 <= cells.group.nunique() <= MOST_GROUPS:
         needs = f"rates needs from 2 to {MOST_GROUPS:,} groups with people in them"
         raise InputError(f"{needs}, and {table.origin} has {listing(names)}")
-    where = inputs.bag_column(total, bags)
-    if where.table is table and where.column in columns:
-        raise InputError(f"{where} cannot hold both a group and the totals")
-    sizes = read_sizes(inputs.bag_column(size, bags, anywhere=True)) if size and is_long else None
-    known = read_totals(where, kind, bags.people if sizes is None else sizes, published)
-
-    as_text = table.find_all(categorical)
-    chosen = table.find_all(covariates) + as_text
-    reserved = inputs.reserved(total, weight, size) | set(columns)
-    usable = candidates(table, reserved, chosen) if chosen else []
-    features, remarks = select_features(table, usable, chosen, as_text, bags, known)
-    found, last = estimate(cells, features, bags, known, seed, progress)
+    features, remarks = select_features(inputs.features, bags, known)
+    found, last = estimate(cells, features, bags, known, given.seed, given.progress)
     result = pd.DataFrame({"group": names}).join(found).fillna({"people": 0})
     notes = inputs.notes + notes + known.notes + remarks + last
-    return Rates(result, len(bags.ids), notes, [rows] if totals is None else [rows, totals])
+    return Rates(result, len(bags.ids), notes, inputs.sources)
 
 
 def _crossed(table: Table, columns: Sequence[int]) -> tuple[Ints, list[str], list[str]]:

@@ -1,69 +1,155 @@
-"""The tables that ``fit`` and ``rates`` learn from, and the roles of their columns."""
+"""The first steps of ``fit`` and ``rates``: read the tables, then the features, then the bags."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
 
 from llpverify.errors import InputError
-from llpverify.tabular.grouping import BagColumn, Grouping
-from llpverify.tabular.impostors import refuse_summary
+from llpverify.problems.arrays import Bools, Floats
+from llpverify.tabular.grouping import ROUNDING, BagColumn, Grouping
+from llpverify.tabular.numbers import read_numbers
 from llpverify.tabular.reading import Source, read_table
-from llpverify.tabular.table import Table
-from llpverify.tabular.text import quote
+from llpverify.tabular.selection import Candidate, candidates, read_features
+from llpverify.tabular.sums import SumLines, among_counts, without_sums
+from llpverify.tabular.table import Codes, Table, as_list
+from llpverify.tabular.text import counted, quote
+from llpverify.tabular.totals import BagTotals, Kind, Published, read_ends, read_totals
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """The keywords that ``fit`` and ``rates`` share. Each is the command's option of that name."""
+
+    bag: str | Sequence[str] = ()
+    proportion: str | None = None
+    percent: str | None = None
+    count: str | None = None
+    totals: Source | None = None
+    weight: str | None = None
+    size: str | int | None = None
+    published: Published | None = None
+    code: Codes = ()
+    sum_lines: SumLines | None = None
+    categorical: Sequence[str] = ()
+    decimal: str | None = None
+    encoding: str | None = None
+    seed: int = 0
+    progress: Callable[[float, float], None] | None = None
+
+
 class Inputs:
-    """A table of rows, and perhaps a ``second`` with one line a bag. Both have the ``key``."""
+    """A ``table`` of rows with its ``features``, and perhaps a ``second`` with one line a bag.
 
-    table: Table
-    second: Table | None
-    key: list[str]
+    ``groups`` are further columns with a role: the head counts of areas if ``is_areas``. The
+    features are the ``chosen`` columns, or else all but the ``excluded``, or else none.
+    """
 
-    @classmethod
-    def read(
-        cls,
+    def __init__(
+        self,
         rows: Source,
-        totals: Source | None,
-        key: list[str],
-        total: str,
-        others: Sequence[str],
-        decimal: str | None,
-        encoding: str | None,
-    ) -> Inputs:
-        """``others`` are further columns of the rows, which help to find the header."""
-        table = read_table(rows, [*key, *others, *[total] * (totals is None)], decimal, encoding)
-        second = None if totals is None else read_table(totals, [*key, total], decimal, encoding)
-        for each in (table, second):
-            if each is not None:
-                refuse_summary(each)
-        return cls(table, second, key)
+        options: Options,
+        chosen: Sequence[str],
+        excluded: Sequence[str] | None = None,
+        groups: Sequence[str] = (),
+        is_areas: bool = False,
+    ) -> None:
+        kinds: list[Kind] = ["proportion", "percent", "count"]
+        kinds = [kind for kind in kinds if getattr(options, kind) is not None]
+        if len(kinds) != 1:
+            raise InputError("name the totals with exactly one of proportion, percent and count")
+        self.options, self.kind, self.total = options, kinds[0], getattr(options, kinds[0])
+        self.key, self.size = as_list(options.bag), str(options.size or "")
+        totals, spelling = options.totals, (options.decimal, options.encoding)
+        self.sources = [rows] if totals is None else [rows, totals]
+        weights = as_list(options.weight or [])
+        wanted = [*self.key, *groups, *chosen, *weights, *[self.total] * (totals is None)]
+        # Where one workbook holds both tables, the rows are the taller.
+        taller = int(len({Path(s) for s in self.sources if isinstance(s, str | Path)}) == 1)
+        taller *= totals is not None
+        table = read_table(rows, wanted, *spelling, taller=taller)
+        self.second = None
+        if totals is not None:
+            second = read_table(totals, [*self.key, self.total], *spelling, taller=-taller)
+            self.second = without_sums(second, self._sums(second, []), options.sum_lines)
 
-    def bags(self, weight: str | None, total: str) -> Grouping:
-        taken = self.reserved(total if self.second is None else None)
-        if weight is not None and self.table.find(weight) in taken:
-            raise InputError(
-                f"column {quote(weight)} holds the bags' ids or totals, not head counts"
-            )
-        return Grouping.of(self.table, self.key, weight)
-
-    @property
-    def notes(self) -> list[str]:
+        self.groups, key = table.find_all(groups), table.find_all(self.key)
+        total = table.matches(self.total) if totals is not None else [table.find(self.total)]
+        if (taken := set(key + total * (totals is None))) & set(table.find_all(weights)):
+            raise InputError(f"column {quote(weights[0])} holds ids or totals, not head counts")
+        if totals is None and total[0] in self.groups:
+            raise InputError(f"{table.describe(total[0])} cannot hold both a group and the totals")
+        reserved = {*taken, *total, *self.groups, *table.find_all(weights)}
+        # An area's size may explain its total, so it may be a covariate.
+        reserved |= set(table.matches(self.size) if self.size and excluded is not None else [])
+        columns = candidates(table, reserved, chosen, excluded, options.categorical)
+        sums = self._sums(table, self.groups) if is_areas else np.zeros(len(table), bool)
+        if weights:
+            heads = read_numbers(table, table.find(weights[0]), people=True).values
+            sums = among_counts([heads], (table.distinct(column)[0] for column in key))
+        self.features: list[Candidate]
+        self.table, self.features = read_features(table, columns, options.sum_lines, sums)
         tables = [self.table] if self.second is None else [self.table, self.second]
-        return [note for table in tables for note in table.notes if note.startswith("read")]
+        self.notes = [note for table in tables for note in table.notes]
 
-    def bag_column(self, name: str, bags: Grouping, *, anywhere: bool = False) -> BagColumn:
-        """A column of the second table, if there is one; or of the rows, if it may be anywhere."""
-        is_own = self.second is None or (anywhere and not self.second.matches(name))
-        table = self.table if is_own or self.second is None else self.second
+    def _sums(self, table: Table, groups: Sequence[int]) -> Bools:
+        """The lines of totals in a table of one line a bag. Shares do not add up."""
+        sizes = table.matches(self.size) if self.size else []
+        counts = [read_numbers(table, column, people=True).values for column in [*groups, *sizes]]
+        if sizes and not any((heads > 100).any() for heads in counts[: len(groups)]):
+            del counts[: len(groups)]
+        if self.kind == "count" and self.options.published in (None, "exact"):
+            for column in table.matches(self.total):
+                ends = read_ends(table.recoded(column, self.options.code), column, True)
+                counts.append(np.where(ends.low == ends.high, ends.low, np.nan))
+        if not counts:
+            return np.zeros(len(table), bool)
+        others = [j for j, cells in enumerate(table.data.columns) if not cells.type.num_fields]
+        others = [j for j in others if j not in groups][:10]
+        return among_counts(counts, (table.distinct(j)[0] for j in others))
+
+    def sizes(self, bags: Grouping) -> Floats:
+        """The people in each whole bag: a column of either table, or one number for all."""
+        table = self.second if self.second and self.second.matches(self.size) else self.table
+        if self.size.isdecimal() and not table.matches(self.size):
+            return np.full(len(bags.ids), float(self.size))
+        where = self._bag_column(table, self.size, bags)
+        sizes = where.gather(read_numbers(table, where.column, people=True).values)
+        bags.refuse((~(sizes >= 0), lambda j: f"has no size in {where}"))
+        return sizes
+
+    def bags(self, areas: Grouping | None = None) -> tuple[Grouping, BagTotals]:
+        """The bags, unless they are the given ``areas``, and what is known of their totals."""
+        options = self.options
+        bags = areas or Grouping.of(self.table, self.key, options.weight)
+        sizes = self.sizes(bags) if self.size and not areas else bags.people
+        too_many = sizes < bags.people * (1 - ROUNDING)
+        bags.refuse((too_many, lambda _: f"has more rows than its size, {quote(self.size)}"))
+        table = self.table if self.second is None else self.second
+        table = table.recoded(table.find(self.total), options.code)
+        where = self._bag_column(table, self.total, bags, self.second is None)
+        return bags, read_totals(where, self.kind, sizes.clip(bags.people), options.published)
+
+    def _bag_column(self, table: Table, name: str, bags: Grouping, own: bool = False) -> BagColumn:
         if table.find(name) in table.find_all(self.key):
             raise InputError(
                 f"column {quote(name)} cannot hold both the bags' ids and their totals"
             )
-        return BagColumn(
-            table, table.find(name), bags if is_own else Grouping.of(table, self.key), bags
-        )
+        lines = bags if own or table is self.table else Grouping.of(table, self.key)
+        return BagColumn(table, table.find(name), lines, bags)
 
-    def reserved(self, *names: str | None) -> set[int]:
-        """The columns of the rows that hold the key or have these names."""
-        named = (j for name in names if name is not None for j in self.table.matches(name))
-        return {*self.table.find_all(self.key), *named}
+    def refuse_fractions(self, bags: Grouping, totals: BagTotals) -> None:
+        """Totals that are no whole numbers of rows show that the rows are not the bags' people."""
+        if self.size or self.options.weight or self.options.published:
+            return
+        odd = np.abs(totals.stated - totals.stated.round()) > totals.rounding + ROUNDING
+        if odd.any():
+            j = odd.argmax()
+            raise InputError(
+                f"the total of bag {quote(bags.ids[j])} comes to {totals.stated[j]:.4g} of its "
+                f"{counted(bags.rows[j], 'row')}, which is no whole number. If the rows are a "
+                "sample, give the bags' sizes with --size, as a column or one number. If a row "
+                "stands for several people, use --weight, or `llpverify rates --groups` for one "
+                "line an area. If the totals are right as they are, use --published exact"
+            )

@@ -1,5 +1,6 @@
 """A user's table with a label on every row, as ``llpverify compare`` needs it."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,12 +10,13 @@ from llpverify.errors import InputError
 from llpverify.problems.arrays import Bools
 from llpverify.problems.labelled import LabelledRows
 from llpverify.tabular.grouping import Grouping
-from llpverify.tabular.impostors import refuse_summary
+from llpverify.tabular.numbers import MISSING, matching
 from llpverify.tabular.reading import Source, read_table
 from llpverify.tabular.schema import infer, read_categories
-from llpverify.tabular.selection import candidates, select_features
-from llpverify.tabular.table import Table
-from llpverify.tabular.text import fold_category, listing, quote
+from llpverify.tabular.selection import candidates, read_features, select_features
+from llpverify.tabular.sums import SumLines
+from llpverify.tabular.table import Codes, Table
+from llpverify.tabular.text import counted, fold_category, listing, quote
 from llpverify.tabular.totals import BagTotals
 
 
@@ -27,6 +29,8 @@ def read_labelled(
     columns: Sequence[str] = (),
     exclude: Sequence[str] = (),
     categorical: Sequence[str] = (),
+    code: Codes = (),
+    sum_lines: SumLines | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
 ) -> tuple[LabelledRows, list[str]]:
@@ -35,26 +39,27 @@ def read_labelled(
     The columns ``groups`` hold bags' ids. They are no features, unless ``columns`` lists them.
     """
     table = read_table(source, [label, *groups], decimal, encoding)
-    refuse_summary(table)
+    column, bagged, notes = table.find(label), table.find_all(groups), []
+    if column in bagged:
+        raise InputError(f"bags made from {quote(label)} would give every label away")
+    table = table.recoded(column, code)
+    unknown = matching(table.text(column), "^unknown$")
+    if unknown.any() and "unknown" in dict(code).values():
+        table = table.without(unknown)
+        notes.append(f"left out {counted(unknown.sum(), 'row')} whose label is unknown")
     if not len(table):
         raise InputError(f"{table.origin} has a header but no rows")
-    labels = _labels(table, table.find(label), positive)
-    if table.find(label) in (bagged := table.find_all(groups)):
-        raise InputError(f"bags made from {quote(label)} would give every label away")
-    chosen, as_text = table.find_all(columns), table.find_all(categorical)
-    if table.find(label) in chosen:
-        raise InputError(f"column {quote(label)} holds the labels, so it cannot be a feature")
-    reserved = {table.find(label), *bagged} - set(chosen)
-    usable = candidates(table, reserved, chosen, table.find_all(exclude))
+    reserved = {column, *set(bagged) - set(table.find_all(columns))}
+    usable = candidates(table, reserved, columns, exclude, categorical)
+    table, found = read_features(table, usable, sum_lines, np.zeros(len(table), bool))
+    labels = _labels(table, column, positive)
 
     # With each row as a bag of its own, a column that repeats the totals is one that leaks labels.
     counts, ones = labels.astype(np.float64), np.ones(len(table))
     singles = Grouping(np.arange(len(table)), [""] * len(table), ones)
     totals = BagTotals(counts, counts, ones, counts, 0 * ones, noisy=False, notes=[])
-    features, notes = select_features(table, usable, chosen, as_text, singles, totals)
-    notes = [note.replace("the bag's total", "the label") for note in notes]
-    if not features:
-        raise InputError("; ".join([f"{table.origin} has no column to learn from", *notes[:10]]))
+    features, remarks = select_features(found, singles, totals, table.origin)
+    notes += [*table.notes, *(note.replace("the bag's total", "the label") for note in remarks)]
     frame = pd.DataFrame(
         {
             f.schema.column: pd.Categorical.from_codes(f.values.astype(int), pd.Index(f.levels))
@@ -69,8 +74,16 @@ def read_labelled(
 
 def _labels(table: Table, column: int, positive: str | None) -> Bools:
     """Of two values the later one is positive by default, as are 1, true and yes."""
+    spellings, texts = table.distinct(column)
+    words = list(map(fold_category, texts))
+    missing = set(MISSING) - ({"-"} if "+" in words else set()) | {"unknown", "missing"}
+    if len(set(words)) > 2:  # Beside 0 and 1, a negative number may be a code.
+        missing |= {word for word in words if re.fullmatch(r"-\d+", word)}
+    wrong = np.array([word in missing for word in words])[spellings]
+    cell = quote(texts[spellings[wrong.argmax()]])
+    advice = f"Use --code {cell} unknown to leave such rows out, or --code {cell} LABEL"
+    table.refuse(wrong, column, f"but every row needs a label. {advice}")
     feature = infer(table, column) or read_categories(table, column)
-    table.refuse(feature.empty, column, "but every row needs a label")
     values, codes = np.unique(feature.values, return_inverse=True)
     if positive is None:
         if len(values) == 2:
@@ -78,10 +91,9 @@ def _labels(table: Table, column: int, positive: str | None) -> Bools:
         problem = f"has {len(values):,} different values, where labels have two"
         advice = ". Name the positive one with --positive" * (len(values) > 2)
     else:
-        spellings, texts = table.distinct(column)
-        named = np.array([fold_category(text) == fold_category(positive) for text in texts])
+        named = np.array(words) == fold_category(positive)
         if named.any():  # 1 also stands for 1.0.
             return np.isin(codes, codes[named[spellings]])
         problem, advice = f"has no label {quote(positive)}", ""
-    found = listing(sorted(table.distinct(column)[1]))
+    found = listing(sorted(texts))
     raise InputError(f"{table.describe(column)} {problem}: {found}{advice}")

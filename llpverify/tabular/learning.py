@@ -18,8 +18,9 @@ from llpverify.estimators.llp import LLPClassifier
 from llpverify.problems.arrays import Floats, Ints
 from llpverify.tabular.grouping import ROUNDING, Grouping
 from llpverify.tabular.model import Levels, Slope
-from llpverify.tabular.schema import FEW_ROWS, Feature
+from llpverify.tabular.schema import Feature
 from llpverify.tabular.selection import MOST_FEATURES, MOST_VALUES
+from llpverify.tabular.table import FEW_ROWS
 from llpverify.tabular.text import fold, quote
 from llpverify.tabular.totals import BagTotals
 

@@ -10,10 +10,10 @@ from llpverify.algorithms.contract import counted_chance
 from llpverify.errors import InputError
 from llpverify.problems.arrays import Floats
 from llpverify.tabular import numbers
-from llpverify.tabular.impostors import refuse_summary
 from llpverify.tabular.model import Levels, Model, Slope
 from llpverify.tabular.reading import Source, read_table
 from llpverify.tabular.schema import is_respelled, obey
+from llpverify.tabular.sums import SumLines, among_features, without_sums
 from llpverify.tabular.table import Table
 from llpverify.tabular.text import counted, fold_category, listing, quote
 from llpverify.tabular.writing import Predictions, annotate
@@ -26,37 +26,28 @@ FAR = 100
 
 
 def predict(
-    model: Model, rows: Source, *, decimal: str | None = None, encoding: str | None = None
+    model: Model,
+    rows: Source,
+    *,
+    sum_lines: SumLines | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
 ) -> Predictions:
-    """Label each row, reading each column as ``fit`` did.
+    """Label each row of a file or a frame, reading each column as ``fit`` did.
 
-    Parameters
-    ----------
-    model : Model
-        From ``fit`` or ``Model.load``.
-    rows : path or data frame
-        The model's columns are found by name. Any others are passed on.
-    decimal, encoding : str, optional
-        The file's decimal mark, if not that of training, and its text encoding.
-
-    Returns
-    -------
-    Predictions
-
-    Examples
-    --------
     >>> import pandas as pd
     >>> age = Slope(column="age", kind="number", weight=0.1, mean=40, deviation=12, empty=0)
     >>> model = Model(0.0, [age], {"status": "determined"}, {}, [])
     >>> predict(model, pd.DataFrame({"age": [25, 70]})).labels.tolist()
     [0, 1]
     """
-    table = read_table(rows, [term.column for term in model.terms], decimal, encoding)
+    names = [term.column for term in model.terms]
+    # Before format 3, a workbook's 35% was learned as a plain 0.35.
+    table = read_table(rows, names, decimal, encoding, percents=model.format >= 3)
     columns = [table.find(term.column) for term in model.terms]
     for term, column in zip(model.terms, columns, strict=True):
         if columns.count(column) > 1 and table.names[column] != term.column:
             raise InputError(f"{table.origin} has no column {quote(term.column)}")
-    refuse_summary(table)
     # Training's decimal marks hold, unless this file plainly has others.
     marks = {term.decimal for term in model.terms} - {None}
     usual = marks.pop() if len(marks) == 1 else None
@@ -64,24 +55,35 @@ def predict(
         map(is_respelled, model.terms, [table] * len(columns), columns, strict=True)
     )
 
-    def evaluate(term: Slope | Levels, column: int) -> tuple[Floats, list[str]]:
-        if isinstance(term, Levels):
-            return _levels(term, table, column)
-        return _slope(term, table, column, None if is_new else term.decimal or usual)
+    def mark(term: Slope | Levels) -> str | None:
+        return None if is_new else term.decimal or usual
 
-    scores, notes = np.full(len(table), model.intercept), []
+    def read(term: Slope | Levels, column: int) -> Floats:
+        if isinstance(term, Levels):
+            return np.empty(0)
+        return obey(term, replace(table, decimal=mark(term) or decimal), column)
+
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        results = pool.map(evaluate, model.terms, columns)
-        for term, (addend, remarks) in zip(model.terms, results, strict=True):
-            scores += addend
-            notes += [f"column {quote(term.column)}: {remark}" for remark in remarks]
+        read_values = list(pool.map(read, model.terms, columns))
+    sums = among_features(filter(len, read_values), len(table), searched=0)
+    table = without_sums(table, sums, sum_lines)
+    scores, notes = np.full(len(table), model.intercept), []
+    for term, column, values in zip(model.terms, columns, read_values, strict=True):
+        if isinstance(term, Levels):
+            addend, remarks = _levels(term, table, column)
+        else:
+            addend, remarks = _slope(term, table, column, mark(term), values[table.kept])
+        scores += addend
+        notes += [f"column {quote(term.column)}: {remark}" for remark in remarks]
     probabilities = counted_chance(scores, model.chance_limits)
     table = replace(table, notes=(*table.notes, *notes))
     return annotate(table, [rows], "prediction", scores > 0, probabilities, model.warning)
 
 
-def _slope(term: Slope, table: Table, column: int, mark: str | None) -> tuple[Floats, list[str]]:
-    centered = obey(term, replace(table, decimal=mark) if mark else table, column) - term.mean
+def _slope(
+    term: Slope, table: Table, column: int, mark: str | None, values: Floats
+) -> tuple[Floats, list[str]]:
+    centered = values - term.mean
     addend, empty, notes = centered * term.weight, np.isnan(centered), []
     if empty.any():
         addend[empty] = term.empty

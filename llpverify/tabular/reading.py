@@ -5,7 +5,6 @@ import gzip
 import io
 import lzma
 import os
-import re
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -18,9 +17,9 @@ import pyarrow as pa
 
 from llpverify.errors import InputError
 from llpverify.files import AnyPath
-from llpverify.tabular.delimited import HEADER_LINES, read_delimited
+from llpverify.tabular.delimited import read_delimited
 from llpverify.tabular.table import Table
-from llpverify.tabular.text import fold, quote
+from llpverify.tabular.workbook import read_sheet
 
 
 class ArrowFrame(Protocol):
@@ -38,7 +37,13 @@ UNREADABLE = {".zip", ".zst", ".7z", ".numbers"}
 
 
 def read_table(
-    source: Source, wanted: Sequence[str], decimal: str | None = None, encoding: str | None = None
+    source: Source,
+    wanted: Sequence[str],
+    decimal: str | None = None,
+    encoding: str | None = None,
+    *,
+    taller: int = 0,
+    percents: bool = True,
 ) -> Table:
     """Read a table. In a CSV file or a sheet, the header is the line with the ``wanted`` names."""
     if decimal not in (None, ".", ","):
@@ -48,7 +53,9 @@ def read_table(
     path = Path(source)
     content = _content(path)
     if path.suffix.lower() in WORKBOOKS:
-        return replace(_from_workbook(path, content, wanted, decimal or "."), decimal=decimal)
+        origin, text, notes = read_sheet(path, content, wanted, decimal or ".", taller, percents)
+        table = read_delimited(origin, text.encode(), wanted, "utf-8")
+        return replace(table, decimal=decimal, notes=(*table.notes, *notes))
     if path.suffix.lower() != ".parquet" and not content[:4] == content[-4:] == b"PAR1":
         return replace(read_delimited(str(path), content, wanted, encoding), decimal=decimal)
     try:
@@ -72,31 +79,6 @@ def _content(path: Path) -> bytes:
         except (OSError, EOFError, zlib.error, lzma.LZMAError) as error:
             raise InputError(f"{path} cannot be read to its end: {error}") from error
     raise InputError(f"{path} is larger than the limit of {MOST_BYTES // 10**9} GB")
-
-
-def _from_workbook(path: Path, content: bytes, wanted: Sequence[str], decimal: str) -> Table:
-    """The first sheet with most of the wanted names, read as if it had been saved as CSV."""
-    from python_calamine import CalamineError
-
-    options: Any = {"engine": "calamine", "header": None, "dtype": object, "na_filter": False}
-    try:
-        sheets = pd.read_excel(io.BytesIO(content), sheet_name=None, **options)
-    except CalamineError as error:
-        raise InputError(f"{path} is not a readable workbook: {error}") from error
-    tops = {name: map(str, sheet[:HEADER_LINES].values.flat) for name, sheet in sheets.items()}
-    name = max(tops, key=lambda name: len(set(map(fold, wanted)) & set(map(fold, tops[name]))))
-    text = sheets[name].map(_spell, decimal=decimal).to_csv(header=False, index=False)
-    table = read_delimited(f"sheet {quote(name)} of {path}", text.encode(), wanted, "utf-8")
-    notes = [f"read only {table.origin}"] if len(sheets) > 1 else []
-    return replace(table, notes=(*table.notes, *notes))
-
-
-def _spell(cell: Any, decimal: str = ".") -> str:
-    """A float is spelled so that it reads one way only: 1.2340, as 1.234 might be 1234."""
-    if not isinstance(cell, float):
-        return str(cell)
-    text = re.sub(r"^-?[1-9]\d?\d?\.\d\d\d$", r"\g<0>0", str(cell).removesuffix(".0"))
-    return text.replace(".", decimal)
 
 
 def _from_frame(frame: pd.DataFrame | ArrowFrame) -> Any:

@@ -9,11 +9,8 @@ import pyarrow.compute as pc
 
 from llpverify.problems.arrays import Bools, Floats, Ints
 from llpverify.tabular import dates, numbers
-from llpverify.tabular.table import Cells, Table, merge
+from llpverify.tabular.table import FEW_ROWS, Cells, Table, merge
 from llpverify.tabular.text import counted, fold_category, listing, quote
-
-FEW_ROWS = 10
-"""Fewer rows than this are too few to show a pattern."""
 
 MEASURE = r"^(\D{0,4}\d[\d ]*[.,]\d[\d.,]*\D{0,8}|[-(]?\d+\D{1,8}|\d+:\d\d.*)$"
 """12.5 kg, USD 1,200, (35) or 10:45: an amount that is neither a plain number nor a category."""

@@ -1,17 +1,19 @@
 """Which columns become features. Some would explain the totals and say nothing of a new row."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Floats
+from llpverify.problems.arrays import Bools, Floats
 from llpverify.tabular.grouping import Grouping
-from llpverify.tabular.schema import FEW_ROWS, Feature, infer
-from llpverify.tabular.table import Table
+from llpverify.tabular.schema import Feature, infer
+from llpverify.tabular.sums import SumLines, among_features, without_sums
+from llpverify.tabular.table import FEW_ROWS, Table
 from llpverify.tabular.text import counted, quote
 from llpverify.tabular.totals import BagTotals
 
@@ -25,16 +27,33 @@ COPY, NEAR_COPY = 0.9999, 0.99
 ID_NAME = re.compile(r"(?i:(^|[\W_])(id|key|uid)$|^(id|unnamed|__index)[\W_]|^index$)|[a-z]I[dD]$")
 
 
+class Candidate(NamedTuple):
+    """A column as the schema reads it. One that the user named is above suspicion."""
+
+    name: str
+    feature: Feature | None
+    is_named: bool
+
+
 def candidates(
-    table: Table, reserved: set[int], chosen: Sequence[int], excluded: Sequence[int] = ()
-) -> list[int]:
-    """The user's choice, or every column that has no other role."""
-    if clash := reserved.intersection(chosen):
+    table: Table,
+    reserved: set[int],
+    chosen: Sequence[str],
+    excluded: Sequence[str] | None,
+    categorical: Sequence[str],
+) -> list[tuple[int, bool, bool]]:
+    """Each column to read, whether it is text and whether it was named.
+
+    They are the chosen ones; or all that have no other role, unless ``excluded`` is None.
+    """
+    named, as_text = table.find_all(chosen), table.find_all(categorical)
+    if clash := reserved.intersection(named):
         raise InputError(
-            f"column {quote(table.names[min(clash)])} holds the bags' ids or totals, or head "
-            "counts or groups, so it cannot be a feature"
+            f"column {quote(table.names[min(clash)])} holds the bags' ids or totals, or labels, "
+            "head counts or groups, so it cannot be a feature"
         )
-    columns = sorted(set(chosen or range(len(table.names))) - reserved - set(excluded))
+    others = range(0 if excluded is None else len(table.names))
+    columns = sorted(set(named or others) - reserved - set(table.find_all(excluded or [])))
     if columns[:1] == [0] and not table.names[0]:  # pandas and R save row names in this way.
         del columns[0]
     if len(columns) > MOST_FEATURES or len(table) * len(columns) > MOST_VALUES:
@@ -49,45 +68,59 @@ def candidates(
                 "features with --columns"
             )
         table.find(table.names[column])  # No two may share a name.
-    return columns
+    return [(j, j in as_text, j in as_text or j in named) for j in columns]
+
+
+def read_features(
+    table: Table, columns: Sequence[tuple[int, bool, bool]], choice: SumLines | None, sums: Bools
+) -> tuple[Table, list[Candidate]]:
+    """The table without its lines of totals, of which ``sums`` are known; and the columns."""
+
+    def read(table: Table) -> list[Candidate]:
+        with ThreadPoolExecutor(pa.cpu_count()) as pool:
+            features = list(pool.map(lambda column: infer(table, *column[:2]), columns))
+        return [
+            Candidate(table.names[c[0]], f, c[2]) for c, f in zip(columns, features, strict=True)
+        ]
+
+    if not sums.any():
+        found = read(table)
+        numbers = (f.values for _, f, _ in found if f and f.schema.kind == "number")
+        sums = among_features(numbers, len(table))
+    rest = without_sums(table, sums, choice)
+    return rest, read(rest) if sums.any() else found
 
 
 def select_features(
-    table: Table,
-    columns: Sequence[int],
-    chosen: Collection[int],
-    categorical: Collection[int],
-    bags: Grouping,
-    totals: BagTotals,
+    columns: Sequence[Candidate], bags: Grouping, totals: BagTotals, origin: str | None = None
 ) -> tuple[list[Feature], list[str]]:
-    """The features, and notes for the user. A column that the user named is above suspicion."""
+    """The features, and notes for the user. The table ``origin``, if given, must have some."""
 
-    def examine(column: int) -> tuple[Feature | None, list[str]]:
-        feature = infer(table, column, column in categorical)
+    def examine(column: Candidate) -> tuple[Feature | None, list[str]]:
+        _, feature, is_named = column
         if feature is None:
             return None, ["left out, as most of its cells differ, like ids or free text"]
         empty, values = 0 if feature.levels else int(feature.empty.sum()), feature.values
         if not _varies(values) and not FEW_ROWS <= empty < len(values):
             return None, ["left out, as it is empty or constant"]
         each = _one_each(feature, bags)
-        if not feature.levels and any(_correlation(*pair) > COPY for pair in _pairs(each, totals)):
+        pairs = [] if feature.levels else _pairs(each, totals)
+        if any(_correlation(*pair) > COPY for pair in pairs):
             return None, ["left out, as it repeats the bag's total"]
-        is_named = column in chosen or column in categorical
         if not is_named and (reason := _suspicion(feature, each, bags, totals)):
             return None, [f"left out, as {reason}. To use it, list it in --columns"]
         fate = "a weight of their own" if empty >= FEW_ROWS else "the column's mean"
-        return feature, feature.notes + [f"{counted(empty, 'empty cell')}, given {fate}"] * (
-            empty > 0
-        )
+        gaps = [f"{counted(empty, 'empty cell')}, given {fate}"] if empty else []
+        return feature, feature.notes + gaps
 
+    features, notes = [], []
     with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        results = list(pool.map(examine, columns))
-    notes = [
-        f"column {quote(table.names[column])}: {note}"
-        for column, (_, remarks) in zip(columns, results, strict=True)
-        for note in remarks
-    ]
-    return [feature for feature, _ in results if feature], notes
+        for column, (feature, remarks) in zip(columns, pool.map(examine, columns), strict=True):
+            features += [feature] if feature else []
+            notes += [f"column {quote(column.name)}: {remark}" for remark in remarks]
+    if origin and not features:
+        raise InputError("; ".join([f"{origin} has no column to learn from", *notes[:10]]))
+    return features, notes
 
 
 def _suspicion(
@@ -100,11 +133,12 @@ def _suspicion(
         return "it adds up to every bag's total, so it is the label"
     if each is not None and feature.levels and len(np.unique(each)) > max(len(each) / 2, 2):
         return "it names the bags"
-    for score, total in _pairs(each, totals):
+    for score, total, sizes in _pairs(each, totals):
         if feature.levels:  # Put the categories in the order of their totals.
             codes = np.unique(score, return_inverse=True)[1]
             score = (np.bincount(codes, total) / np.bincount(codes))[codes]
-        if _correlation(score, total) > NEAR_COPY or _is_monotone(score, total):
+        is_function = _is_monotone(score, total) and not _is_monotone(score, sizes)
+        if is_function or _correlation(score, total, sizes) > NEAR_COPY:
             return "it follows from the bag's total"
     return None
 
@@ -122,17 +156,23 @@ def _one_each(feature: Feature, bags: Grouping) -> Floats | None:
     return low if _varies(low) and not (low < high).any() else None
 
 
-def _pairs(each: Floats | None, totals: BagTotals) -> list[tuple[Floats, Floats]]:
-    """A column's value in each bag, beside the bag's share, count and number of negatives."""
+def _pairs(each: Floats | None, totals: BagTotals) -> list[tuple[Floats, Floats, Floats]]:
+    """A column's value in each bag; its share, count or number of negatives; and its size."""
     if each is None:
         return []
     known = ~np.isnan(each + totals.stated) & (totals.sizes > 0)
     counts, sizes = totals.stated[known], totals.sizes[known]
-    return [(each[known], t) for t in (counts / sizes, counts, sizes - counts) if _varies(t)]
+    forms = counts / sizes, counts, sizes - counts
+    return [(each[known], total, sizes) for total in forms if _varies(total)]
 
 
-def _correlation(values: Floats, total: Floats) -> float:
-    return float(abs(np.corrcoef(values, total)[0, 1])) if _varies(values) else 0.0
+def _correlation(values: Floats, total: Floats, sizes: Floats) -> float:
+    """Among bags of equal size. Where positives are rare, the size is nearly the negatives."""
+    both, known = np.c_[values - values.mean(), total - total.mean()], sizes - sizes.mean()
+    rest = both - np.outer(known, known @ both) / (known @ known or 1)
+    lengths = np.linalg.norm(rest, axis=0)
+    is_left = (lengths > 1e-9 * np.linalg.norm(both, axis=0)).all()
+    return float(abs(rest[:, 0] @ rest[:, 1]) / lengths.prod()) if is_left else 0.0
 
 
 def _is_monotone(values: Floats, total: Floats) -> bool:

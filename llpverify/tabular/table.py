@@ -1,7 +1,7 @@
 """A table with its cells as they were saved, which can say where a cell came from."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, SupportsInt
 
@@ -11,10 +11,16 @@ import pyarrow.compute as pc
 
 from llpverify.errors import InputError
 from llpverify.problems.arrays import Bools, Ints
-from llpverify.tabular.text import fold, listing, quote
+from llpverify.tabular.text import fold, fold_category, listing, quote
 
 type Cells = Any
 """One column: a ``pyarrow.ChunkedArray``, in which an empty cell is null."""
+
+type Codes = Mapping[Any, Any] | Iterable[tuple[Any, Any]]
+"""Cells that stand for something else, each with what it means."""
+
+FEW_ROWS = 10
+"""Fewer rows than this are too few to show a pattern."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +36,8 @@ class Table:
     marked: bool = False
     """Whether a copy needs a byte-order mark for the spreadsheet that saved this table."""
     notes: tuple[str, ...] = ()
+    kept: Ints | slice = slice(None)
+    """Which of the rows that were read these are."""
 
     def __len__(self) -> int:
         return int(self.data.num_rows)
@@ -92,6 +100,22 @@ class Table:
         """The different texts of a column, and each row's index among them."""
         encoded = self.text(column).fill_null("").dictionary_encode().combine_chunks()
         return encoded.indices.to_numpy().astype(np.int64), encoded.dictionary.to_pylist()
+
+    def without(self, rows: Bools) -> Table:
+        kept = np.flatnonzero(~rows)
+        data = self.data.take(kept)
+        return replace(self, data=data, place=lambda row: self.place(int(kept[row])), kept=kept)
+
+    def recoded(self, column: int, codes: Codes) -> Table:
+        """With each code in a column replaced by what the user says that it means."""
+        meanings = {fold_category(str(code)): str(to) for code, to in dict(codes).items()}
+        if not meanings:
+            return self
+        rows, texts = self.distinct(column)
+        cells = pa.array([meanings.get(fold_category(t), t) or None for t in texts], pa.string())
+        data = self.data.set_column(column, self.data.column_names[column], cells.take(rows))
+        is_float = pa.types.is_floating(self.data.column(column).type)
+        return replace(self, data=data, decimal="." if is_float else self.decimal)
 
     def fault(self, row: SupportsInt, column: int, complaint: str) -> InputError:
         """An error that names the file, the line, the column and the cell."""

@@ -40,7 +40,7 @@ class Predictions:
         """The input's columns, and then the new ones. A CSV file's cells stay text."""
         frame: pd.DataFrame = self._table.data.to_pandas()
         if isinstance(self._sources[0], pd.DataFrame):
-            frame.index = self._sources[0].index
+            frame.index = self._sources[0].index[self._table.kept]
         return frame
 
     def save(self, path: AnyPath) -> list[str]:

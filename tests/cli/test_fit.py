@@ -29,7 +29,7 @@ def test_the_example_comes_near_a_model_that_sees_every_vote(run, capsys):
     shown = capsys.readouterr().out
     assert all(
         part in shown
-        for part in ["944 rows in 99 bags", "left_right", "95% interval", "Held-out check"]
+        for part in ["944 rows in 99 bags", "left_right", "95% interval", "leave-one-out check"]
     )
     votes = pd.read_csv(EXAMPLE / "votes.csv").dole
     features = pd.get_dummies(pd.read_csv(voters).drop(columns="place"))

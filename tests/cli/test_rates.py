@@ -1,10 +1,14 @@
 """``llpverify rates``, as a user runs it."""
 
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from llpverify.cli import main
+from llpverify.reports.tabular import print_rates
+from llpverify.tabular import Rates
 
 
 @pytest.fixture
@@ -34,3 +38,28 @@ def test_a_bad_output_changes_no_file(options, run, tmp_path):
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     assert run(*options) == 2
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize("option", ["--count", "--size", "--totals"])
+def test_a_repeated_option_is_an_error(option, run, capsys):
+    assert run(option, "old", option, "old") == 2
+    assert f"{option} is given twice" in capsys.readouterr().err
+
+
+def test_a_code_may_start_with_a_minus(run, capsys):
+    areas = pd.read_csv("areas.csv")
+    areas.assign(yes=areas.yes.mask(areas.index < 3, -1)).to_csv("areas.csv", index=False)
+    assert run() == 2
+    assert "--code '-1' unknown" in capsys.readouterr().err
+    assert run("--code", "-1", "unknown", "--code", "-", "0") == 0
+    assert "3 masked totals" in capsys.readouterr().out
+
+
+def test_a_rare_rate_prints_its_digits_and_bounds_are_rounded_outwards(capsys):
+    lines = [["rare", 2.94e-4, 2.61e-4, 3.3e-4, 1.9e-5, 6.11e-4, 5e6], ["none", *[np.nan] * 5, 0]]
+    lines.append(["most", 0.99971, 0.9996, 0.9998, 0.9, 1, 5e6])
+    table = pd.DataFrame(lines, columns=["group", "rate", "low", "high", "least", "most", "people"])
+    print_rates(Rates(table, 9, [], []), [], [], sys.stdout)
+    shown = " ".join(capsys.readouterr().out.split())
+    assert "0.029% 0.026% to 0.033% 0.001% to 0.062%" in shown
+    assert "99.971% 99.960% to 99.980%" in shown

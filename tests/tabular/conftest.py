@@ -9,7 +9,7 @@ from scipy import sparse
 
 from llpverify import tabular
 from llpverify.estimators.llp import LLPClassifier
-from llpverify.tabular import learning
+from llpverify.tabular import groups, learning
 
 
 @dataclass
@@ -109,6 +109,17 @@ def given():
         return LeastSquares.given
 
     return given
+
+
+@pytest.fixture
+def heads(monkeypatch):
+    """Each group's people as ``rates`` reads them, without the cost of the estimate."""
+
+    def estimate(cells, *others):
+        return cells.groupby("group").heads.sum().to_frame("people"), []
+
+    monkeypatch.setattr(groups, "estimate", estimate)
+    return lambda rows, **options: list(tabular.rates(rows, count="yes", **options).table.people)
 
 
 @pytest.fixture

@@ -44,13 +44,18 @@ PUBLISHED = {
 def test_published_totals_give_the_true_weights(name):
     rows, labels, totals, rng = people(300, 20, -2)
     totals["yes"] = PUBLISHED[name](totals.yes, rng)
-    assert_true(fit(rows, bag="town", count="yes", totals=totals), labels.mean())
+    published = "noisy" if name == "noisy" else None
+    assert_true(
+        fit(rows, bag="town", count="yes", totals=totals, published=published), labels.mean()
+    )
 
 
 def test_pooled_tests_give_the_true_weights():
     rows, labels, totals, _ = people(1000, 6, -3)
     totals["yes"] = totals.yes.clip(upper=1)
-    assert_true(fit(rows, bag="town", count="yes", totals=totals), labels.mean())
+    assert_true(
+        fit(rows, bag="town", count="yes", totals=totals, published="pooled"), labels.mean()
+    )
 
 
 def test_head_counts_and_samples_give_the_true_weights():
@@ -98,5 +103,5 @@ def test_one_line_an_area_is_sent_to_rates(total, rows, sizes):
 def test_head_counts_are_not_taken_for_a_feature():
     rows, _, totals, _ = people(30, 40)
     cells = rows[["town", "group"]].value_counts().rename("people").reset_index()
-    with pytest.raises(ValueError, match="Use --weight 'people'"):
+    with pytest.raises(ValueError, match=r"no whole number.* use --weight"):
         fit(cells, bag="town", proportion="yes", totals=totals.assign(yes=totals.yes / 40))

@@ -67,6 +67,19 @@ def test_bad_options_are_named(people, options, cause):
         read(people, **options)
 
 
-def test_a_row_without_a_label_is_named(people):
-    with pytest.raises(ValueError, match=r"row 4.*needs a label"):
-        read(people.assign(voted=people.voted.mask(people.id == 3)))
+@pytest.mark.parametrize("cell", [None, "NA", " n/a", "?", "Unknown", "-99"])
+@pytest.mark.parametrize("positive", [None, "yes"])
+def test_a_missing_label_is_no_negative(people, cell, positive):
+    table = people.assign(voted=pd.Series(np.take(["no", "yes"], people.voted)))
+    table.loc[table.id % 4 == 3, "voted"] = cell
+    with pytest.raises(ValueError, match=r"row 4.*needs a label. Use --code"):
+        read(table, positive=positive)
+    data, _ = read(table, positive=positive, code={cell or "": "unknown"})
+    assert np.array_equal(data.labels, people.voted[people.id % 4 != 3])
+
+
+def test_a_word_for_nothing_may_be_a_label(people):
+    signs, words = (np.take(pair, people.voted) for pair in (["-", "+"], ["none", "some"]))
+    assert np.array_equal(read(people.assign(voted=signs), positive="+")[0].labels, people.voted)
+    data, _ = read(people.assign(voted=words), code={"none": "no"})
+    assert np.array_equal(data.labels, people.voted)

@@ -88,24 +88,6 @@ def test_a_compressed_file_gives_the_clean_result(suffix, rows, tmp_path, fit, a
     assert_clean(fit(path), path)
 
 
-def test_a_workbook_may_hold_both_tables_under_titles(rows, tmp_path, fit, assert_clean):
-    with pd.ExcelWriter(path := tmp_path / "book.xlsx") as book:
-        pd.DataFrame({"Read me": ["Made up"]}).to_excel(book, sheet_name="About")
-        rows.drop(columns="yes").to_excel(book, sheet_name="People", startrow=2, startcol=1)
-        rows[["town", "yes"]].drop_duplicates().to_excel(book, sheet_name="Towns", index=False)
-    for decimal in (None, ","):
-        model = fit(path, totals=path, decimal=decimal)
-        assert_clean(model, path)
-    assert model.notes[1].startswith("read only sheet 'Towns'")
-
-
-def test_a_bad_cell_of_a_workbook_is_named_by_its_row(rows, tmp_path, fit):
-    rows["age"] = rows.age.astype(object).mask(rows.index == 4, "old")
-    rows.to_excel(tmp_path / "book.xlsx", startrow=2, index=False)
-    with pytest.raises(ValueError, match="line 8: column 'age' has 'old'"):
-        fit(tmp_path / "book.xlsx")
-
-
 def test_polars_and_arrows_views_give_the_clean_result(rows, tmp_path, fit, assert_clean):
     frame = pl.from_pandas(rows)
     for source in (frame, frame.cast({"party": pl.Categorical})):
@@ -173,20 +155,14 @@ def test_another_encoding_must_be_named(encoding, rows, save, fit, assert_clean)
         (9, "T001,40,1,234.5,Red,2020-01-01,1", "line 9: .* has 7 cells, but the header .* has 6"),
         (9, 'T001,40,5,Red,2020-01-01,"1', "line 9: a quotation mark is unclosed"),
         (9, "town,age,income,party,joined,yes", "line 9: column 'age' has 'age'"),
-        (2, ",years,EUR,,,people", "line 2: column 'town' has an empty cell"),
+        (2, ",years,EUR,,,people", "line 2: column 'age' has 'years'"),
         (1, "T001,40,5,Red,2020-01-01,1", "line 1 looks like a row"),
         (10**4, "Source: our survey", "'Source: our survey' has 1 cell"),
-        (10**4, "Grand Total,54,20000,,,1", "'Grand Total', so this looks like a row of totals"),
     ],
 )
 def test_a_bad_line_is_named(number, line, message, rows, save, fit):
     with pytest.raises(ValueError, match=message):
         fit(save(with_line(rows, number, line)))
-
-
-def test_a_row_of_sums_is_refused_in_any_language(rows, save, fit):
-    with pytest.raises(ValueError, match=r"column 'age' .* the sum of the rows above"):
-        fit(save(text(rows) + f"Yhteensä,{rows.age.sum()},,,,1\n"))
 
 
 @pytest.mark.parametrize(

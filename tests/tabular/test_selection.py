@@ -46,6 +46,15 @@ def test_a_true_property_of_the_bags_is_kept(rows, fit):
     assert columns(fit(rows))[-2:] == ["altitude", "coast"]
 
 
+@pytest.mark.parametrize("rate", [0.002, 0.5])
+def test_a_bags_population_is_no_copy_of_its_total(rate, fit):
+    rng = np.random.default_rng(0)
+    pop = rng.integers(2000, 200_000, 40)
+    towns = pd.DataFrame({"town": range(40), "n": pop, "yes": rng.binomial(pop, rate)})
+    towns = towns.assign(pop=pop, homes=pop // 3 + rng.integers(0, 99, 40), no=pop - towns.yes)
+    assert columns(fit(towns, weight="n")) == ["pop", "homes"]
+
+
 def test_naming_a_column_overrides_a_suspicion_but_not_a_copy(rows, sizes, fit):
     rows = rows.assign(band=np.where(rows.yes > 2, "high", "low"), share=rows.yes / sizes)
     assert columns(fit(rows, columns=["age", "band", "share"])) == ["age", "band"]

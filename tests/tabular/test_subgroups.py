@@ -54,7 +54,7 @@ def test_each_shape_of_table_gives_the_same_rates(found, voters, areas, save):
         rates(
             areas[::-1].drop(columns="yes"), groups=GROUPS, bag="town", count="yes", totals=areas
         ),
-        rates(areas.assign(n=people), groups=["a", "b"], count="yes", size="n"),
+        rates(areas.assign(n=people), groups=["a", "b"], count="yes", size="n", groups_as="count"),
         rates(shares, groups=["a", "b"], proportion="yes", size="n"),
     ):
         np.testing.assert_allclose(other.table[FIGURES], found[FIGURES], atol=1e-6)
@@ -71,7 +71,7 @@ def test_each_shape_of_table_gives_the_same_rates(found, voters, areas, save):
 )
 def test_the_bounds_are_those_worked_out_by_hand(totals, options, least, most):
     areas = pd.DataFrame({"a": [90, 10, 50], "b": [10, 90, 50], "yes": totals})
-    a = rates(areas, groups=["a", "b"], count="yes", **options).table.iloc[0]
+    a = rates(areas, groups=["a", "b"], groups_as="count", count="yes", **options).table.iloc[0]
     assert (a.least, a.most) == pytest.approx((least / 150, most / 150))
 
 
@@ -113,23 +113,38 @@ def test_head_counts_may_have_thousands_commas(save):
     assert found.table.people.tolist() == [1530, 2020]
 
 
-def with_sums(areas, name, place):
-    sums = pd.DataFrame([{"town": name, **areas[[*GROUPS, "yes"]][:place].sum()}])
-    return pd.concat([areas[:place], sums, areas[place:]])
+@pytest.mark.parametrize("digits", [0, 1])
+@pytest.mark.parametrize("scale", [1, 30])
+@pytest.mark.parametrize("names", [["a"], ["a", "b"], GROUPS])
+def test_percentages_are_not_taken_for_people(names, scale, digits, areas, heads):
+    sizes = scale * areas[GROUPS].sum(axis=1)
+    shares = areas.assign(**(100 * scale * areas[GROUPS].div(sizes, axis=0)).round(digits), n=sizes)
+    with pytest.raises(ValueError, match="--groups-as percent"):
+        heads(shares, groups=names, size="n")
+    got = heads(shares, groups=names, size="n", groups_as="percent")
+    assert got[0] == pytest.approx(scale * areas.a.sum(), abs=0.005 * sizes.sum())
+    assert sum(got) == pytest.approx(sizes.sum())
+    if len(names) > 1:
+        with pytest.raises(ValueError, match="may be percentages or head counts"):
+            heads(shares, groups=names)
+
+
+def test_small_head_counts_that_can_be_no_percentages_need_no_option(areas, heads):
+    small = areas.assign(**areas[[*GROUPS, "yes"]] // 6).eval("n = a + b + c + 1")
+    assert heads(small, groups=["a"], size="n") == [small.a.sum(), (small.n - small.a).sum()]
+    assert heads(small.assign(yes=small.yes // 2), groups=GROUPS) == small[GROUPS].sum().tolist()
 
 
 @pytest.mark.parametrize(
     ("change", "options", "message"),
     [
-        (lambda t: with_sums(t, "Yhteensä", 60), {}, "a row of totals"),
-        (lambda t: with_sums(t, "North Total", 20), {}, "line 22: .* a row of totals"),
         (lambda t: t.assign(a=t.a.mask(t.index == 3)), {}, "line 5: column 'a' has an empty"),
-        (lambda t: t.assign(a=0.2, b=0.3, c=0.5), {}, "seem to be shares"),
+        (lambda t: t.assign(a=0.2, b=0.3, c=0.5), {}, "are shares.* --size"),
         (lambda t: t.assign(a=2.5, b=30, c=4, n=900), {"size": "n"}, "may be percentages"),
-        (lambda t: t.assign(n=9), {"size": "n"}, "line 2: .* its groups exceed column 'n'"),
+        (lambda t: t.assign(n=9), {"size": "n"}, "line 2: .* its groups exceed 'n'"),
         (lambda t: t.assign(town="T"), {"bag": "town"}, "has 60 lines"),
         (lambda t: t, {"groups": ["b", "c"]}, "--size"),
-        (lambda t: t, {"groups": ["a"]}, "from 2 to 1,000 groups"),
+        (lambda t: t.assign(a=t.a + 200), {"groups": ["a"]}, "from 2 to 1,000 groups"),
         (lambda t: t, {"groups": ["a", "yes"]}, "both a group and the totals"),
         (lambda t: t, {"by": "town"}, "--groups"),
         (lambda t: t[:0], {}, "no rows"),

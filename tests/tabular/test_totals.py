@@ -27,7 +27,11 @@ def test_shares_give_the_model_of_the_counts(option, spell, rows, sizes, save, f
 
 def test_shares_that_rounding_cannot_explain_stay_fractional(rows, sizes, fit):
     rows["yes"] = 0.9 * rows.yes / sizes + 0.0123
-    assert fit(rows, proportion="yes").training["positives"] == pytest.approx(rows.yes.sum())
+    with pytest.raises(ValueError, match=r"no whole number.*--size.*--published exact"):
+        fit(rows, proportion="yes")
+    model = fit(rows, proportion="yes", published="exact")
+    assert model.training["positives"] == pytest.approx(rows.yes.sum())
+    assert fit(rows, proportion="yes", size=500).training["people"] == len(rows)
 
 
 def test_a_total_may_stand_on_one_row_of_its_bag(rows, save, fit, assert_clean):
@@ -98,7 +102,7 @@ def test_ids_that_differ_in_case_need_different_totals(rows, save, fit):
         ("count", 0, "all rows have one label"),
         ("proportion", 35, "bag 'T005' has the proportion 35 .* Use --percent"),
         ("proportion", "120%", "bag 'T005' has the proportion 120%"),
-        ("percent", 120, "bag 'T005' has the proportion 120%"),
+        ("percent", 120, "bag 'T005' has the proportion 120 "),
         ("percent", 0.5, "Use --proportion"),
     ],
 )
@@ -136,16 +140,16 @@ def campaigns(totals, size=200):
     ],
 )  # fmt: skip
 def test_an_inexact_count_becomes_a_range(cell, low, high, given):
-    got = given(campaigns([cell, "30", "1e1"]))
-    assert 200 * got["y"][::200] == pytest.approx([low, 30, 10])
-    assert 200 * got["y_upper"][::200] == pytest.approx([high, 30, 10])
+    got = given(campaigns([cell, "2", "1e1"]))
+    assert 200 * got["y"][::200] == pytest.approx([low, 2, 10])
+    assert 200 * got["y_upper"][::200] == pytest.approx([high, 2, 10])
 
 
 def test_inexact_shares_become_ranges(given, fit):
     got = given(campaigns(["<5%", "10-19,5%", "30%", "*"]), proportion="yes")
     assert got["y"][::200] == pytest.approx([0, 0.1, 0.3, 0])
     assert got["y_upper"][::200] == pytest.approx([0.05, 0.195, 0.3, 1])
-    assert "1 masked total, taken as unknown: 'T01'" in fit(campaigns(["3", "*", "9"])).notes
+    assert "1 masked total, taken as unknown: 'T01'" in fit(campaigns(["2", "*", "9"])).notes
 
 
 def test_an_error_lists_every_bag_at_fault(fit):
@@ -156,21 +160,54 @@ def test_an_error_lists_every_bag_at_fault(fit):
         fit(campaigns(["1", "twelve", "<5", "#DIV/0!"]))
 
 
-def test_noise_is_told_from_codes_for_unknown(given, fit):
-    got = given(campaigns([-1, -3, 0, 4, 9, 210]))
-    assert (got["noisy"], got["y"].min(), got["y"].max()) == (True, -3 / 200, 210 / 200)
-    for codes in ([-1, -1], [-99, -98], [-1, -999]):
-        with pytest.raises(ValueError, match="--published noisy"):
-            fit(campaigns([*codes, 0, 4, 9, 20]))
-    assert given(campaigns([-1, 0, 4]), published="noisy")["noisy"]
-    with pytest.raises(ValueError, match="a count of -1"):
-        fit(campaigns([-1, -3, 0, 4, 9]), published="exact")
+@pytest.mark.parametrize("cells", [[-1, -3], [-1, -1], [-99, -98], [-1.0, -2.0]])
+def test_negative_totals_are_noise_or_codes_only_if_the_user_says_so(cells, given):
+    rows = campaigns([*cells, 0, 4, 9, 20])
+    with pytest.raises(ValueError, match=rf"--published noisy.*--code '{cells[0]:g}' unknown"):
+        given(rows)
+    got = given(rows, published="noisy")
+    assert (got["noisy"], got["y"].min()) == (True, min(cells) / 200)
+    got = given(rows, code=dict.fromkeys(cells, "unknown"))
+    assert (got["noisy"], list(got["y"][:400:200])) == (False, [0, 0])
+    assert 200 * got["y_upper"][::200] == pytest.approx([200, 200, 0, 4, 9, 20])
 
 
-def test_pooled_tests_are_told_from_rare_positives(given):
+@pytest.mark.parametrize(
+    ("cell", "meaning", "low", "high"),
+    [
+        ("*", "<5", 0, 4), ("(D)", "unknown", 0, 200), ("NA", "unknown", 0, 200),
+        ("", "0", 0, 0), ("-", "0", 0, 0), ("—", "0", 0, 0), ("LNE", "1-4", 1, 4),
+        ("9999", "unknown", 0, 200),
+    ],
+)  # fmt: skip
+def test_a_code_is_refused_until_the_user_says_what_it_means(cell, meaning, low, high, given, save):
+    path = save(campaigns([cell, "5", "0", "12"], 200))
+    with pytest.raises(ValueError, match="--code"):
+        given(path)
+    got = given(path, code={cell: meaning})
+    assert 200 * got["y"][::200] == pytest.approx([low, 5, 0, 12])
+    assert 200 * got.get("y_upper", got["y"])[::200] == pytest.approx([high, 5, 0, 12])
+
+
+def test_a_mask_is_unknown_only_beside_small_counts(fit):
+    with pytest.raises(ValueError, match=r"--code 'x' '<11' if it does, or --code 'x' unknown"):
+        fit(campaigns(["x", "0", "11", "40"]))
+    with pytest.raises(ValueError, match="may hide the small ones"):
+        fit(campaigns(["x", "0.055", "0.2"]), proportion="yes")
+    assert "1 masked total" in fit(campaigns(["x", "<11", "11", "40"])).notes[0]
+
+
+def test_a_code_leaves_the_cells_of_the_posterior_as_they_were(fit):
+    model = fit(campaigns(["*", "5", "9"]), code={"*": "<5"}, posterior=True)
+    assert model.posterior.to_pandas().yes[0] == "*"
+
+
+def test_counts_of_0_and_1_are_group_tests_only_if_the_user_says_so(given):
     common, rare = campaigns([0, 1, 1] * 20, 8), campaigns([0] * 57 + [1] * 3, 8)
-    for got in (given(common), given(rare, published="pooled")):
-        assert set(zip(got["y"], got["y_upper"], strict=True)) == {(0, 0), (1 / 8, 1)}
+    with pytest.raises(ValueError, match=r"only 0 and 1.*--published pooled.*--published exact"):
+        given(common)
+    got = given(common, published="pooled")
+    assert set(zip(got["y"], got["y_upper"], strict=True)) == {(0, 0), (1 / 8, 1)}
     assert "y_upper" not in given(rare) | given(common, published="exact")
 
 

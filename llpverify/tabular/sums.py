@@ -1,0 +1,132 @@
+"""Lines that only add up other lines, found by their arithmetic whatever they are called."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Literal
+
+import numpy as np
+
+from llpverify.errors import InputError
+from llpverify.problems.arrays import Bools, Floats, Ints
+from llpverify.tabular.table import FEW_ROWS, Table
+from llpverify.tabular.text import counted, listing
+
+type SumLines = Literal["drop", "keep"]
+
+SLACK = 0.01
+"""How far, relatively, a published sum may miss the sum of its lines."""
+
+COINCIDENCE = 1e-5
+"""A match counts if innocent lines would give it in a smaller share of tables than this."""
+
+SEARCHED = 1000
+"""A long column is searched for subtotals to its end only if this many lines show one."""
+
+
+def without_sums(table: Table, sums: Bools, choice: SumLines | None) -> Table:
+    """Refuse a table with such lines, unless the user has said what to do with them."""
+    if choice not in (None, "drop", "keep"):
+        raise InputError(f"sum_lines must be 'drop' or 'keep', got {choice!r}")
+    if choice == "keep" or not sums.any():
+        return table
+    places = listing([table.place(int(row)) for row in np.flatnonzero(sums)], 20).replace("'", "")
+    if choice is None:
+        raise InputError(
+            f"{table.origin}, {places}: this looks like a row of totals, as it sums up other "
+            "lines. Use --sum-lines drop to leave such lines out, or --sum-lines keep if they "
+            "are data"
+        )
+    note = f"left out {counted(sums.sum(), 'line')} of totals in {table.origin}: {places}"
+    return replace(table.without(sums), notes=(*table.notes, note))
+
+
+def among_counts(columns: Sequence[Floats], keys: Iterable[Ints] = ()) -> Bools:
+    """A sum adds up in every complete column. It stands by its lines, or shares a key with them."""
+    complete = [column for column in columns if (column >= 0).all()]
+    values = np.column_stack(complete or [np.fmax(columns[0], 0)])
+    sizes, sums = values.sum(axis=1), np.zeros(len(values), bool)
+    if len(values) > SEARCHED * 100 and not among_counts(list(values[:SEARCHED].T)).any():
+        return _total(values)
+    keys = [key for key in keys if 0 < key.max(initial=0) < len(key) / 2]
+    while len(lines := np.flatnonzero((sizes > 0) & ~sums)):  # Once for each level of subtotals.
+        sorts = (lines[np.lexsort((sizes[lines], key[lines]))] for key in [0 * sizes, *keys])
+        found = (order[_subtotals(values[order])] for order in [lines, lines[::-1], *sorts])
+        if not len(new := next(filter(len, found), lines[_total(values[lines])])):
+            break
+        sums[new] = True
+    return sums
+
+
+def among_features(features: Iterable[Floats], lines: int, searched: int = 8) -> Bools:
+    """Any one feature may be summed. Only the first few are ``searched`` for subtotals."""
+    sums, footers = np.zeros(lines, bool), []
+    for place, values in enumerate(features if lines > FEW_ROWS else []):
+        sums |= _total(np.nan_to_num(values[:, None]))
+        if place < searched and among_counts([np.abs(values[:SEARCHED])]).sum() > 1:
+            sums |= among_counts([np.abs(values)])
+        if not np.isnan(values[-1]):
+            footers.append(_is_footer(values[-1], values[:-1]))
+    sums[-1:] |= sum(footers) >= max(2, len(footers) / 2)
+    return sums
+
+
+def _total(values: Floats) -> Bools:
+    """The line that is the sum of all the others. If one column is all, it must tower over them."""
+    sizes = np.abs(values).sum(axis=1)
+    top, is_alone = sizes.argmax(), values.shape[1] == 1
+    if not np.allclose(values.sum(axis=0) / 2, values[top], 1e-4 if is_alone else SLACK / 2, 0):
+        return np.zeros(len(sizes), bool)
+    below = (sizes > 0) & (sizes < sizes[top] / (2 if is_alone else 1))
+    is_clear = below.sum() == np.count_nonzero(sizes) - 1 >= (FEW_ROWS if is_alone else 4)
+    return np.asarray((sizes == sizes[top]) & is_clear)
+
+
+def _is_footer(last: float, above: Floats) -> bool:
+    """Whether a value that no line above has is their sum or their mean."""
+    above = above[~np.isnan(above)]
+    if len(above) < FEW_ROWS or last in above:
+        return False
+    total = above.sum()
+    return bool(min(abs(last - total), abs(last - total / len(above))) < np.ptp(above) / 2000)
+
+
+def _subtotals(values: Floats) -> Ints:
+    """The lines that equal the sum of a run of lines just above them, and not by chance.
+
+    Small numbers often add up by chance. Subtotals show by a long run, by large numbers, or by
+    forming a chain in which each run starts just below the subtotal before it.
+    """
+    sizes, before = values.sum(axis=1), values.cumsum(axis=0) - values
+    starts = np.searchsorted(sizes.cumsum() - sizes / 2, sizes.cumsum() - 2 * sizes)
+    misses = np.abs(before - before[starts] - values)
+    ends = np.flatnonzero((misses <= SLACK * values + 1e-6).all(axis=1) & (sizes > 1e-3))
+    if not len(ends):
+        return ends
+    chances = _log_chances(values, starts[ends], ends, misses[ends])
+    is_new = np.isin(np.arange(len(ends)), np.unique(sizes[ends], return_index=True)[1])
+    chains: dict[int, float] = {}
+    for end, chance in zip(ends.tolist(), chances * is_new, strict=True):  # 1, 2, 3 counts once.
+        chains[end] = chance + chains.get(starts[end] - 1, 0)
+    found, top, enough = [], len(values) + 1, np.log(COINCIDENCE / len(values))
+    for end in reversed(chains):
+        if end == top - 1 or (end < top and chains[end] < enough):
+            found.append(end)
+            top = starts[end]
+    return np.array(found, np.int64)
+
+
+def _log_chances(values: Floats, starts: Ints, ends: Ints, misses: Floats) -> Floats:
+    """How seldom each run's sum would come so close: its normal density, times the miss.
+
+    The run's own covariance allows for columns that follow from each other. Four are enough.
+    """
+    units = np.gcd.reduce((1000 * values[:, :4]).clip(max=2**62).round().astype(np.int64)) / 1000
+    terms = np.c_[np.ones(len(values)), values[:, :4] - values[0, :4]]
+    products = terms[:, :, None] * terms[:, None, :]
+    before = products.cumsum(axis=0) - products
+    runs = before[ends] - before[starts]
+    scatter = runs[:, 1:, 1:] - runs[:, 1:, :1] * runs[:, :1, 1:] / runs[:, :1, :1]
+    rounding = 1e-7 * np.linalg.norm(terms[:, 1:], axis=0)  # The root of the squares' own error.
+    widths = units.clip(0.001) + rounding + 2 * misses[:, :4]
+    scaled = 2 * np.pi * scatter / widths[:, :, None] / widths[:, None, :]
+    return np.asarray(-np.linalg.slogdet(np.eye(len(units)) + scaled).logabsdet / 2)
