@@ -62,8 +62,7 @@ def print_rates(rates: Rates, notes: list[str], paths: Paths, stream: TextIO) ->
                 f"{_end(least, digits, math.floor)} to {_end(most, digits, math.ceil)}"
             )
             lines[-1].append(_bar(*(min(x / top, 1) for x in (rate, low, high, least, most))))
-    axis = f"0%{f'{100 * top:g}%':>{SCALE + 1}}"
-    header = ["group", "people", "rate", "95% interval", "bounds", axis]
+    header = ["group", "people", "rate", "95% interval", "bounds", f"from 0% to {100 * top:g}%"]
     print_table(Sheet("", header, lines, "<>>>><"), console(stream))
     print("\nIn the bars, o is the rate, = its interval and - its bounds.", file=stream)
     _close(rates.notes + notes, [rates.assumption], paths, stream)

@@ -137,8 +137,10 @@ def _suspicion(
         if feature.levels:  # Put the categories in the order of their totals.
             codes = np.unique(score, return_inverse=True)[1]
             score = (np.bincount(codes, total) / np.bincount(codes))[codes]
-        is_function = _is_monotone(score, total) and not _is_monotone(score, sizes)
-        if is_function or _correlation(score, total, sizes) > NEAR_COPY:
+        is_size = _is_monotone(score, sizes) or _correlation(score, sizes, 0 * sizes) > NEAR_COPY
+        if _correlation(score, total, sizes) > NEAR_COPY or (
+            _is_monotone(score, total) and not is_size
+        ):
             return "it follows from the bag's total"
     return None
 

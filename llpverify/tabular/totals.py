@@ -147,7 +147,10 @@ def _refuse_impossible(
         return f"has {noun} {where.cell(j)[:60]} in {where}"
 
     def code(j: int) -> str:
-        return f"if it is a code, say what it means, as in --code {quote(where.cell(j))} unknown"
+        bags = np.flatnonzero(low < 0) if low[j] < 0 else np.array([j])
+        cells = map(where.cell, bags[np.unique(low[bags], return_index=True)[1][:5]])
+        examples = " ".join(f"--code {quote(cell)} unknown" for cell in cells)
+        return f"if it is a code, say what it means, as in {examples}"
 
     def too_many(j: int) -> str:
         if kind != "count" or most is None:
