@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,18 +15,17 @@ import numpy as np
 from llpverify.errors import InputError
 from llpverify.experiments.compare.scenarios import Scenario
 from llpverify.experiments.compare.split import BaggedSplit
+from llpverify.experiments.fitted import Fitted
 from llpverify.experiments.learners import Learner, find_learner
 from llpverify.experiments.limits import Workload
-from llpverify.workers import activity
-from llpverify.workers.clock import clock
+from llpverify.experiments.trials import TrialResult, run_trial
+from llpverify.workers.activity import IMPORT, calling
 from llpverify.workers.loading import load_module
 
 SHARES = (1 / 27, 1 / 9, 1 / 3, 1)
 """A learning curve has the error with these shares of a data set's bags."""
 
-QUICK_SECONDS = 0.02
-"""A quicker fit is timed three times, and the best counts."""
-
+_trials = count()
 _read_from_checkout: list[Path] = []
 
 
@@ -59,14 +59,13 @@ def refusals(learner: Learner, cells: list[Scenario], seed: int) -> list[str]:
 
 
 def error(learner: Learner, cell: Scenario, repeat: int, seed: int) -> float:
-    return _fit(learner, cell.draw(repeat, seed))[0]
+    return _trial(learner, cell.draw(repeat, seed)).scores["error"]
 
 
-def seconds(learner: Learner, cell: Scenario, repeat: int, seed: int) -> float:
-    _warm_up(learner, cell)
-    data = cell.draw(repeat, seed)
-    first = _fit(learner, data)[1]
-    return min([first, *(_fit(learner, data)[1] for _ in range(2) if first < QUICK_SECONDS)])
+def seconds(learner: Learner, cell: Scenario, repeat: int, seed: int) -> tuple[float, float]:
+    """Those of the fit, and those of the yardstick just then."""
+    result = _trial(learner, cell.draw(repeat, seed), timed=True)
+    return result.seconds, result.scores["yardstick"]
 
 
 def curve(learner: Learner, cell: Scenario, repeat: int, seed: int) -> list[tuple[int, float]]:
@@ -75,30 +74,27 @@ def curve(learner: Learner, cell: Scenario, repeat: int, seed: int) -> list[tupl
     order = data.generator("fewer bags").permutation(len(data.bags))
     for share in SHARES:
         bags = data.bags.select(order < max(share * len(order), 2))
-        try:
-            points.append((len(bags), _fit(learner, replace(data, bags=bags))[0]))
-        except Exception:
-            points.append((len(bags), 1.0))
+        result = run_trial(learner.load(), _ErrorOnly(**vars(data) | {"bags": bags}))
+        points.append((len(bags), result.scores.get("error", 1.0)))
     return points
 
 
-def _fit(learner: Learner, data: BaggedSplit) -> tuple[float, float]:
-    """The error and the seconds. As in ``compare``, half-positive bags leave the sign free."""
-    work, train, rng = Workload.of(data.bags), learner.load(), data.generator("learner")
-    if reason := learner.refusal(work):
+class _ErrorOnly(BaggedSplit):
+    """The other scores of ``compare`` would take longer than a quick learner's fit."""
+
+    def score(self, fitted: Fitted) -> dict[str, float]:
+        wrong = float(np.mean(fitted.labels(self.test.rows) != self.test.labels))
+        return {"error": min(wrong, 1 - wrong) if Workload.of(self.bags).balanced else wrong}
+
+
+def _trial(learner: Learner, data: BaggedSplit, timed: bool = False) -> TrialResult:
+    """A timed fit is never a first one, which may have to import or compile."""
+    if reason := learner.refusal(Workload.of(data.bags)):
         raise InputError(reason)
-    with activity.calling("fit"):
-        started = clock()
-        fitted = train(data, rng)
-        taken = clock() - started
-        wrong = float(np.mean(fitted.labels(data.test.rows) != data.test.labels))
-    return min(wrong, 1 - wrong) if work.balanced else wrong, taken
-
-
-@cache
-def _warm_up(learner: Learner, cell: Scenario) -> None:
-    """A first fit pays for imports and compiling."""
-    _fit(learner, cell.draw(0, 0))
+    result = run_trial(learner.load(), _ErrorOnly(**vars(data)), timed, next(_trials) == 0)
+    if result.failure:
+        raise InputError(result.failure)
+    return result
 
 
 @cache
@@ -127,8 +123,11 @@ def _enter(place: Place) -> Learner:
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, first + inherited))
     os.environ["PWD"] = str(Path.cwd())
     sys.addaudithook(watch)
+    # glibc adapts to the largest block freed so far, which can double the time of the same code.
+    np.empty(30 * 2**20, np.uint8)
     source, _, name = place.learner.rpartition(":")
-    module = load_module(source)
+    with calling(IMPORT):
+        module = load_module(source)
     if not Path(module.__file__ or os.sep).is_relative_to(export):
         raise InputError(f"{source} would come from {module.__file__}, and not from the commit")
     if not hasattr(module, name):

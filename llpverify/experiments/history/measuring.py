@@ -12,11 +12,11 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from llpverify.errors import InputError
-from llpverify.experiments.adapters import IMPORT_SECONDS
 from llpverify.experiments.compare.scenarios import Scenario
 from llpverify.experiments.fingerprint import digest, installed_code, own_code
 from llpverify.experiments.history import inside
 from llpverify.experiments.history.git import Commit, Repository
+from llpverify.experiments.trials import Job
 from llpverify.workers.pool import Loss, Pool
 
 FORMAT = 1
@@ -73,8 +73,8 @@ class Bench:
             self._keep(key, value)
         return [self._kept[key] for key in keys]
 
-    def times(self, old: Commit, new: Commit, cell: Scenario, count: int) -> list[list[float]]:
-        """Pairs of seconds. The two commits take turns, so a machine's moods affect both alike."""
+    def times(self, old: Commit, new: Commit, cell: Scenario, count: int) -> list[Any]:
+        """Pairs of ``inside.seconds``. The commits take turns, so a busy spell slows both."""
         keys = self._keys([old, new], inside.seconds, cell, count)
         for repeat, key in enumerate(keys):
             if key not in self._kept:
@@ -131,8 +131,7 @@ class Bench:
             export = Path(owned.enter_context(scratch)).resolve() / self.repository.root.name
             (export / self._folder).mkdir(parents=True)
             self.repository.export(commit.hash, export)
-            limits = {"fit": self.timeout, "": max(self.timeout, IMPORT_SECONDS)}
-            pool = owned.enter_context(Pool(self.jobs, limits.__getitem__))
+            pool = owned.enter_context(Pool(self.jobs, Job(self.timeout).limit))
             place = inside.Place(self.learner, self.repository.root, export, self._folder)
             return place, pool, owned.pop_all()
 

@@ -31,7 +31,7 @@ class Metric(NamedTuple):
 
 METRICS = {
     "error": Metric(paired_change, 0.04, 64),
-    "seconds": Metric(time_change, 0.25, 16),
+    "seconds": Metric(time_change, 0.2, 16),
     "bags_needed": Metric(time_change, 0.25, 32),
 }
 """The margins lie below 5% and 1.3 times, so that changes of those sizes are seen."""
@@ -47,17 +47,22 @@ class Step(NamedTuple):
 
 @dataclass(frozen=True)
 class Trials:
-    """The data sets of a history: its cells, each with the error that bags_needed must reach."""
+    """The cells of a history, each with the error that bags_needed must reach.
+
+    Times are measured in yardsticks, and told as seconds at one ``yardstick`` for all commits.
+    """
 
     bench: Bench
     targets: tuple[tuple[Scenario, float], ...]
     most: int
+    yardstick: float
 
     def pairs(self, metric: str, old: Commit, new: Commit, place: int, count: int) -> Floats:
         """The metric at both commits, in shape (2, count), on the data sets of one cell."""
         (cell, target), run = self.targets[place], self.bench.trials
         if metric == "seconds":
-            return np.transpose(self.bench.times(old, new, cell, count))
+            seconds, yardsticks = np.transpose(self.bench.times(old, new, cell, count))
+            return np.asarray(seconds / yardsticks * self.yardstick)
         if metric == "error":
             return np.array([run(inside.error, commit, cell, count) for commit in (old, new)])
         curves = [run(inside.curve, commit, cell, count) for commit in (old, new)]

@@ -115,4 +115,5 @@ class Walk:
             run = partial(self.bench.trials, inside.error, cell=cell, count=count)
             best = min(fmean(run(commit=commit)) for commit in (oldest, newest))
             targets.append((cell, self.target or min(2 * best, (best + 0.5) / 2)))
-        return Trials(self.bench, tuple(targets), self.most)
+        times = self.bench.times(oldest, newest, cell, min(METRICS["seconds"].least, self.most))
+        return Trials(self.bench, tuple(targets), self.most, fmean(new[1] for _, new in times))

@@ -76,11 +76,11 @@ def test_a_history_from_a_subfolder_of_a_dirty_editable_checkout(clone, monkeypa
     assert published == pytest.approx([before.value, after.value])
 
 
-def run_at_head(clone, learner, **options):
+def run_at_head(clone, learner):
     repository = Repository(clone.root)
-    bench = Bench(repository, learner, clone.root.parent, 0, 1, options.get("timeout", 300))
+    bench = Bench(repository, learner, clone.root.parent, 0, 1, 60)
     try:
-        return bench.times(*[repository.commit("HEAD")] * 2, CELL, 1), bench
+        bench.times(*[repository.commit("HEAD")] * 2, CELL, 1)
     finally:
         bench.close()
 

@@ -42,7 +42,7 @@ class Scripted:
 
     def times(self, old, new, cell, count):
         sides = [self.seconds[c.time] * self.noise(count, c.time, 2) for c in (old, new)]
-        return np.transpose(sides)
+        return np.transpose([sides, np.ones((2, count))])
 
 
 def walk(errors, times=None, *, steps=None, most=4096, based=False, seed=0):
@@ -87,7 +87,7 @@ def test_bisection_finds_each_change_and_each_edge_of_a_gap():
 
 
 def test_small_steps_that_add_up_fail():
-    track = walk([1] * 6, [1.08**number for number in range(6)])
+    track = walk([1] * 6, [1.06**number for number in range(6)])
     assert track.overall["seconds"].verdict == "worse"
     assert not track.passes
 
