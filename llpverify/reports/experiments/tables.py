@@ -37,32 +37,37 @@ _ADDED_COLOURS = [COLOURS[4], COLOURS[5], "black"]
 
 
 def write_tables(found: Reproduction, folder: AnyPath) -> None:
-    """Write a run's CSV, Markdown, LaTeX and pictures. The folder's other tables stay.
+    """Write a run's CSV, Markdown, LaTeX and pictures. What other runs measured stays.
 
     Running times are left out, so that equal settings and code give equal files.
     """
-    folder, numbers = Path(folder), found.settings["tables"]
-    runs = [replace(found, trials=found.trials.drop(columns="seconds", errors="ignore"))]
+    with output.holding(folder):
+        trials = found.trials.drop(columns="seconds", errors="ignore")
+        _write(replace(found, trials=trials), Path(folder))
+
+
+def _write(found: Reproduction, folder: Path) -> None:
+    runs = [found]
     for run in read_tables(folder):
-        cells = run.cells[~run.cells.table.isin(numbers)]
         if _FILES.run_id(run.settings) == _FILES.run_id(found.settings):
-            cells = joined([runs[0].cells, cells]).sort_values("table", kind="stable")
-            runs[0] = _of_cells(found.settings, cells, joined([runs[0].trials, run.trials]))
-        elif len(cells):
-            runs.append(_of_cells(run.settings, cells, run.trials))
+            cells = joined([found.cells, run.cells]).drop_duplicates(["table", "row", "learner"])
+            trials = joined([found.trials, run.trials])
+            runs[0] = _of_cells(found.settings, cells.sort_values("table", kind="stable"), trials)
+        else:
+            runs.append(run)
     _FILES.write(folder, runs)
 
     pages = _sheets(runs[0])
     for run in runs[1:]:
         pages += output.from_earlier_run(_sheets(run), run.settings)
     notes = f"{NOTES} {output.stamp(found.settings)}."
-    shown = sorted(number for run in runs for number in run.settings["tables"])
+    shown = sorted({number for run in runs for number in run.settings["tables"]})
     pictures = "".join(f"\n![Table {n}](table-{n:02}.png)\n" for n in shown)
     text = sheets.markdown("The paper's tables, run again", notes, pages)
     write_text(folder / "tables.md", f"{text}\n## Plots\n{pictures}")
     write_text(folder / "tables.tex", latex.document(notes, pages))
-    for number in numbers:
-        style.save(table_figure(found, number), folder / f"table-{number:02}.png")
+    for number in found.settings["tables"]:
+        style.save(table_figure(runs[0], number), folder / f"table-{number:02}.png")
 
 
 def read_tables(folder: AnyPath) -> list[Reproduction]:

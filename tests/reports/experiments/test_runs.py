@@ -39,16 +39,19 @@ def test_two_runs_give_the_files_of_one(tmp_path, run):
         assert text(tmp_path / name) == text(tmp_path / "both" / name)
 
 
-def test_a_table_keeps_its_own_settings_until_it_is_run_again(tmp_path, run):
+def test_no_run_of_reproduce_replaces_what_another_measured(tmp_path, run):
     run("reproduce --table 5 7 --repeats 2 --seed 1")
     run("reproduce --table 5 --repeats 1")
     found = [(r.settings["tables"], len(r.trials), r.trials.seed[0]) for r in read_tables(tmp_path)]
-    assert found == [([5], 10, 0), ([7], 12, 1)]
+    assert found == [([5], 10, 0), ([5, 7], 32, 1)]
     assert "Table 7. Algorithm 2 without offset (earlier run: Seed 1" in text(
         tmp_path / "tables.md"
     )
+    run("reproduce --table 7 --repeats 1 --learner algorithm4")
     run("reproduce --table 7 --repeats 1")
-    assert [r.settings["tables"] for r in read_tables(tmp_path)] == [[5, 7]]
+    latest, earlier = read_tables(tmp_path)
+    assert latest.settings["tables"] == earlier.settings["tables"] == [5, 7]
+    assert "algorithm4" in set(latest.cells.learner)
 
 
 def test_scaling_keeps_other_axes_and_learners(tmp_path, run):
