@@ -42,7 +42,7 @@ PAPER = Suite(
         claims=("theorem-1.3", "theorem-1.4", "theorem-1.5"),
         title="The three theorems, with their algorithms as printed",
         note="Asked is the theorem's m, with 1 for the constant of its O(). Needed is measured.",
-        sizes=("d", "q"),
+        sizes=("d", "q", "m"),
     ),
     functions=dict.fromkeys(ALGORITHMS, "llpverify.reference") | dict.fromkeys(FORMULAS, "theory"),
     guard=guard,

@@ -49,7 +49,7 @@ def register(commands: Commands) -> None:
         choices=["auto", "printed", "pooled"],
         default="auto",
         help="the version of the paper's algorithm whose error your learner must match; "
-        "auto takes the one that it matches on easy problems (auto)",
+        "auto takes the one that it meets on an easy problem (auto)",
     )
     parser.add_argument("--replay", metavar="CASE", help="run one case, as a refutation prints it")
     parser.add_argument("--long", action="store_true", help="list every claim, not one screen")

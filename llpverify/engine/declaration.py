@@ -78,6 +78,7 @@ class Trial:
     figures: dict[str, Estimate] = field(default_factory=dict)
     standard: str = "auto"
     theirs: frozenset[str] = frozenset()
+    remarks: dict[str, None] = field(default_factory=dict)
 
     def size(self, quick: float, full: float | None = None) -> int:
         """A sample size that grows while a case is undecided.
@@ -89,6 +90,10 @@ class Trial:
     def note(self, **values: float) -> None:
         """Add values that the check chose itself, such as ``m``, to the range that was tried."""
         self.tried.add(values)
+
+    def remark(self, text: str) -> None:
+        """Say in the result how the check judged, such as which standard it applied."""
+        self.remarks[text] = None
 
     def report(self, name: str, figure: Estimate) -> None:
         """Put a measured figure in the result, without judging it."""

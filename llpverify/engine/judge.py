@@ -8,6 +8,7 @@ the case is run again on more data.
 
 import zlib
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Literal
 
 import numpy as np
@@ -55,6 +56,10 @@ class Outcome:
     is_assumed_away: bool = False
 
     @property
+    def least_p(self) -> float:
+        return min(float(comparison.p_values.min()) for comparison in self.comparisons)
+
+    @property
     def is_decisive(self) -> bool:
         """A failure that either data set alone would prove, and so not at the edge of noticing."""
         if isinstance(self.failure, Violation):
@@ -82,16 +87,18 @@ class Judge:
         self.looks = self.examples + 2 * self.steps + len(self.claim.corners)
         self.imprecise_at: Case | None = None
         self.tried = self.implementation.tried
+        self.remarks: dict[str, None] = {}
         self.figures: dict[tuple[str, str], Figure] = {}
 
-    def examine(self, case: Case, *, may_grow: bool = True) -> Outcome:
+    def examine(self, case: Case, *, grow_below: float = inf) -> Outcome:
+        """An undecided case is run again on more data if a p-value is under ``grow_below``."""
         is_extreme = bool(self.settings.suite.extremes(case))
         if self.part != "all" and is_extreme != (self.part == "extreme"):
             return Outcome([], is_passed_over=True)
         try:
-            for attempt in range(len(GROWTH) if may_grow and self.claim.is_random else 1):
+            for attempt in range(len(GROWTH) if self.claim.is_random else 1):
                 outcome = self._attempt(case, attempt)
-                if not outcome.weakness:
+                if not outcome.weakness or outcome.least_p >= grow_below:
                     break
         except Fault as fault:
             outcome = Outcome([], failure=fault)
@@ -149,7 +156,7 @@ class Judge:
             instance = np.random.default_rng([*self.seed, case.get("data_seed", 0)])
             rng = np.random.default_rng([*self.seed, data_set, *key(case).encode()])
             growth, level = GROWTH[data_set // 2], self.settings.level
-            judged = self.settings.as_good_as, frozenset(self.implementation.theirs)
+            judged = self.settings.as_good_as, frozenset(self.implementation.theirs), self.remarks
             arguments["trial"] = Trial(instance, rng, growth, level, self.tried, figures, *judged)
         yielded = self.claim.check(**arguments)
         if yielded is None:

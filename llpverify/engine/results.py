@@ -95,6 +95,7 @@ class Result:
     imprecise_at: Case | None = None
     """An ordinary case that passed only with the allowance for float32."""
     figures: tuple[Figure, ...] = ()
+    remarks: tuple[str, ...] = ()
     finished: bool = True
     """False if Ctrl-C or a hang elsewhere kept the claim, or its extremes, from being run."""
     deferred: bool = False

@@ -87,6 +87,7 @@ def _search(judge: Judge, only: Case | None = None, after: Result | None = None)
         "seconds": time.perf_counter() - started,
         "tried": dict(judge.tried),
         "imprecise_at": judge.imprecise_at,
+        "remarks": after.remarks if after else tuple(judge.remarks),
         "figures": after.figures if after else _figures(judge),
     }
     if search.failed:

@@ -1,6 +1,7 @@
 """The engine, bound to this paper's claims. Strategies are in ``strategies``."""
 
 from llpverify.claims.suite import PAPER
+from llpverify.engine.asymptotics import exponent_of, pac_guarantee, quantile_of
 from llpverify.engine.comparisons import at_least, at_most, equal
 from llpverify.engine.declaration import (
     Checks,
@@ -34,9 +35,12 @@ __all__ = [
     "at_most",
     "claim",
     "equal",
+    "exponent_of",
     "function_of_means",
     "mean_of",
+    "pac_guarantee",
     "provable",
+    "quantile_of",
     "rate_of",
     "select",
     "untestable",

@@ -204,3 +204,12 @@ def test_results_depend_on_the_seed_but_not_on_workers_or_company():
     assert verify(names, seed=5, jobs=2) == serial
     assert verify(names[-1:], seed=5).results[0] in serial.results
     assert verify(names, seed=6).results != serial.results
+
+
+def test_an_undecided_case_does_not_hide_a_fault_in_a_later_one():
+    def check(trial, n=0, bias=0):
+        trial.remark("judged gently")
+        yield equal("mean", mean_of(trial.rng.normal(1 + bias, 1, trial.size(n + 30))), 1)
+
+    result = run(check, corners=[{"n": 10, "bias": 0.7}])
+    assert (result.verdict, result.remarks) == ("refuted", ("judged gently",))

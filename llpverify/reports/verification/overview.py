@@ -109,8 +109,8 @@ class Overview:
             kind, verdict = "inconclusive", "right on the ordinary range; extremes unfinished"
         else:
             kind, verdict = "holds", f"passes {claims}"
-        own = [r for r in self.shown if r.uses == (name,)]  # Also those that only measure.
-        figures = [line for r in own for line in words.headlines(r)]
+        own = [r for r in self.shown if r.uses == (name,)]
+        figures = list(dict.fromkeys(line for r in own for line in words.headlines(r)))
         tried = "" if wrong else words.tried(results, self.headline.sizes)
         return FunctionVerdict(name, kind, verdict, tried, figures)
 

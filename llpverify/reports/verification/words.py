@@ -102,7 +102,7 @@ def figure(found: Figure) -> str:
 
 def headlines(result: Result) -> list[str]:
     """A line for each kind of figure. The span is given, since a median can hide a bad corner."""
-    lines = []
+    lines = list(result.remarks)
     for median in (f for f in result.figures if not f.parameters):
         cases = [f.value for f in result.figures if f.parameters and f.name == median.name]
         if len(cases) < 2:
