@@ -46,7 +46,7 @@ def register(commands: Commands) -> None:
         "--max-bags",
         type=at_least(2),
         metavar="M",
-        help="where the search gives up (1000000; 10000 for random, 2000 for sdp)",
+        help="where the search gives up (1e6; 1e10 as printed, 1e4 for random, 2000 for sdp)",
     )
     add_sweep_options(parser)
     parser.set_defaults(run=run)

@@ -4,11 +4,14 @@ import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from llpverify.algorithms.paper.stream import SEARCH_ROWS
 from llpverify.errors import InputError
 from llpverify.experiments.cells import BATCH_VALUES, Cell
 from llpverify.experiments.learners import Learner
 from llpverify.problems.arrays import positives, whole
 from theory import as_printed, sample_sizes, sharp
+from theory._domain import DomainError
+from theory.sharp.law import MAX_BAGS
 
 
 class Axis(NamedTuple):
@@ -33,23 +36,8 @@ AXES = {
 class Point:
     """A target error, and the problems on which to reach it.
 
-    Parameters
-    ----------
-    error : float, default=0.02
-        ε, the share of new rows that may be labelled wrongly.
-    dim : int, default=10
-        d, the number of features.
-    bag_size, positives : int, default=4 and 1
-        q and k: the rows in a bag, and how many of them are positive.
-    ell : float, default=0
-        ℓ, the distance from the Gaussian's mean to the plane, in standard deviations.
-    condition : float, default=1
-        The covariance's largest eigenvalue over its smallest.
-
-    Examples
-    --------
-    >>> Point(bag_size=4, positives=1).moved("bag_size", 32).positives
-    8
+    ``error`` is ε, ``dim`` is d, and ``bag_size`` and ``positives`` are q and k. ``ell`` is the
+    distance from the mean to the plane in standard deviations, and ``condition`` is λmax/λmin.
     """
 
     error: float = 0.02
@@ -106,5 +94,18 @@ def sharp_law(learner: Learner, point: Point, delta: float) -> float:
     method = learner.law or 4, learner.pooled
     try:
         return float(sharp.bags_needed(point.error, *problem, *method, confidence=1 - delta))
-    except ValueError:  # Outside the law's range; the measurement stands without it.
+    except DomainError:  # Outside the law's range; the measurement stands without it.
         return math.nan
+
+
+def search_size(learner: Learner, point: Point, delta: float, law: float) -> int:
+    """So many bags for the sign and the offset that, by the ``law``, they cost under 5% of m."""
+    setting = point.dim, point.bag_size, point.positives, point.ell, learner.law or 4, False
+    s, m = 100, min(1.05 * law, MAX_BAGS)
+    if math.isnan(law):
+        return max(s, 2**17 // point.bag_size)
+    while 2 * s * point.bag_size <= SEARCH_ROWS and s < m:
+        if sharp.failure_probability(point.error, m, *setting, search=s) <= delta:
+            break
+        s *= 2
+    return s

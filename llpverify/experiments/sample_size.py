@@ -1,7 +1,7 @@
 """The search for the fewest bags with which a learner reaches error ε with probability 1 - δ.
 
 A trial *misses* if its error is above ε, or if it fails. The search assumes only that the chance of
-a miss does not rise with the number of bags m. That chance may fall smoothly, or drop like a cliff.
+a miss does not rise with the number of bags m. That chance may fall smoothly, or drop all at once.
 
 1. A few pilot trials at each of several sizes lead from m = 8d to about the answer.
 2. Full sets of trials are added below and above it, until binomial tests show that misses are more
@@ -33,12 +33,15 @@ counts, at sizes some way from the answer, which lowers it more. tests/studies/s
 measures the coverage."""
 
 USUAL_SIZES = 8
-"""Past this many sizes the tests become stricter. A search closes in that far either on a cliff,
-where the evidence is overwhelming, or on a test that passed by luck, which is then withdrawn.
+"""Past this many sizes the tests become stricter. A search closes in that far either on a sudden
+drop, where the evidence is overwhelming, or on a test that passed by luck, which is then withdrawn.
 Otherwise one smooth curve in 25 gets a very narrow interval, and a third of those are wrong."""
 
 FEWEST_GAPS = 3
 """The bisection ends when no gap between sizes is wider than this fraction of the interval."""
+
+TIMED_TRIALS, TIMED_VALUES = 6, 2**23
+"""A search on undrawn bags ends with so many timed trials, on at most so many real numbers."""
 
 type Results = Mapping[SweepTrial, TrialResult]
 
@@ -61,7 +64,10 @@ class SampleSize(NamedTuple):
 
 @dataclass(frozen=True)
 class Goal:
-    """Reach ``error`` with probability 1 - ``delta`` in a cell, whose own m is ignored."""
+    """Reach ``error`` with probability 1 - ``delta`` in a cell, whose own m is ignored.
+
+    If the learner runs on undrawn bags, ``timed`` is the same learner on real ones.
+    """
 
     learner: Learner
     cell: Cell
@@ -70,6 +76,7 @@ class Goal:
     repeats: int
     most_bags: int
     seed: int
+    timed: Learner | None = None
 
     def grid(self) -> list[int]:
         """m = 2, 3, 4, 6, 8, 11, 16, ... (times √2), up to ``most_bags`` or the learner's limit."""
@@ -148,7 +155,9 @@ def _search(
         too_small = at
         # As far as an error that falls like 1/m would need, but at most fourfold.
         at = min(at + int(np.clip(2 * excess / np.log(2), 1, 4)), top)
-    while excess <= 0 and at - 1 > too_small:  # On a cliff the last step goes much too far.
+    while (
+        excess <= 0 and at - 1 > too_small
+    ):  # After a sudden drop the last step goes much too far.
         pilots = goal.trials(grid[at - 1], min(PILOT_TRIALS, goal.repeats))
         yield pilots, 7 * goal.cost(grid[at - 1])
         if _errors(pilots, results).max() > goal.error:
@@ -177,7 +186,16 @@ def _search(
     if not low:
         return SampleSize(note=f"{grid[0]} bags may be enough")
     bags = Interval(min(max(math.ceil(_crossing(goal, run, results)), low + 1), high), low, high)
-    return SampleSize(bags, _seconds(bags, run, results))
+    if goal.timed is None:
+        return SampleSize(bags, _seconds(bags, run, results))
+    cell = Cell(*goal.cell)._replace(m=int(bags.estimate))
+    if cell.m * cell.q * cell.d > TIMED_VALUES:
+        return SampleSize(bags)
+    timed = [SweepTrial(cell, goal.timed, repeat, goal.seed) for repeat in range(TIMED_TRIALS)]
+    yield timed, 0
+    # The time of the paper's algorithms grows at most in proportion to m.
+    seconds = np.multiply(_seconds(bags, {cell.m: timed}, results), bags) / cell.m
+    return SampleSize(bags, Interval(*seconds.tolist()))
 
 
 def _errors(trials: list[SweepTrial], results: Results) -> Floats:

@@ -2,19 +2,32 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from functools import cache, partial
 from typing import Any
 
 import pandas as pd
+from numpy.random import Generator
 
+from llpverify.algorithms.paper import UndrawnBags, learn_mean, learn_spectral
 from llpverify.errors import InputError
-from llpverify.experiments.axes import AXES, BASE, Point, paper_bound, paper_exponent, sharp_law
-from llpverify.experiments.cells import SCORES
+from llpverify.experiments.axes import (
+    AXES,
+    BASE,
+    Point,
+    paper_bound,
+    paper_exponent,
+    search_size,
+    sharp_law,
+)
+from llpverify.experiments.cells import SCORES, Cell
+from llpverify.experiments.fitted import Fitted
 from llpverify.experiments.frames import provenance, trial_frame
 from llpverify.experiments.learners import Learner, find_learners
 from llpverify.experiments.sample_size import Goal, SampleSize, measure, slope
 from llpverify.experiments.sweep import SERIAL, Runner
 from llpverify.problems.arrays import whole
+from llpverify.problems.undrawn import MOST_BAG_SIZE, Oracle
 
 LEARNERS = ("algorithm4", "llp")
 MOST_REPEATS = 10**5
@@ -25,16 +38,8 @@ MOST_BAGS = 10**10
 class Scaling:
     """The result of ``scaling``. Columns that end in ``low`` and ``high`` are 95% limits.
 
-    Attributes
-    ----------
-    settings : dict
-        The arguments, the digest of the code, and the libraries' versions.
-    points : DataFrame
-        A row for each learner, axis and value, with the ``bags`` needed and the ``seconds``.
-    exponents : DataFrame
-        A row for each learner, axis and quantity ("bags" or "seconds").
-    trials : DataFrame
-        A row for each trial.
+    ``points`` has a row for each learner, axis and value, with the ``bags`` needed and the
+    ``seconds``. ``exponents`` has one for each learner, axis and quantity.
     """
 
     settings: dict[str, Any]
@@ -51,28 +56,7 @@ class Scaling:
 def bags_needed(learner: Any = "algorithm4", point: Point = BASE, **options: Any) -> float:
     """The fewest bags with which a learner reaches ``point.error`` with probability 1 - δ.
 
-    Parameters
-    ----------
-    learner : str, function or estimator
-        As ``find_learner`` takes it.
-    point : Point
-        The target error, and the problems on which to reach it.
-    **options
-        Those of ``scaling``, which also gives a confidence interval.
-
-    Returns
-    -------
-    float
-
-    Raises
-    ------
-    ValueError
-        If the search ends without an answer.
-
-    Examples
-    --------
-    >>> 10 < bags_needed("algorithm3", Point(error=0.1, dim=3)) < 200
-    True
+    The ``options`` are those of ``scaling``, which also gives a confidence interval.
     """
     found = scaling([learner], {"error": [point.error]}, base=point, **options).points.iloc[0]
     if found.note:
@@ -93,31 +77,11 @@ def scaling(
 ) -> Scaling:
     """Move one setting at a time from ``base``, find the bags needed, and fit the exponents.
 
-    Parameters
-    ----------
-    learners : sequence
-        Learners as ``find_learner`` takes them.
-    vary : mapping, optional
-        From "error", "dim", "bag_size", "ell" or "condition" to its values, or to None for the
-        usual ones. By default each learner gets every axis that applies to it.
-    base : Point
-        The settings that are not being moved.
-    delta : float, default=0.1
-        The chance that is allowed for an error above the target.
-    repeats : int, optional
-        The data sets at each number of bags; by default 5/δ.
-    max_bags : int, optional
-        Where the search gives up, unless the learner's own limit comes first.
-    seed : int, default=0
-    runner : Runner
-        By default the trials run in this process, and none is kept.
+    ``learners`` are as ``find_learner`` takes them. ``vary`` maps "error", "dim", "bag_size", "ell"
+    or "condition" to its values, or to None for the usual ones; by default each learner gets every
+    axis that applies to it. An error above the target may have the chance ``delta``. Each size gets
+    ``repeats`` data sets, by default 5/δ, and the search gives up at ``max_bags``.
 
-    Returns
-    -------
-    Scaling
-
-    Examples
-    --------
     >>> found = scaling(["algorithm3"], {"error": [0.05, 0.2]}, base=Point(dim=3))
     >>> round(found.exponent("error"))
     -2
@@ -134,18 +98,27 @@ def scaling(
     if vary is not None:  # Every learner reads the values, which may come from an iterator.
         vary = {axis: None if values is None else list(values) for axis, values in vary.items()}
     places = [(learner, *place) for learner in chosen for place in _places(learner, base, vary)]
-    goals = [
-        Goal(learner, point.cell, point.error, delta, repeats, most or learner.most_bags, seed)
-        for learner, _, point in places
-    ]
+
+    @cache  # The base point lies on several axes, and is measured once.
+    def plan(learner: Learner, point: Point) -> tuple[Goal, float]:
+        goal = Goal(
+            learner, point.cell, point.error, delta, repeats, most or learner.most_bags, seed
+        )
+        law = sharp_law(learner, point, delta)
+        if learner.pooled or point.bag_size > MOST_BAG_SIZE:
+            return goal, law
+        return _undrawn(goal, search_size(learner, point, delta, law), most or MOST_BAGS), law
+
+    goals, laws = zip(*(plan(learner, point) for learner, _, point in places), strict=True)
     needs, results = measure(goals, runner)
     points = pd.DataFrame(
-        _row(*place, need, delta) for place, need in zip(places, needs, strict=True)
+        _row(*place, need, law, delta) for place, need, law in zip(places, needs, laws, strict=True)
     )
     exponents = [
-        _exponent(learner, part, quantity)
+        {"learner": learner.name, "axis": axis, "quantity": quantity}
+        | fit_exponent(part, quantity, paper_exponent(learner, str(axis)))
         for learner in chosen
-        for _, part in points[points.learner == learner.name].groupby("axis", sort=False)
+        for axis, part in points[points.learner == learner.name].groupby("axis", sort=False)
         for quantity in ("bags", "seconds")
     ]
     settings = provenance(
@@ -159,6 +132,31 @@ def scaling(
         seed=seed,
     )
     return Scaling(settings, points, pd.DataFrame(exponents), trial_frame(results, SCORES))
+
+
+class _UndrawnCell(Cell):
+    @property
+    def values(self) -> float:
+        return 1e5  # Whatever m is.
+
+
+def _undrawn(goal: Goal, s: int, most: int) -> Goal:
+    """A printed algorithm needs more bags than can be drawn, so its moments are sampled."""
+    train = partial(_train_undrawn, goal.learner.algorithm, s)
+    learner = replace(
+        goal.learner, name=f"{goal.learner.name} (undrawn, s = {s})", load=lambda: train
+    )
+    return replace(
+        goal, learner=learner, cell=_UndrawnCell(*goal.cell), most_bags=most, timed=goal.learner
+    )
+
+
+def _train_undrawn(algorithm: int | None, s: int, data: Any, rng: Generator) -> Fitted:
+    cell = data.cell
+    bags = UndrawnBags(Oracle(data.problem, cell.q, cell.k), cell.m, min(s, cell.m), rng)
+    learn = learn_mean if algorithm == 3 else learn_spectral
+    answer = learn(bags, rng, fit_intercept=algorithm == 4, pooled=False).halfspace
+    return Fitted.from_halfspace(answer, cell.d)
 
 
 def _places(
@@ -186,7 +184,7 @@ def _refusal(learner: Learner, point: Point) -> str:
 
 
 def _row(
-    learner: Learner, axis: str, point: Point, need: SampleSize, delta: float
+    learner: Learner, axis: str, point: Point, need: SampleSize, law: float, delta: float
 ) -> dict[str, Any]:
     return {
         "learner": learner.name,
@@ -196,7 +194,7 @@ def _row(
         **dict(zip(_columns("bags"), need.bags, strict=True)),
         **dict(zip(_columns("seconds"), need.seconds, strict=True)),
         "bound": paper_bound(learner, point, delta),
-        "law": sharp_law(learner, point, delta),
+        "law": law,
         "note": need.note,
     }
 
@@ -205,16 +203,14 @@ def _columns(quantity: str) -> list[str]:
     return [quantity, f"{quantity}_low", f"{quantity}_high"]
 
 
-def _exponent(learner: Learner, points: pd.DataFrame, quantity: str) -> dict[str, Any]:
-    axis, used = points.axis.iloc[0], points[(points.value > 0) & (points.note == "")]
+def fit_exponent(points: pd.DataFrame, quantity: str, paper: float) -> dict[str, float]:
+    """The slope through one learner's points on one axis, beside the paper's and the law's."""
+    used = points[(points.value > 0) & points[quantity].notna()]
     x, of_bags = used.value.to_numpy(float), quantity == "bags"
     fit = slope(x, used[_columns(quantity)].to_numpy(float))
     return {
-        "learner": learner.name,
-        "axis": axis,
-        "quantity": quantity,
         **dict(zip(["exponent", "low", "high"], fit, strict=True)),
         "points": len(x),
-        "paper": paper_exponent(learner, axis) if of_bags else math.nan,
+        "paper": paper if of_bags else math.nan,
         "law": slope(x, used[["law"] * 3].to_numpy(float)).estimate if of_bags else math.nan,
     }

@@ -62,6 +62,15 @@ def test_each_kind_of_built_in_learner_is_measured(name):
     assert 2 <= point.bags_low <= point.bags <= point.bags_high
 
 
+def test_a_printed_algorithm_is_measured_with_more_bags_than_could_be_drawn():
+    found = scaling(["algorithm2-printed"], {"error": [1e-4, 0.1]}, base=Point(dim=3), delta=0.25)
+    far, near = found.points.itertuples()
+    assert far.bags > 10**8
+    assert abs(far.bags - far.law) < far.bags_high - far.bags_low
+    assert np.isnan(far.seconds)
+    assert near.seconds_low < near.seconds < near.seconds_high
+
+
 def test_a_target_out_of_reach_gives_no_number():
     with pytest.raises(ValueError, match="not surely reached with 50 bags"):
         bags_needed("algorithm4", Point(error=0.01), max_bags=50)

@@ -98,9 +98,14 @@ def failure_probability(
     pooled: bool = True,
     *,
     known_sign: bool = False,
+    search: int | None = None,
 ) -> Floats:
-    """The chance that m bags leave more than ``error``: the δ of the paper's theorems."""
-    method = _Method(algorithm, pooled, known_sign)
+    """The chance that m bags leave more than ``error``: the δ of the paper's theorems.
+
+    ``search`` is the paper's s: so many further bags choose the sign and the offset. By default
+    the m bags themselves do.
+    """
+    method = _Method(algorithm, pooled, known_sign, search)
     at = method.with_bags(m, d, q, k, ell)
     return _each(lambda error, *at: method.errors(*at).tail(error), _target(error), *at)
 
@@ -120,13 +125,10 @@ def bags_needed(
 ) -> Floats:
     """The fewest bags, up to 10¹², that leave at most ``error`` with probability ``confidence``.
 
-    ``search`` is the paper's s: so many further bags choose the sign and the offset. By default
-    the m bags themselves do.
-
     >>> bags_needed([0.04, 0.02], d=10, q=10, k=8, algorithm=3)
     array([ 465., 1865.])
     """
-    method = _Method(algorithm, pooled, known_sign, search and int(whole("search", search, 1)))
+    method = _Method(algorithm, pooled, known_sign, search)
 
     def fewest(error: float, delta: float, d: float, *rest: Any) -> float:
         def excess(m: float) -> float:
@@ -194,6 +196,7 @@ class _Method(NamedTuple):
     ) -> tuple[Floats, Floats, Floats | None, Floats]:
         if self.algorithm not in (2, 3, 4, LEARNER):
             raise DomainError(f"algorithm must be 2, 3, 4 or {LEARNER!r}, got {self.algorithm!r}")
+        whole("search", 1 if self.search is None else self.search, 1)
         d, q = whole("d", d, 2), whole("q", real("q", q, most=MAX_BAG_SIZE), 2)
         ell = real("ell", ell, -MAX_ELL, MAX_ELL)
         if self.algorithm in (2, 3):

@@ -4,11 +4,12 @@ import math
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from llpverify.experiments.axes import AXES
 from llpverify.experiments.cells import Cell
-from llpverify.experiments.scaling import Scaling
+from llpverify.experiments.scaling import Scaling, fit_exponent
 from llpverify.files import AnyPath, write_text
 from llpverify.reports import sheets, style
 from llpverify.reports.experiments import output
@@ -16,42 +17,23 @@ from llpverify.reports.experiments.runs import ResultFiles, joined
 from llpverify.reports.experiments.scaling_plots import scaling_figure
 from llpverify.reports.sheets import Sheet
 
+_PLACE = ["learner", "axis", "value"]
+
 
 def write_scaling(found: Scaling, folder: AnyPath) -> None:
-    """Write a run's CSV, Markdown and pictures. The folder's other learners and axes stay.
+    """Write a run's CSV, Markdown and pictures. All that the folder had measured stays."""
+    with output.holding(folder):
+        runs = _with_earlier(found, read_scaling(folder))
+        _FILES.write(Path(folder), runs)
+        _write_page(runs, Path(folder))
 
-    Parameters
-    ----------
-    found : Scaling
-    folder : path
 
-    Examples
-    --------
-    >>> from llpverify.experiments.scaling import Point, scaling
-    >>> from tempfile import TemporaryDirectory
-    >>> found = scaling(["algorithm3"], {"error": [0.2]}, base=Point(dim=3), repeats=20)
-    >>> with TemporaryDirectory() as folder:
-    ...     write_scaling(found, folder)
-    ...     read_scaling(folder)[0].points.value.tolist()
-    [0.2]
-    """
-    folder, runs = Path(folder), [found]
-    for run in read_scaling(folder):
-        points, exponents = (_not_in(part, found.points) for part in (run.points, run.exponents))
-        if points.empty:
-            continue
-        if _FILES.run_id(run.settings) == _FILES.run_id(found.settings):
-            points, exponents = joined([found.points, points]), joined([found.exponents, exponents])
-            runs[0] = _of_points(found, points, exponents, joined([found.trials, run.trials]))
-        else:
-            runs.append(_of_points(run, points, exponents, run.trials))
-    _FILES.write(folder, runs)
-
+def _write_page(runs: list[Scaling], folder: Path) -> None:
     notes = (
         "Brackets hold 95% intervals. The paper's exponents are upper bounds. A learner from "
         "outside the paper is set beside Theorem 1.5. One without a sharp law of its own is set "
         "beside that of pooled Algorithm 4. "
-        f"{output.stamp(found.settings)}."
+        f"{output.stamp(runs[0].settings)}."
     )
     pages = _sheets(runs[0])
     for run in runs[1:]:
@@ -63,39 +45,41 @@ def write_scaling(found: Scaling, folder: AnyPath) -> None:
 
 
 def read_scaling(folder: AnyPath) -> list[Scaling]:
-    """Open the results that ``scaling`` left in a folder.
-
-    Parameters
-    ----------
-    folder : path
-
-    Returns
-    -------
-    list of Scaling
-        One for each set of settings that the folder's points were run with, the latest first.
-
-    Examples
-    --------
-    >>> read_scaling("a folder with no results")
-    []
-    """
+    """Open the results that ``scaling`` left in a folder: a run for each settings, latest first."""
     return _FILES.read(Path(folder))
 
 
-def _not_in(frame: pd.DataFrame, points: pd.DataFrame) -> pd.DataFrame:
-    """The rows whose learner and axis are not among these points."""
-    own, other = (pd.MultiIndex.from_frame(f[["learner", "axis"]]) for f in (frame, points))
-    return frame[~own.isin(other)]
+def _with_earlier(found: Scaling, runs: list[Scaling], revision: int = 0) -> list[Scaling]:
+    """A run joins one with the same settings, unless they disagree on a point that both have.
 
-
-def _of_points(
-    run: Scaling, points: pd.DataFrame, exponents: pd.DataFrame, trials: pd.DataFrame
-) -> Scaling:
-    """The run with just these points, and their learners' trials."""
-    chosen = {"learners": points.learner.unique().tolist(), "axes": points.axis.unique().tolist()}
-    trials = trials[trials.learner.isin(points.learner)]
+    They can, since a learner may depend on what no digest covers. Then it is a new revision.
+    """
+    settings = found.settings | ({"revision": revision} if revision else {})
+    same = [run for run in runs if _FILES.run_id(run.settings) == _FILES.run_id(settings)]
+    for run in same:
+        both = _rounded(run.points).merge(_rounded(found.points), on=_PLACE)
+        if not np.array_equal(both.bags_x, both.bags_y, equal_nan=True):
+            return _with_earlier(found, runs, revision + 1)
+    parts = [found, *same]
+    points = joined([_rounded(run.points) for run in parts]).drop_duplicates(_PLACE)
+    curves = dict(list(points.sort_values("value").groupby(_PLACE[:2])))
+    fits = joined([run.exponents for run in parts]).drop_duplicates([*_PLACE[:2], "quantity"])
+    exponents = pd.DataFrame(
+        fit | fit_exponent(curves[fit["learner"], fit["axis"]], fit["quantity"], fit["paper"])
+        for fit in fits.to_dict("records")
+    )
+    points = joined(
+        [curves[curve] for curve in dict.fromkeys(zip(points.learner, points.axis, strict=True))]
+    )
+    trials = joined([run.trials for run in parts])
     trials = trials.drop_duplicates([*Cell._fields, "learner", "repeat"])
-    return Scaling(run.settings | chosen, points, exponents, trials)
+    settings |= {"learners": [*points.learner.unique()], "axes": [*points.axis.unique()]}
+    return [Scaling(settings, points, exponents, trials), *(r for r in runs if r not in same)]
+
+
+def _rounded(points: pd.DataFrame) -> pd.DataFrame:
+    """With the values that a CSV file gives back."""
+    return points.assign(value=[float(f"{value:.10g}") for value in points.value])
 
 
 def show_scaling(found: Scaling, folder: AnyPath) -> None:

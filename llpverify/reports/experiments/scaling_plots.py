@@ -22,22 +22,7 @@ HEADROOM = 30
 def scaling_figure(found: Scaling, quantity: str = "bags") -> Figure:
     """Draw a result of ``scaling``, with a panel for each axis.
 
-    Parameters
-    ----------
-    found : Scaling
-    quantity : {"bags", "seconds"}
-        The bags needed, beside the paper's bound and the sharp law; or the time to fit them.
-
-    Returns
-    -------
-    matplotlib.figure.Figure
-
-    Examples
-    --------
-    >>> from llpverify.experiments.scaling import Point, scaling
-    >>> found = scaling(["algorithm3"], {"error": [0.1, 0.2]}, base=Point(dim=3), repeats=20)
-    >>> len(scaling_figure(found).axes)
-    1
+    The ``quantity`` is "bags", beside the paper's bound and the sharp law, or "seconds".
     """
     if quantity not in ("bags", "seconds"):
         raise InputError(f"quantity must be 'bags' or 'seconds', got {quantity!r}")
