@@ -1,7 +1,8 @@
 import numpy as np
 
 from llpverify.algorithms.paper import BagStream
-from theory.sharp import angle, counts, error, law, planning, sign
+from llpverify.claims.beyond import sharp_parts
+from theory.sharp import angle, counts, error, law, planning
 from theory.sharp.threshold import ThresholdLaw
 
 
@@ -35,7 +36,9 @@ SABOTAGE = {
     "sharp-law-few-bags": changed(angle, "_eigenvector", lambda f, d, *at: f(1, *at)),
     "sharp-law-counts": changed(counts, "misses", lambda f, a, ell, t: f(1.05 * a, ell, t)),
     "sharp-law-threshold": changed(ThresholdLaw, "_log_density", lambda f, *at: f(*at) / 2),
-    "sharp-law-sign": changed(sign, "at_origin", lambda f, a, m, q, k: f(a, 10 * m, q, k)),
+    "sharp-law-sign": changed(
+        sharp_parts, "wrong_sign_at_origin", lambda f, a, m, q, k: f(a, 10 * m, q, k)
+    ),
     "sharp-law-whole": changed(law, "error_law", lambda f, *at: f(*at[:-1], False)),
     "plan": changed(planning, "bags_needed", lambda f, *at, **o: f(*at[:-1], 1 - at[-1], **o)),
     "plan-learner": changed(law, "learner_law", lambda f, m, *at: f(2 * m, *at)),

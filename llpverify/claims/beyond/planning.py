@@ -24,21 +24,26 @@ from theory.sharp.law import Algorithm
     formula=r"\Pr[\mathrm{error} \le \varepsilon] = \text{confidence}",
     over=parameters(algorithm=st.just(4), q=st.just(2), ell=ells(1.5)),
     corners=[{"algorithm": 2, "q": 3, "ell": 0}, {"algorithm": 3, "q": 5, "ell": 0}],
+    full_corners=[
+        {"algorithm": 4, "q": q, "ell": ell, "d": 6, "error": 0.02} for q, ell in ((2, 0), (3, 1))
+    ],
     examples=1,
 )
-def planned_size(trial: Trial, algorithm: int, q: int, ell: float) -> Checks:
+def planned_size(
+    trial: Trial, algorithm: int, q: int, ell: float, d: int = 3, error: float = 0.05
+) -> Checks:
     """At the size that `llpverify plan` gives, the target is met as often as asked, within 0.1.
 
-    So the plan is neither too small nor wasteful. The full level shows 0.03 for Algorithms 2 and 3.
-    The law is not that good for Algorithm 4, which meets the target up to 0.05 more often.
+    So the plan is neither too small nor wasteful. The full level shows 0.03, except for Algorithm 4
+    with under 500 bags, which meets the target up to 0.05 more often.
     """
-    d, error, confidence = 3, 0.05, 0.75
+    confidence = 0.75
     m = sharp.plan(error, d, q, 1, ell=ell, algorithm=algorithm, confidence=confidence).bags
     trial.note(m=m)
     problem = shaped_problem(d, trial.instance, ell=ell)
     runs = learn_often(problem, m, q, 1, trial.size(600), trial.rng, algorithm, True)
     met = rate_of(runs.error <= error)
-    within = 0.03 if trial.level == "full" and algorithm != 4 else 0.1
+    within = 0.03 if trial.level == "full" and (algorithm != 4 or m >= 500) else 0.1
     yield equal("chance to meet the target", met, confidence, scale=1, rtol=within, resolution=0.1)
 
 

@@ -19,7 +19,8 @@ from llpverify.engine.comparisons import Options
 from llpverify.problems.arrays import Floats
 from theory import sharp
 from theory.sharp import angle as angle_laws
-from theory.sharp import counts, sign
+from theory.sharp import counts
+from theory.sharp.error import wrong_sign_at_origin, wrong_sign_with_offset
 from theory.sharp.threshold import ThresholdLaw
 
 TENTH = Options(rtol=0.1, resolution=0.1)
@@ -195,11 +196,11 @@ def sign_by_simulation(trial: Trial, m: int, q: int, k: int, angle: float, ell: 
             for count in (k, q - k)
         )
         is_wrong = np.where(right == wrong, trial.rng.random(len(right)) < 0.5, right < wrong)
-        predicted = sign.at_origin(tilt, m, q, k).item()
+        predicted = wrong_sign_at_origin(tilt, m, q, k).item()
         yield equal("wrong sign of Algorithm 2", rate_of(is_wrong), predicted, **close)
     right, wrong = (_best_thresholds(ranked, count)[0] for count in (k, q - k))
     laws = (ThresholdLaw(tilt, m, q, k, ell, count) for count in (k, q - k))
-    predicted = sign.with_offset(*laws).item()
+    predicted = wrong_sign_with_offset(*laws).item()
     yield equal("wrong sign of Algorithm 4", rate_of(right < wrong), predicted, **close)
 
 
@@ -228,9 +229,14 @@ def whole_by_direct_sum(q: int, k: int, m: int, d: int, ell: float) -> Checks:
     right, flipped = (ThresholdLaw(angle, m, q, k, ell, count) for count in (k, q - k))
     errors = theory.whitened_disagreement(angle, ell, right.grid)
     if_wrong = 1 - theory.whitened_disagreement(angle, ell, flipped.peak)
-    parts = {4: (errors, right.chances(), sign.with_offset(right, flipped), if_wrong)}
+    parts = {4: (errors, right.chances(), wrong_sign_with_offset(right, flipped), if_wrong)}
     if ell == 0:
-        parts[2] = (angle / np.pi, np.ones(1), sign.at_origin(angle, m, q, k), 1 - angle / np.pi)
+        parts[2] = (
+            angle / np.pi,
+            np.ones(1),
+            wrong_sign_at_origin(angle, m, q, k),
+            1 - angle / np.pi,
+        )
     for algorithm, (errors, chances, wrong, if_wrong) in parts.items():
         wrong, at = wrong * (2 * k != q), (m, d, q, k, ell, algorithm)
         plain = (chances * errors).sum(axis=1).mean()

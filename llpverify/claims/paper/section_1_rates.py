@@ -173,18 +173,19 @@ def _shared_exponents(
     "Theorem 1.3, Theorem 1.4, Theorem 1.5",
     formula=r"m = O(\log(1/\delta))",
     form="printed",
-    over=st.just({"algorithm": 2}),
-    corners=[{"algorithm": 3}, {"algorithm": 4}],
+    over=st.just({"algorithm": 3, "d": 3}),
+    corners=[{"algorithm": algorithm, "d": 5} for algorithm in (2, 4)],
+    full_corners=[{"algorithm": algorithm, "d": 3} for algorithm in (2, 4)],
     examples=1,
 )
-def confidence(trial: Trial, algorithm: int) -> Checks:
+def confidence(trial: Trial, algorithm: int, d: int) -> Checks:
     """The bags that Algorithms 2, 3 and 4 need grow no faster than log(1/δ), from 0.5 to 0.005.
 
     They are in proportion to the 1 - δ quantile of the squared error. With three features the
     squared angle is exponential, so there is no slack. With more, the slope is less over any such
     range. With two it is more, and tends to 1 only as δ tends to 0.
     """
-    (at,), deltas = _planned(algorithm, [Setting(d=3)]), np.geomspace(0.5, 0.005, 5)
+    (at,), deltas = _planned(algorithm, [Setting(d=d)]), np.geomspace(0.5, 0.005, 5)
     trial.note(m=at.m)
     needs = []
     for delta in deltas.tolist():
