@@ -13,7 +13,17 @@ from llpverify.errors import InputError
 if TYPE_CHECKING:
     from llpverify.problems.labelled import LabelledRows
 
-READING = ("label", "positive", "columns", "exclude", "categorical", "decimal", "encoding")
+READING = (
+    "label",
+    "positive",
+    "code",
+    "sum_lines",
+    "columns",
+    "exclude",
+    "categorical",
+    "decimal",
+    "encoding",
+)
 _OPTIONS = ("learners", "data", "bags", "rows", "repeats", "seed", *READING)
 _SEVERAL: dict[str, Any] = {"action": "extend", "nargs": "+"}
 
@@ -70,6 +80,14 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
     files = parser.add_argument_group("your own file")
     files.add_argument("--label", metavar="COLUMN", help="the column with each row's label")
     files.add_argument("--positive", metavar="VALUE", help="the label that counts as positive")
+    files.add_argument(
+        "--code",
+        nargs=2,
+        action="append",
+        metavar=("CELL", "MEANING"),
+        help="what a label stands for; --code NA unknown leaves those rows out",
+    )
+    files.add_argument("--sum-lines", choices=["drop", "keep"], help="for lines of totals")
     files.add_argument("--columns", **_SEVERAL, metavar="COLUMN", help="the only features")
     files.add_argument(
         "--exclude", **_SEVERAL, metavar="COLUMN", help="columns that are no features"
@@ -148,7 +166,8 @@ def read_files(
     paths = [name for name in paths if Path(name).suffix or Path(name).exists()]
     if not paths:
         if reading and all(map(is_built_in, data)):
-            raise InputError(f"--{min(reading)} is for your own file, and --data names none")
+            option = min(reading).replace("_", "-")
+            raise InputError(f"--{option} is for your own file, and --data names none")
         return {}
     from llpverify.tabular.labelled import read_labelled
 

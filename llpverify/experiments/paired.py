@@ -43,8 +43,8 @@ class Change(NamedTuple):
         return math.ceil((errors * self.deviation / math.log1p(margin)) ** 2) + 2  # 2 for the t.
 
     def __str__(self) -> str:
-        interval = f" ({self.low:+z.1%} to {self.high:+z.1%})" if self.pairs > 1 else ""
-        return f"{self.estimate:+z.1%}{interval}"
+        estimate, low, high = (f"{x:+z.1%}" if x < 1 else f"{x:+,.0%}" for x in self[:3])
+        return f"{estimate} ({low} to {high})" if self.pairs > 1 else estimate
 
 
 def paired_change(before: ArrayLike, after: ArrayLike, level: float = LEVEL) -> Change:

@@ -34,8 +34,8 @@ class Runner:
     timeout: float | None = None
 
     @contextmanager
-    def start(self, *, timed: bool = False) -> Iterator[Sweep]:
-        """A sweep that can be given trials in several rounds."""
+    def start(self, *, timed: float = 0.0) -> Iterator[Sweep]:
+        """A sweep that can be given trials in several rounds. ``timed`` is as for ``run_trial``."""
         if self.timeout is not None and not self.timeout > 0:
             raise InputError(f"the timeout must be above 0 seconds, got {self.timeout}")
         store = None if self.folder is None else Store(Path(self.folder))
@@ -50,7 +50,7 @@ class Runner:
             )
 
     def run(
-        self, trials: Iterable[SweepTrial], *, timed: bool = False
+        self, trials: Iterable[SweepTrial], *, timed: float = 0.0
     ) -> dict[SweepTrial, TrialResult]:
         """The result of each trial, in the order given."""
         with self.start(timed=timed) as sweep:

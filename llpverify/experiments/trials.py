@@ -21,9 +21,6 @@ from llpverify.workers.clock import clock, yardstick
 TIMEOUT = 600.0
 """The seconds that a user's learner may take unless told otherwise. Ours have no limit."""
 
-QUICK_SECONDS, QUICK_FITS = 0.01, 3
-"""Where time is judged, a fit that is quicker than this is timed at the best of so many."""
-
 _THEIRS, _OURS = "your learner", "the learner"
 
 
@@ -86,10 +83,10 @@ class Answer(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
-    """What the trials of one sweep share. If ``timed``, each gets a ``yardstick`` as a score."""
+    """What the trials of one sweep share. See ``Runner`` and ``run_trial``."""
 
     timeout: float | None = None
-    timed: bool = False
+    timed: float = 0.0
     code: str = field(default_factory=own_code)
     id: str = field(default_factory=lambda: uuid4().hex)
 
@@ -133,12 +130,16 @@ def _learners_of(job: str) -> dict[str, Train]:
 def run_trial(
     train: Train,
     data: TrialData,
-    timed: bool = False,
+    timed: float = 0.0,
     is_first: bool = False,
     who: str = _THEIRS,
     twice: bool = False,
 ) -> TrialResult:
-    """Fit and score. A first fit may have to import or compile, so if ``timed`` it is repeated."""
+    """Fit and score, and if ``twice`` do so again with other random numbers.
+
+    For ``timed`` seconds the yardstick and the fit then take turns. Noise only adds, so the best
+    time of each is kept. A fit that ``is_first`` in its process may compile, and is redone.
+    """
 
     def fit(stream: str = "learner") -> tuple[Fitted, float]:
         with calling(who):
@@ -155,9 +156,10 @@ def run_trial(
         scores = score(fitted)
         if timed:
             seconds = fit()[1] if is_first else seconds
-            scores["yardstick"] = yardstick()
-            if seconds < QUICK_SECONDS:
-                seconds = min(seconds, *(fit()[1] for _ in range(QUICK_FITS - 1)))
+            end, scores["yardstick"] = clock() + timed, yardstick()
+            while clock() < end:
+                seconds = min(seconds, fit()[1]) if seconds < timed else seconds
+                scores["yardstick"] = min(scores["yardstick"], yardstick())
         if twice:
             scores |= score(fit("learner again")[0], "_again")
     except (Exception, SystemExit) as error:

@@ -19,6 +19,7 @@ SMALL = ["--data", "gaussian:4", "--bags", "random:2", "random:4", "--rows", "40
 @pytest.fixture(autouse=True)
 def elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("llpverify.experiments.compare.running.TIMING_SECONDS", 1e-6)
 
 
 @pytest.fixture

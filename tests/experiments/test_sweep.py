@@ -170,15 +170,20 @@ def test_an_import_that_crashes_is_the_users_error(tmp_path):
         find_learner(f"C=1={folder}/mine.py:learn")
 
 
-def test_a_slow_first_fit_is_not_what_is_timed(trials, monkeypatch):
-    now, costs = [0.0], iter([9, 1, 2])
+def test_the_best_times_are_kept_and_a_first_fit_is_not_one(trials, monkeypatch):
+    now, fits, yards = [0.0], iter([1, 6, 4, 5]), iter([3, 1, 2])
+
+    def taking(seconds):
+        now[0] += seconds
+        return seconds
+
     monkeypatch.setattr("llpverify.experiments.trials.clock", lambda: now[0])
+    monkeypatch.setattr("llpverify.experiments.trials.yardstick", lambda: taking(next(yards)))
     monkeypatch.setattr("llpverify.experiments.cells.clock", lambda: now[0])
 
     def compiles(bags, k, rng):
-        now[0] += next(costs)
+        taking(next(fits))
         return bags[0, 0]
 
-    results = SERIAL.run(trials(compiles, repeats=2), timed=True).values()
-    assert sorted(result.seconds for result in results) == [1, 2]
-    assert all(result.scores["yardstick"] > 0 for result in results)
+    (result,) = SERIAL.run(trials(compiles, repeats=1), timed=10).values()
+    assert (result.seconds, result.scores["yardstick"]) == (4, 1)

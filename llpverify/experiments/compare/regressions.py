@@ -151,7 +151,7 @@ def _by_cell(pairs: pd.DataFrame, what: str, margin: float) -> Iterator[tuple[Ou
     level = CELL_LEVEL / cells.ngroups / (len(LOSSES) + 1)
     for (data, bags), cell in cells:
         change = time_change(cell.old, cell.new, level)
-        rise = f"{what} rose by {change.estimate:+.0%} on {data}, {bags}"
+        rise = f"{what} rose by {change.estimate:,.0%} on {data}, {bags}"
         if change.low > margin:
             yield "worse", rise
         elif change.estimate > max(1, 2 * margin):

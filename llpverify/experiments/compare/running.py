@@ -23,6 +23,9 @@ from llpverify.problems.labelled import LabelledRows
 REPEATS = 5
 MOST_TRIALS = 10**6
 
+TIMING_SECONDS = 0.75
+"""The time spent on timing each learner again. The fewer its trials, the more each one needs."""
+
 SECOND_FITS = 40
 """About so many trials of a learner show how far its random numbers move its scores."""
 
@@ -79,7 +82,7 @@ def compare(
     entries, skipped = _applicable(scenarios, named, others, seed)
     repeats = whole("repeats", repeats, 1, MOST_TRIALS // len(entries))
     trials = [SweepTrial(*entry, repeat, seed) for entry in entries for repeat in range(repeats)]
-    results = runner.run(trials, timed=True)
+    results = runner.run(trials, timed=TIMING_SECONDS / max(len(scenarios) * repeats, REPEATS))
     settings = provenance(
         named,
         learners=[each.given or each.name for each in named] + ["all"] * any(is_all),

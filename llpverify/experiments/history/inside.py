@@ -64,7 +64,7 @@ def error(learner: Learner, cell: Scenario, repeat: int, seed: int) -> float:
 
 def seconds(learner: Learner, cell: Scenario, repeat: int, seed: int) -> tuple[float, float]:
     """Those of the fit, and those of the yardstick just then."""
-    result = _trial(learner, cell.draw(repeat, seed), timed=True)
+    result = _trial(learner, cell.draw(repeat, seed), timed=0.01)
     return result.seconds, result.scores["yardstick"]
 
 
@@ -87,7 +87,7 @@ class _ErrorOnly(BaggedSplit):
         return {"error": min(wrong, 1 - wrong) if Workload.of(self.bags).balanced else wrong}
 
 
-def _trial(learner: Learner, data: BaggedSplit, timed: bool = False) -> TrialResult:
+def _trial(learner: Learner, data: BaggedSplit, timed: float = 0.0) -> TrialResult:
     """A timed fit is never a first one, which may have to import or compile."""
     if reason := learner.refusal(Workload.of(data.bags)):
         raise InputError(reason)

@@ -12,6 +12,11 @@ FIELD = {"naive", "mean-map", "invcal", "alter-svm", "proportion-matching", "eas
 FIELD |= {"square-matching"}
 
 
+@pytest.fixture(autouse=True)
+def no_close_timing(monkeypatch):
+    monkeypatch.setattr("llpverify.experiments.compare.running.TIMING_SECONDS", 1e-6)
+
+
 class Neighbours(BaseEstimator):
     def fit(self, X, y, bags):
         self.model_ = KNeighborsRegressor(25).fit(X, y)
