@@ -183,15 +183,6 @@ def miss(
     return Miss(angle, np.minimum(error, 1 - error) if flip else error)
 
 
-def printed_angle(m: float, d: int, q: int, k: int, ell: float = 0.0) -> float:
-    """The root mean square angle of the printed Algorithm 2 or 4 on m bags, to first order.
-
-    The noise is that of z zᵀ - ρ x xᵀ, for a pair z and a row x from separate bags.
-    """
-    ratio, variance = theory.rho(1, q, k, ell), 1 - theory.kappa1(q, k, ell)
-    return float(np.sqrt((d - 1) * variance * ratio * (ratio + 2) / m) / (ratio - 2))
-
-
 def search_noise(best: float, m: int) -> float:
     """How far a search on s = m/4 of the bags may fall short of the ``best`` share, on average.
 

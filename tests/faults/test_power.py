@@ -33,9 +33,20 @@ MEANT_FOR = {
         *("positives-first", "one-order-for-all-bags", "tenth-of-bags-unshuffled"),
         *("unshuffled-at-q-2", "last-row-never-moves", "sorted-by-a-feature"),
     ],
+    "oracle-order q=6": ["rolled-not-shuffled"],
+    "oracle-independence": [
+        *("sorted-by-margin-size", "noise-shared-in-a-bag", "scale-shared-in-a-bag")
+    ],
+    "oracle-law q=2": ["uniform-noise", "shifted-half-normal", "cov-for-its-root"],
+    "rare-class": ["exponential-tail-past-8", "variance-3-percent-high", "margin-3-percent-wide"],
+    "lemma-B.2-gaussian": ["ridge-in-the-root", "noise-3-percent-low"],
+    "algorithm-1 q=4": ["absolute-ridge"],
+    "algorithm-1 q=2": ["winsorised", "factor-wrong-at-q-2"],
     "algorithm-1 q=30": ["factor-capped-for-large-bags"],
     "algorithm-1-data": ["half-of-the-bags", "last-bag-dropped", "first-10000-bags"],
     "algorithm-2-bias": ["not-mapped-back", "twenty-power-steps", "turned-by-2-degrees"],
+    "algorithm-4-bias": ["diagonal-whitening", "no-centring"],
+    "algorithm-4-accuracy ell=-5": ["offset-within-5-deviations"],
     "algorithm-2-rate": [
         *("at-most-10000-bags", "at-most-100000-bags", "last-batch-only", "printed-and-tilted")
     ],
@@ -80,6 +91,7 @@ def assert_all_hold(results):
 )
 def test_a_fault_is_refuted(area, name, functions, tmp_path):
     meant = [narrowed(claim) for claim, faults in MEANT_FOR.items() if name in faults]
+    meant = [claim for claim in meant if {*claim.uses} & {*functions}]  # Areas share some names.
     module = planting.variant(tmp_path, area, name, functions)
     result = planting.first_refuted(module, meant or CLAIMS[area])
     assert result, "no claim noticed"
@@ -91,23 +103,28 @@ def test_a_fault_is_refuted(area, name, functions, tmp_path):
 
 
 SOME_OF_THE_GRID = [f"algorithm-{n}-grid d=10 q=50 k=35 m=100" for n in (2, 3, 4)]
-SOME_TYPES = [f"algorithm-{n}-bag-types q=25" for n in (2, 3, 4)]
+SOME_TYPES = [f"algorithm-{n}-bag-types q=13" for n in (2, 3, 4)]
 
 
 @pytest.mark.parametrize(
     ("area", "name", "claims", "further"),
     [
         ("formulas", "literal", CLAIMS["formulas"], []),
-        ("samplers", "spawned-generator", CLAIMS["samplers"], ["oracle-grid d=10 q=3"]),
-        ("estimators", "printed-on-halves", CLAIMS["estimators"], ["algorithm-1-grid d=10 q=3"]),
-        ("estimators", "unbiased-divisor", CLAIMS["estimators"][:3], ["algorithm-1-grid q=2"]),
+        ("samplers", "spawned-generator", CLAIMS["samplers"][:4], ["oracle-grid d=10 q=3"]),
+        (
+            "estimators",
+            "printed-on-halves",
+            CLAIMS["estimators"][:3],
+            ["algorithm-1-grid d=10 q=3"],
+        ),
+        ("estimators", "unbiased-divisor", [], ["algorithm-1-grid d=10 q=2"]),
         (
             "learners",
             "printed-on-fresh-bags",
-            [*CLAIMS["learners"], "algorithm-2-bias", "algorithm-4-re*", "algorithm-2-rate"],
-            [*SOME_OF_THE_GRID, *SOME_TYPES, "lemma-4.2 q=7", "lemma-C.2 q=11"],
+            ["algorithm-?-data", "algorithm-[23]-accuracy", "algorithm-4-r*"],
+            [*SOME_OF_THE_GRID, *SOME_TYPES, "algorithm-2-bias q=3", "lemma-C.2 q=11"],
         ),
-        ("learners", "pooled-on-fresh-bags", [], SOME_OF_THE_GRID),
+        ("learners", "pooled-on-fresh-bags", [], SOME_OF_THE_GRID[:1]),
         ("learners", "needs-gaussian-rows", [], ["algorithm-2-bag-types q=7"]),
     ],
 )

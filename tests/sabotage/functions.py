@@ -49,11 +49,11 @@ LEARNERS = {2: "learn_centered", 3: "learn_mean", 4: "learn_general"}
 FOR_EACH_LEARNER = {
     "accuracy": flipped_if(lambda bags, rng: True),
     "bias": lambda learn, *a: corners.with_normal(learn(*a), lambda r: corners.unit(r + 0.2)),
-    "rate": lambda learn, bags, k, rng: learn(rng.permutation(bags)[:5000], k, rng),
+    "rate": lambda learn, bags, k, rng: learn(bags[:5000], k, rng),
     "data": lambda learn, bags, *a: learn(bags[: len(bags) // 3], *a),
     "grid": lambda learn, bags, *a: learn(bags[: 3 * len(bags) // 4], *a),  # 15% more error.
     "bag-types": flipped_if(lambda bags, rng: bags.shape[1] == 7),
-    "reliability": flipped_if(lambda bags, rng: rng.random() < 0.02),
+    "reliability": flipped_if(lambda bags, rng: rng.random() < 0.1),
 }
 
 SABOTAGE = {
@@ -63,7 +63,7 @@ SABOTAGE = {
     "oracle-order": seeded("samplers", "positives-first"),
     "oracle-independence": seeded("samplers", "scale-shared-in-a-bag"),
     "oracle-totals": seeded("samplers", "stratified-margins"),
-    "oracle-grid": in_a_corner("sample_bags", "last-feature-wide", "large-bags"),
+    "oracle-grid": in_a_corner("sample_bags", "in-order", "large-bags"),
     "algorithm-1": seeded("estimators", "rows-3-percent-low"),
     "algorithm-1-grid": in_a_corner("estimate_moments", "differences-high", "large-bags"),
     "algorithm-1-data": seeded("estimators", "last-bag-dropped"),

@@ -57,9 +57,6 @@ def on_the_grid(learner: Learner, d: int, q: int, k: int, m: int) -> Checks:
     runs = trial.size(count := float(np.clip(1e6 / (m * q * d), 4, 10)), full=2 * count)
     if 0.1 <= k / q <= 0.9 or m >= 100 * d:
         errors, sensible, unlucky = _paired(learner, d, q, k, m, runs)
-        if allowed and runs < 32 and errors.mean() > 2 * allowed * unlucky.mean():
-            # So few runs could not prove even a gross fault. Fresh ones keep the test valid.
-            errors, sensible, unlucky = _paired(learner, d, q, k, m, 32)
         as_ratio = "as a ratio to the pooled algorithm's"
         trial.report(f"error of {name}, {as_ratio}", ratio_of_means(errors, sensible))
         if allowed:
