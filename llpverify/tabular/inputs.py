@@ -11,7 +11,7 @@ from llpverify.problems.arrays import Bools, Floats
 from llpverify.tabular.grouping import ROUNDING, BagColumn, Grouping
 from llpverify.tabular.numbers import read_numbers
 from llpverify.tabular.reading import Source, read_table
-from llpverify.tabular.selection import Candidate, candidates, read_features
+from llpverify.tabular.selection import candidates, read_features
 from llpverify.tabular.sums import SumLines, among_counts, without_sums
 from llpverify.tabular.table import Codes, Table, as_list
 from llpverify.tabular.text import counted, quote
@@ -65,33 +65,31 @@ class Inputs:
         self.sources = [rows] if totals is None else [rows, totals]
         weights = as_list(options.weight or [])
         wanted = [*self.key, *groups, *chosen, *weights, *[self.total] * (totals is None)]
-        # Where one workbook holds both tables, the rows are the taller.
-        taller = int(len({Path(s) for s in self.sources if isinstance(s, str | Path)}) == 1)
-        taller *= totals is not None
-        table = read_table(rows, wanted, *spelling, taller=taller)
+        is_one_file = (
+            totals is not None and isinstance(rows, str | Path) and str(rows) == str(totals)
+        )
+        table = read_table(rows, wanted, *spelling, taller=int(is_one_file))
         self.second = None
         if totals is not None:
-            second = read_table(totals, [*self.key, self.total], *spelling, taller=-taller)
+            second = read_table(totals, [*self.key, self.total], *spelling, taller=-is_one_file)
             self.second = without_sums(second, self._sums(second, []), options.sum_lines)
 
-        self.groups, key = table.find_all(groups), table.find_all(self.key)
-        total = table.matches(self.total) if totals is not None else [table.find(self.total)]
-        if (taken := set(key + total * (totals is None))) & set(table.find_all(weights)):
-            raise InputError(f"column {quote(weights[0])} holds ids or totals, not head counts")
-        if totals is None and total[0] in self.groups:
+        self.groups, key, heads = map(table.find_all, (groups, self.key, weights))
+        total = [table.find(self.total)] if totals is None else []
+        if set(heads) & {*key, *total}:
+            raise InputError(f"{table.describe(heads[0])} holds ids or totals, not head counts")
+        if set(total) & set(self.groups):
             raise InputError(f"{table.describe(total[0])} cannot hold both a group and the totals")
-        reserved = {*taken, *total, *self.groups, *table.find_all(weights)}
-        # An area's size may explain its total, so it may be a covariate.
-        reserved |= set(table.matches(self.size) if self.size and excluded is not None else [])
+        reserved = {*key, *heads, *self.groups, *table.matches(self.total)}
+        if self.size and excluded is not None:  # For `rates`, an area's size may be a covariate.
+            reserved |= set(table.matches(self.size))
         columns = candidates(table, reserved, chosen, excluded, options.categorical)
         sums = self._sums(table, self.groups) if is_areas else np.zeros(len(table), bool)
-        if weights:
-            heads = read_numbers(table, table.find(weights[0]), people=True).values
-            sums = among_counts([heads], (table.distinct(column)[0] for column in key))
-        self.features: list[Candidate]
+        if heads:
+            people = read_numbers(table, heads[0], people=True).values
+            sums = among_counts([people], (table.distinct(column)[0] for column in key))
         self.table, self.features = read_features(table, columns, options.sum_lines, sums)
-        tables = [self.table] if self.second is None else [self.table, self.second]
-        self.notes = [note for table in tables for note in table.notes]
+        self.notes = [*self.table.notes, *(self.second.notes if self.second else [])]
 
     def _sums(self, table: Table, groups: Sequence[int]) -> Bools:
         """The lines of totals in a table of one line a bag. Shares do not add up."""
@@ -105,8 +103,8 @@ class Inputs:
                 counts.append(np.where(ends.low == ends.high, ends.low, np.nan))
         if not counts:
             return np.zeros(len(table), bool)
-        others = [j for j, cells in enumerate(table.data.columns) if not cells.type.num_fields]
-        others = [j for j in others if j not in groups][:10]
+        plain = [j for j, cells in enumerate(table.data.columns) if not cells.type.num_fields]
+        others = [j for j in plain if j not in groups][:10]  # One of them may name the county.
         return among_counts(counts, (table.distinct(j)[0] for j in others))
 
     def sizes(self, bags: Grouping) -> Floats:

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from llpverify.errors import InputError
 from llpverify.problems.arrays import Bools, Floats, Ints
@@ -41,17 +43,23 @@ def without_sums(table: Table, sums: Bools, choice: SumLines | None) -> Table:
 
 
 def among_counts(columns: Sequence[Floats], keys: Iterable[Ints] = ()) -> Bools:
-    """A sum adds up in every complete column. It stands by its lines, or shares a key with them."""
+    """Sums add up in every complete column. They stand by their lines, share a key with them, or
+    stand together at an end.
+    """
     complete = [column for column in columns if (column >= 0).all()]
     values = np.column_stack(complete or [np.fmax(columns[0], 0)])
     sizes, sums = values.sum(axis=1), np.zeros(len(values), bool)
-    if len(values) > SEARCHED * 100 and not among_counts(list(values[:SEARCHED].T)).any():
+    if len(values) > SEARCHED * 100 and not _has_subtotals(values[:SEARCHED]):
         return _total(values)
     keys = [key for key in keys if 0 < key.max(initial=0) < len(key) / 2]
     while len(lines := np.flatnonzero((sizes > 0) & ~sums)):  # Once for each level of subtotals.
         sorts = (lines[np.lexsort((sizes[lines], key[lines]))] for key in [0 * sizes, *keys])
-        found = (order[_subtotals(values[order])] for order in [lines, lines[::-1], *sorts])
-        if not len(new := next(filter(len, found), lines[_total(values[lines])])):
+        searches = chain(
+            (order[_subtotals(values[order])] for order in chain([lines, lines[::-1]], sorts)),
+            [lines[_total(values[lines])]],
+            (order[_summary(values[order])] for order in (lines, lines[::-1])),
+        )
+        if (new := next(filter(len, searches), None)) is None:
             break
         sums[new] = True
     return sums
@@ -62,7 +70,7 @@ def among_features(features: Iterable[Floats], lines: int, searched: int = 8) ->
     sums, footers = np.zeros(lines, bool), []
     for place, values in enumerate(features if lines > FEW_ROWS else []):
         sums |= _total(np.nan_to_num(values[:, None]))
-        if place < searched and among_counts([np.abs(values[:SEARCHED])]).sum() > 1:
+        if place < searched and _has_subtotals(np.nan_to_num(np.abs(values[:SEARCHED, None]))):
             sums |= among_counts([np.abs(values)])
         if not np.isnan(values[-1]):
             footers.append(_is_footer(values[-1], values[:-1]))
@@ -71,14 +79,22 @@ def among_features(features: Iterable[Floats], lines: int, searched: int = 8) ->
 
 
 def _total(values: Floats) -> Bools:
-    """The line that is the sum of all the others. If one column is all, it must tower over them."""
+    """The line that is about the sum of all the others, and far above each of them."""
     sizes = np.abs(values).sum(axis=1)
     top, is_alone = sizes.argmax(), values.shape[1] == 1
-    if not np.allclose(values.sum(axis=0) / 2, values[top], 1e-4 if is_alone else SLACK / 2, 0):
+    slack = SLACK / 100 if is_alone else 5 * SLACK  # A total may hold people of no area.
+    if not np.allclose(values.sum(axis=0) - values[top], values[top], slack, 0):
         return np.zeros(len(sizes), bool)
-    below = (sizes > 0) & (sizes < sizes[top] / (2 if is_alone else 1))
-    is_clear = below.sum() == np.count_nonzero(sizes) - 1 >= (FEW_ROWS if is_alone else 4)
-    return np.asarray((sizes == sizes[top]) & is_clear)
+    large = 2 * sizes >= sizes[top]
+    return large & (large.sum() == 1 and np.count_nonzero(sizes) > (FEW_ROWS if is_alone else 4))
+
+
+def _summary(values: Floats) -> Ints:
+    """A few first lines that together are the sum of all the others."""
+    sizes = values.sum(axis=1)
+    few = int(np.abs(sizes.cumsum() - sizes.sum() / 2).argmin()) + 1
+    joined = np.vstack([values[few:], values[:few].sum(axis=0)])
+    return np.arange(few * (3 * few <= len(values) and len(joined) - 1 in _subtotals(joined)))
 
 
 def _is_footer(last: float, above: Floats) -> bool:
@@ -86,8 +102,12 @@ def _is_footer(last: float, above: Floats) -> bool:
     above = above[~np.isnan(above)]
     if len(above) < FEW_ROWS or last in above:
         return False
-    total = above.sum()
-    return bool(min(abs(last - total), abs(last - total / len(above))) < np.ptp(above) / 2000)
+    return bool(min(abs(last - above.sum()), abs(last - above.mean())) < np.ptp(above) / 2000)
+
+
+def _has_subtotals(head: Floats) -> bool:
+    head = head[head.any(axis=1)]
+    return len(head) > 0 and max(len(_subtotals(head)), len(_subtotals(head[::-1]))) > 1
 
 
 def _subtotals(values: Floats) -> Ints:
@@ -100,14 +120,14 @@ def _subtotals(values: Floats) -> Ints:
     starts = np.searchsorted(sizes.cumsum() - sizes / 2, sizes.cumsum() - 2 * sizes)
     misses = np.abs(before - before[starts] - values)
     ends = np.flatnonzero((misses <= SLACK * values + 1e-6).all(axis=1) & (sizes > 1e-3))
-    if not len(ends):
-        return ends
     chances = _log_chances(values, starts[ends], ends, misses[ends])
-    is_new = np.isin(np.arange(len(ends)), np.unique(sizes[ends], return_index=True)[1])
+    chances[pd.Index(sizes[ends]).duplicated()] = 0  # A cycle such as 1, 2, 3 counts once.
     chains: dict[int, float] = {}
-    for end, chance in zip(ends.tolist(), chances * is_new, strict=True):  # 1, 2, 3 counts once.
-        chains[end] = chance + chains.get(starts[end] - 1, 0)
-    found, top, enough = [], len(values) + 1, np.log(COINCIDENCE / len(values))
+    for end, start, chance in zip(
+        *(x.tolist() for x in (ends, starts[ends], chances)), strict=True
+    ):
+        chains[end] = chance + chains.get(start - 1, 0)
+    found, top, enough = [], len(values) + 1, float(np.log(COINCIDENCE / len(values)))
     for end in reversed(chains):
         if end == top - 1 or (end < top and chains[end] < enough):
             found.append(end)

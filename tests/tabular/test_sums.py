@@ -33,7 +33,7 @@ LAYOUTS = {
     "total last": lambda t: pd.concat([t, total(t)]),
     "total first": lambda t: pd.concat([total(t), t]),
     "total inside": lambda t: pd.concat([t[:20], total(t), t[20:]]),
-    "total that has a few more people": lambda t: pd.concat([t, total(t) * 1005 // 1000]),
+    "total that has a few more people": lambda t: pd.concat([t, total(t) * 104 // 100]),
     "subtotals below": lambda t: by_county(t, subtotals(t)),
     "subtotals above": lambda t: by_county(subtotals(t), t),
     "subtotals at the end": lambda t: pd.concat([t, subtotals(t)]),
@@ -61,6 +61,12 @@ def test_totals_among_areas_are_refused_dropped_or_kept(layout, scale, people):
         people(table)
     assert people(table, sum_lines="drop") == clean[["a", "b"]].sum().sum()
     assert people(table, sum_lines="keep") == table[["a", "b"]].sum().sum()
+
+
+def test_a_block_of_subtotals_needs_no_key(people):
+    clean = areas(3000)
+    table = LAYOUTS["subtotals at the end"](clean).drop(columns="county")
+    assert people(table, sum_lines="drop") == clean.a.sum() + clean.b.sum()
 
 
 def test_a_lone_subtotal_is_found_and_named_by_its_line(people, save):
