@@ -46,7 +46,7 @@ def read_labelled(
     unknown = matching(table.text(column), "^unknown$")
     if unknown.any() and "unknown" in dict(code).values():
         table = table.without(unknown)
-        notes.append(f"left out {counted(unknown.sum(), 'row')} whose label is unknown")
+        notes.append(f"left out {counted(int(unknown.sum()), 'row')} whose label is unknown")
     if not len(table):
         raise InputError(f"{table.origin} has a header but no rows")
     reserved = {column, *set(bagged) - set(table.find_all(columns))}

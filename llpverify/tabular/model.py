@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -131,7 +131,7 @@ class Model:
             if file.format == 1 and isinstance(term, Levels):  # It spelled 1e10 as 1e+10.
                 for level in filter(re.compile(r"-?[\d.]+e\+1[0-7]").fullmatch, list(term.weights)):
                     term.weights.setdefault(f"{float(level):.0f}", term.weights[level])
-        return cls(**vars(file) | {"terms": terms})
+        return cls(**vars(replace(file, terms=terms)))
 
 
 @dataclass

@@ -38,7 +38,7 @@ def without_sums(table: Table, sums: Bools, choice: SumLines | None) -> Table:
             "lines. Use --sum-lines drop to leave such lines out, or --sum-lines keep if they "
             "are data"
         )
-    note = f"left out {counted(sums.sum(), 'line')} of totals in {table.origin}: {places}"
+    note = f"left out {counted(int(sums.sum()), 'line')} of totals in {table.origin}: {places}"
     return replace(table.without(sums), notes=(*table.notes, note))
 
 
@@ -86,7 +86,8 @@ def _total(values: Floats) -> Bools:
     if not np.allclose(values.sum(axis=0) - values[top], values[top], slack, 0):
         return np.zeros(len(sizes), bool)
     large = 2 * sizes >= sizes[top]
-    return large & (large.sum() == 1 and np.count_nonzero(sizes) > (FEW_ROWS if is_alone else 4))
+    is_clear = large.sum() == 1 and np.count_nonzero(sizes) > (FEW_ROWS if is_alone else 4)
+    return np.asarray(large & is_clear)
 
 
 def _summary(values: Floats) -> Ints:
