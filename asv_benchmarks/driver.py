@@ -48,7 +48,7 @@ def run_script(main: Callable[[Repository, Path], int]) -> NoReturn:
 
 
 def has_project(repository: Repository, commit: Commit) -> bool:
-    return all(repository.holds(commit, f"{package}/__init__.py") for package in PACKAGES)
+    return {f"{package}/__init__.py" for package in PACKAGES} <= {*repository.paths(commit)}
 
 
 def build(repository: Repository, commit: Commit, folder: Path) -> Path:

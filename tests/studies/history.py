@@ -107,7 +107,7 @@ def measure(body, flips, commits, options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=["changes", "speed"])
-    parser.add_argument("--cycles", type=int, default=4, help="of six commits, for each learner")
+    parser.add_argument("--cycles", type=int, default=2, help="of six commits, for each learner")
     parser.add_argument("--smoke", action="store_true")
     given, counts = parser.parse_args(), Counter()
     if given.part != "changes":

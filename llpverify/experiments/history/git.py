@@ -78,8 +78,9 @@ class Repository:
         base = self.git("merge-base", tip, others[0][1:]).strip()
         return Span([self.commit(f"{line[0].hash}^"), *line], self.commit(base))
 
-    def holds(self, commit: Commit, path: str) -> bool:
-        return bool(self.git("--literal-pathspecs", "ls-tree", commit.hash, "--", path))
+    def paths(self, commit: Commit) -> list[str]:
+        """The commit's files and folders."""
+        return self.git("ls-tree", "-rtz", "--name-only", commit.hash).split("\0")
 
     def export(self, commit: str, folder: Path) -> None:
         """Write a commit's files, with those of the submodules that the checkout has fetched.

@@ -25,6 +25,9 @@ from llpverify.workers.loading import load_module
 SHARES = (1 / 27, 1 / 9, 1 / 3, 1)
 """A learning curve has the error with these shares of a data set's bags."""
 
+TIMED_SECONDS = 0.03
+"""How long a fit and the yardstick take turns for one reading."""
+
 _trials = count()
 _read_from_checkout: list[Path] = []
 
@@ -64,7 +67,7 @@ def error(learner: Learner, cell: Scenario, repeat: int, seed: int) -> float:
 
 def seconds(learner: Learner, cell: Scenario, repeat: int, seed: int) -> tuple[float, float]:
     """Those of the fit, and those of the yardstick just then."""
-    result = _trial(learner, cell.draw(repeat, seed), timed=0.01)
+    result = _trial(learner, cell.draw(repeat, seed), timed=TIMED_SECONDS)
     return result.seconds, result.scores["yardstick"]
 
 
@@ -83,7 +86,7 @@ class _ErrorOnly(BaggedSplit):
     """The other scores of ``compare`` would take longer than a quick learner's fit."""
 
     def score(self, fitted: Fitted) -> dict[str, float]:
-        wrong = float(np.mean(fitted.labels(self.test.rows) != self.test.labels))
+        wrong = float(np.mean(fitted.labels(self.test.rows.copy()) != self.test.labels))
         return {"error": min(wrong, 1 - wrong) if Workload.of(self.bags).balanced else wrong}
 
 

@@ -121,9 +121,9 @@ class Bench:
 
     def _open(self, commit: Commit) -> tuple[inside.Place, Pool, ExitStack]:
         source = self.learner.rpartition(":")[0]
-        file = Path(os.path.normpath(self._folder / source)).as_posix()
-        if source.endswith(".py") and not self.repository.holds(commit, file):
-            raise Gap(commit, f"the commit has no {file}")
+        name = Path(source).stem if source.endswith(".py") else source.partition(".")[0]
+        if all(Path(path).stem != name for path in self.repository.paths(commit)):
+            raise Gap(commit, f"the commit has no {source}")  # Known without starting a worker.
         if len(self._live) == LIVE_COMMITS:
             self._live.pop(next(iter(self._live)))[2].close()
         with ExitStack() as owned:

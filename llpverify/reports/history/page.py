@@ -54,7 +54,7 @@ def _curves(track: Track, span: Span) -> str:
         panel.vlines(range(len(commits)), low, high, color=style.SKY, zorder=1)
         for place in np.flatnonzero(np.isnan(value)):
             panel.axvspan(place - 0.5, place + 0.5, color=style.GREY, alpha=0.15, lw=0, label="gap")
-        panel.set(xticks=[], xlim=(-0.5, len(commits) - 0.5), ylim=(0, 1.15 * np.nanmax(high)))
+        panel.set(xticks=[], xlim=(-0.5, len(commits) - 0.5), ymargin=0.3)
         panel.grid(axis="y", alpha=0.25)
         style.title(panel, title)
     ticks = range(len(commits))[:: -1 - len(commits) // MOST_LABELS]

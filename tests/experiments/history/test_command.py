@@ -102,7 +102,7 @@ def test_an_installed_copy_of_the_commits_package_is_refused(clone, tmp_path, mo
 
 
 def test_a_learner_from_outside_the_repository_is_refused(clone):
-    clone.commit("a")
+    clone.commit("a", {"notes/llpverify.txt": ""})
     with pytest.raises(Gap, match="and not from the commit"):
         run_at_head(clone, "llpverify.reference:learn_general")
     with pytest.raises(Gap, match=r"the commit has no mine\.py"):
