@@ -135,24 +135,25 @@ def test_a_correct_variant_passes(area, name, claims, further, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "asked", "verdict", "allowed", "low", "high"),
+    ("name", "asked", "verdict", "standard", "low", "high"),
     [
-        ("pooled", "auto", "holds", [1.5], 0.999, 1.001),
-        ("pooled", "pooled", "holds", [1], 0.999, 1.001),
-        ("pooled", "printed", "holds", [], 0.999, 1.001),
-        ("printed", "auto", "holds", [], 1.2, 4),
-        ("printed", "pooled", "refuted", [1], 1.2, 4),
+        ("pooled", "auto", "holds", "pooled", 0.999, 1.001),
+        ("pooled", "pooled", "holds", "pooled", 0.999, 1.001),
+        ("pooled", "printed", "holds", "printed", 0.999, 1.001),
+        ("printed", "auto", "holds", "printed", 1.2, 4),
+        ("printed", "pooled", "refuted", "pooled", 1.2, 4),
     ],
 )
 def test_a_learner_is_held_to_its_standard_and_gets_its_ratio_to_pooled(
-    name, asked, verdict, allowed, low, high, tmp_path
+    name, asked, verdict, standard, low, high, tmp_path
 ):
     module = planting.variant(tmp_path, "learners", name, ["learn_mean"])
     claim = narrowed("algorithm-3-grid d=10 q=10 m=2000")
     (result,) = planting.results(module, [claim], as_good_as=asked)
-    ratio, *limits = (figure.value for figure in result.figures if not figure.parameters)
-    assert (result.verdict, limits) == (verdict, pytest.approx(allowed))
-    assert low < ratio < high
+    (remark,) = result.remarks
+    assert result.verdict == verdict
+    assert remark.startswith(f"held to the {standard} standard")
+    assert low < result.figures[0].value < high
 
 
 def test_a_slow_learner_gets_fewer_bags_and_the_result_says_so(tmp_path, monkeypatch):

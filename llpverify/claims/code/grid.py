@@ -17,7 +17,7 @@ from llpverify.claims.learners import SPARE, Learner, for_each_learner, miss, se
 from llpverify.claims.sampling import DOUBLED_GRID, GRID, our_bags
 from llpverify.claims.strategies import parameters
 from llpverify.claims.transcription import closest, satisfied
-from llpverify.engine import Checks, Estimate, at_most, mean_of
+from llpverify.engine import Checks, at_most, mean_of
 from llpverify.engine.measurements import ratio_of_means
 from llpverify.problems import Problem
 from llpverify.problems.arrays import Floats
@@ -53,15 +53,15 @@ def on_the_grid(learner: Learner, d: int, q: int, k: int, m: int) -> Checks:
         return
     # A correct learner may estimate Σ_B from a quarter of the bags, which must be well over d.
     splittable, allowed = max(m, 10 * d), _allowed_ratio(learner)
+    why = ", which it meets on an easy problem" if allowed and trial.standard == "auto" else ""
+    trial.remark(f"held to the {'pooled' if allowed else 'printed'} standard{why}")
     m = m if trial.standard == "pooled" else splittable
     runs = trial.size(count := float(np.clip(1e6 / (m * q * d), 4, 10)), full=2 * count)
     if 0.1 <= k / q <= 0.9 or m >= 100 * d:
         errors, sensible, unlucky = _paired(learner, d, q, k, m, runs)
-        as_ratio = "as a ratio to the pooled algorithm's"
-        trial.report(f"error of {name}, {as_ratio}", ratio_of_means(errors, sensible))
+        figure = f"error of {name}, as a ratio to the pooled algorithm's"
+        trial.report(figure, ratio_of_means(errors, sensible))
         if allowed:
-            limit = Estimate(np.array(allowed), np.zeros(()))
-            trial.report(f"error that the pooled standard allows {name}, {as_ratio}", limit)
             ratio, what = ratio_of_means(errors, unlucky), "mean error, over the pooled algorithm's"
             yield at_most(what, ratio, allowed, rtol=ROUNDING, resolution=0.1)
             return
@@ -72,7 +72,7 @@ def _allowed_ratio(learner: Learner) -> float | None:
     """The multiple of the pooled error that the learner may have; None by the printed standard.
 
     On the easy cell a printed algorithm has 3 to 5 times that error, and a pooled one on half of
-    its bags 1.4 times. The cell's data are the same for every case of the grid.
+    its bags 1.4 times. The cell's data are the same for every cell of the grid.
     """
     if learner.trial.standard != "auto":
         return 1.0 if learner.trial.standard == "pooled" else None
