@@ -83,7 +83,7 @@ class Search:
         return self._seen[text]
 
     def _examine(self, case: Case) -> _Seen:
-        # A claim that is already undecided can only be refuted, so only suspect cases get more data.
+        # An undecided claim can now only be refuted, so only suspect cases get more data.
         grow_below = 0 if self.failed else 0.05 if self.ledger.weakness else np.inf
         try:
             outcome = self.judge.examine(case, grow_below=grow_below)
