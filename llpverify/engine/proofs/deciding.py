@@ -1,0 +1,137 @@
+"""A statement is proved once every branch on which it fails is shown to be empty."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+
+import numpy as np
+from flint import ctx
+
+from llpverify.engine.declaration import Function, Proof
+from llpverify.engine.proofs.algebra import Bounded, Expr, Undecided, unfolded
+from llpverify.engine.proofs.domain import Domain, Facts, Point, narrowed, points
+from llpverify.engine.proofs.signs import BITS, Box, ball
+from llpverify.engine.proofs.tracing import BRANCH, Branch, Exact, Impossible, Number
+
+MOST_BRANCHES, MOST_REPLAYS, LONGEST_FORMULA = 500, 20, 40
+
+
+def decide(
+    name: str,
+    statement: Function,
+    ranges: Mapping[str, object],
+    replacing: Mapping[Function, Function],
+) -> Proof:
+    domain, exact = Domain(ranges), Exact(replacing)
+    traced, pending, true, doubt = exact(statement), list[Facts]([{}]), [], ""
+    try:
+        for _ in range(MOST_BRANCHES):
+            branch = Branch(domain, pending.pop(), pending)
+            failure = _run(traced, branch, domain.values)
+            if failure is None:
+                true.append(branch)
+            elif not isinstance(failure, Impossible):
+                try:
+                    if found := _counterexample(traced, branch):
+                        return Proof(name, "refuted", *found)
+                except Undecided as reason:
+                    doubt = doubt or str(reason)
+            if not pending:
+                break
+        else:
+            raise Undecided(f"it has more than {MOST_BRANCHES} branches")
+    except Undecided as reason:
+        doubt = str(reason)
+    if doubt or not true:
+        return Proof(name, "undecided", doubt or "its ranges are empty")
+    read = {f.__name__ for f in exact.copies if f.__module__ != statement.__module__ and _is_public(f)}
+    source = f" Read from the running source: {', '.join(sorted(read))}." if read else ""
+    if not domain.box:
+        values = "; ".join(_comparison(*step) for step in true[0].shown if step)
+        return Proof(name, "proved", f"{_at(domain.values)}{values}.{source}", _case(domain.values))
+    where = ", ".join(f"{x} {'in' if x in map(str, domain.sets) else '='} {ranges[x]}" for x in ranges)
+    steps = [step for step in true[0].shown if step and _size(*step[::2]) <= LONGEST_FORMULA]
+    shown = "; ".join(f"{left} {relation} {right}" for left, relation, right in steps if left != right)
+    how = "" if len(true) == 1 else f", on each of {len(true)} branches"
+    example = f" {'On one branch, ' * bool(how)}{shown}." if shown else ""
+    return Proof(name, "proved", f"Decided exactly for all {where}{how}.{example}{source}")
+
+
+def _run(statement: Function, branch: Branch, values: Point) -> BaseException | bool | None:
+    """None if the statement is true on this branch, and otherwise False or what it raised."""
+    with BRANCH.set(branch):
+        try:
+            result = statement(**{name: Number(value) for name, value in values.items()})
+            for step in result if isinstance(result, Iterator) else [result]:
+                if np.asarray(step).dtype != bool or not np.size(step):
+                    raise Undecided(f"the statement gave {type(step).__name__}, not a comparison")
+                if not np.all(step):
+                    return False
+                branch.shown.append(branch.last if np.ndim(step) == 0 else None)
+        except (Exception, Impossible) as error:
+            return error
+    if not branch.shown:
+        raise Undecided("the statement compared nothing")
+    return None
+
+
+def _counterexample(statement: Function, failed: Branch) -> tuple[str, dict[str, float]] | None:
+    """A point at which the statement, run again on exact numbers, is false. None if it has none."""
+    box, latest = narrowed(failed.domain.box, failed.facts), dict([*failed.facts.items()][-1:])
+    if len(failed.facts) > 1 and _is_empty(box, latest):
+        return None
+    for tried, at in enumerate(points(box, failed.facts)):
+        if tried > MOST_REPLAYS:
+            raise Undecided("it may fail, but did so at none of the points that were tried")
+        if (point := failed.domain.point(at)) is not None:
+            again = Branch(Domain({}), {}, [])
+            failure = _run(statement, again, point)
+            if isinstance(failure, Exception) and not again.facts:
+                raise Undecided(f"{_at(point)}it raised {type(failure).__name__}: {failure}")
+            if failure is False and not again.facts:
+                found = _comparison(*again.last) if again.last else "the statement"
+                return f"{_at(point)}{found} is false.", _case(point)
+    return None
+
+
+def _is_empty(box: Box, facts: Facts) -> bool:
+    try:
+        return next(points(box, facts), None) is None
+    except Undecided:
+        return False
+
+
+def _at(point: Point) -> str:
+    return f"At {', '.join(f'{x} = {value}' for x, value in point.items())}: " if point else ""
+
+
+def _case(point: Point) -> dict[str, float]:
+    return {name: int(x) if x.is_Integer else float(x) for name, x in point.items()}
+
+
+def _comparison(left: Expr, relation: str, right: Expr) -> str:
+    return f"{_value(unfolded(left))} {relation} {_value(unfolded(right))}"
+
+
+def _value(e: Expr) -> str:
+    """A ball that holds the number, after its exact form if that is short."""
+    with ctx.workprec(BITS):
+        enclosure = ball(e, {}).str(20)
+    exact = str(e) if _size(e) <= LONGEST_FORMULA else ""
+    if exact and len(exact) < 80:
+        return exact if e.is_Rational else f"{exact} ∈ {enclosure}"
+    return str(enclosure)
+
+
+def _size(*sides: Expr) -> int:
+    """The number of nodes that would be printed, counted no further than is needed."""
+
+    def nodes(e: Expr) -> Iterator[Expr]:
+        yield e
+        for arg in () if e.func is Bounded else e.args:
+            yield from nodes(arg)
+
+    return sum(1 for e in sides for _ in islice(nodes(e), LONGEST_FORMULA + 1))
+
+
+def _is_public(f: Function) -> bool:
+    return not any(part.startswith(("_", "<")) for part in f"{f.__module__}.{f.__qualname__}".split("."))
