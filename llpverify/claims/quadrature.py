@@ -97,3 +97,13 @@ def mixture_law(weights: Sequence[float] | Floats, ell: float = 0.0) -> BagLaw:
     means, of_row, of_difference = np.transpose([bag_law(q, k, ell) for k in range(q + 1)])
     mean = chances @ means
     return BagLaw(mean, chances @ (of_row + (means - mean) ** 2), chances @ of_difference)
+
+
+def covariances(problem: Problem, q: int, k: int) -> tuple[Floats, Floats]:
+    """Σ_B and Σ_D."""
+    return bag_law(q, k, problem.ell).moments(problem)[1:]
+
+
+def ratio(A: Floats, B: Floats, r: Floats) -> Floats:
+    """rᵀAr/rᵀBr for each direction r."""
+    return np.asarray(np.vecdot(r @ A, r) / np.vecdot(r @ B, r))

@@ -17,7 +17,7 @@ log_ndtr, asarray, isfinite, where, select, minimum and maximum. It trusts Pytho
 1. A Gaussian row is μ + g v plus noise of covariance Σ - v vᵀ, with v = Σ r*/|Σ^(1/2) r*|. The
    noise is independent of g ~ N(0, 1), and the label is 1 where g > ℓ. A class of label 0 is the
    mirror image of one of label 1.
-2. An entry of a moment involves two coordinates and the normal, so matrix code is run at d = 3.
+2. The formulas for vectors and matrices treat all coordinates alike, so their code runs at d = 2.
 3. A direction maximises rᵀAr/rᵀBr exactly if it is the top generalised eigenvector (Theorem B.5).
 4. The steps of one claim are joined by substitution and transitivity. Where a claim needs more,
    such as the pigeonhole principle, its text or the name of the step says so.
@@ -37,6 +37,7 @@ type Steps = Iterator[bool]
 LINE = "(-inf, inf)"
 BAGS: dict[str, Any] = {"q": "2..inf", "k": "1..q-1"}
 ORACLES = BAGS | {"ell": LINE}
+GAUSSIAN = {"m": (2,), "S": (2, 2), "r": (2,)}
 
 
 def beyond(n: int, ell: Real) -> Real:
@@ -77,7 +78,8 @@ def bag(q: Real, k: Real, means: Real, variances: Real, variance_of_k: Real = 0)
     mean = sum(chances[a] * means[a] for a in (0, 1))
     of_row = sum(chances[a] * (variances[a] + square(means[a] - mean)) for a in (0, 1))
     of_difference = sum(
-        pair(q, k, a, b, variance_of_k) * (variances[a] + variances[b] + square(means[a] - means[b]))
+        pair(q, k, a, b, variance_of_k)
+        * (variances[a] + variances[b] + square(means[a] - means[b]))
         for a in (0, 1)
         for b in (0, 1)
     )
@@ -106,12 +108,14 @@ def class_variance(ell: Real, label: int = 1) -> Real:
     return variance.within(0, 1, f"Var[g|{label}]")
 
 
-def in_space(q: Real, k: Real, ell: Real, mean: Real, cov: Real, normal: Real, **more: Real) -> Moments:
+def in_space(
+    q: Real, k: Real, ell: Real, mean: Real, cov: Real, normal: Real, variance_of_k: Real = 0
+) -> Moments:
     """A Gaussian bag in the coordinates of N(μ, Σ)."""
     v = cov @ normal / np.sqrt(normal @ cov @ normal)
     means = [mean + class_mean(ell, a) * v for a in (0, 1)]
     variances = [cov + (class_variance(ell, a) - 1) * np.multiply.outer(v, v) for a in (0, 1)]
-    return bag(q, k, means, variances, **more)
+    return bag(q, k, means, variances, variance_of_k)
 
 
 def unknowns(**shapes: tuple[int, ...]) -> dict[str, Any]:
@@ -123,6 +127,10 @@ def unknowns(**shapes: tuple[int, ...]) -> dict[str, Any]:
 def arrays(entries: dict[str, Real], **shapes: tuple[int, ...]) -> list[Real]:
     """The arrays whose entries ``unknowns`` named."""
     return [np.reshape([entries[x] for x in unknowns(**{n: s})], s) for n, s in shapes.items()]
+
+
+def agree(stated: Real, true: Moments) -> bool:
+    return all(map(np.array_equal, stated, true, strict=True))
 
 
 def classes() -> Proofs:

@@ -12,6 +12,7 @@ from llpverify.engine.declaration import (
     untestable,
 )
 from llpverify.engine.measurements import Estimate, function_of_means, mean_of, rate_of
+from llpverify.engine.proofs import Proofs, Real, prove, refutation
 
 __all__ = [
     "Checks",
@@ -19,6 +20,8 @@ __all__ = [
     "Estimate",
     "Function",
     "Proof",
+    "Proofs",
+    "Real",
     "Trial",
     "at_least",
     "at_most",
@@ -27,6 +30,8 @@ __all__ = [
     "function_of_means",
     "mean_of",
     "provable",
+    "prove",
     "rate_of",
+    "refutation",
     "untestable",
 ]

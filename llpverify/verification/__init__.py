@@ -15,6 +15,7 @@ from llpverify.engine.declaration import (
 )
 from llpverify.engine.harness import Harness, assert_holds
 from llpverify.engine.measurements import Estimate, function_of_means, mean_of, rate_of
+from llpverify.engine.proofs import prove
 from llpverify.engine.runner import Interrupted
 
 verify = Harness(PAPER).verify
@@ -40,6 +41,7 @@ __all__ = [
     "mean_of",
     "pac_guarantee",
     "provable",
+    "prove",
     "quantile_of",
     "rate_of",
     "select",

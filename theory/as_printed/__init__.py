@@ -22,7 +22,7 @@ def mixture_rho(gamma: ArrayLike, weights: ArrayLike, ell: ArrayLike = 0.0) -> F
     squares = distribution(weights) ** 2
     squares /= squares.sum(axis=-1, keepdims=True)
     q = squares.shape[-1] - 1
-    p, ell = np.linspace(0, 1, q + 1), real("ell", ell)[..., None]
+    p, ell = floats(np.arange(q + 1)) / q, real("ell", ell)[..., None]
     excess = 2 * p * (1 - p) * mean_gap(ell) ** 2 / (q - 1)
     return rho_from_constants(
         gamma, np.vecdot(squares, row_variance(p, ell)), np.vecdot(squares, excess)

@@ -15,6 +15,13 @@ from scipy.special import ndtr
 import theory
 from llpverify.claims.quadrature import RTOL, bag_law, class_error, class_law, class_nodes
 from llpverify.claims.sampling import draw_problem
+from llpverify.claims.specification import (
+    LINE,
+    Steps,
+    about_bags,
+    along,
+    class_mean,
+)
 from llpverify.claims.strategies import (
     bag_types,
     ells,
@@ -24,7 +31,15 @@ from llpverify.claims.strategies import (
     ordinary_gaussians,
     parameters,
 )
-from llpverify.engine import Checks, Trial, claim, equal, rate_of
+from llpverify.engine import (
+    Checks,
+    Proofs,
+    Real,
+    Trial,
+    claim,
+    equal,
+    rate_of,
+)
 from llpverify.problems import Halfspace, iid_bags
 from llpverify.scoring import exact_error
 from theory import constants, generalisation, tails
@@ -85,6 +100,17 @@ def two_planes(trial: Trial, angle: float, other_ell: float, **shape: Any) -> Ch
     yield equal("disagreement", errors @ ndtr([-ell, ell]), stated_too, scale=1, rtol=RTOL)
 
 
+def _moments_of_a_row() -> Proofs:
+    def steps(p: Real, ell: Real) -> Steps:
+        row, gap = along(2, 2 * p, ell), class_mean(ell, 1) - class_mean(ell, 0)
+        yield theory.mean_gap(ell) == gap
+        yield constants.row_mean(p, ell) == row.mean == gap * (p - 1 + ndtr(ell))
+        yield constants.row_variance(p, ell) == row.of_row
+        yield constants.within_class_variance(p, ell) == row.of_row - p * (1 - p) * gap**2
+
+    yield from about_bags("Δ, E g_B, Var g_B and W", steps, p="[0, 1]", ell=LINE)
+
+
 @claim(
     "bag-law",
     "Beyond the paper",
@@ -93,9 +119,13 @@ def two_planes(trial: Trial, angle: float, other_ell: float, **shape: Any) -> Ch
     over=parameters(bag_types(50), ell=ells(12)),
     corners=[{"q": 3, "k": 1}, {"q": 9, "k": 1, "ell": 8.05}, {"q": 5, "k": 4, "ell": -30}],
     examples=30,
+    proof=_moments_of_a_row,
 )
 def along_the_normal(trial: Trial, q: int, k: int, **at: float) -> Checks:
-    """The moments of a class and of a bag agree with numerical integration, for any ℓ."""
+    """A row of a bag has that mean and that variance along the normal, for any ℓ.
+
+    The check holds the moments of a class and of a bag against numerical integration.
+    """
     ell, share = at.get("ell", 0), k / q
     law, negative, positive = bag_law(q, k, ell), class_law(ell, 0), class_law(ell, 1)
     within = share * positive.variance + (1 - share) * negative.variance

@@ -5,18 +5,18 @@ be checked by hand; a search sees only their order and their signs.
 """
 
 from collections.abc import Iterable
+from typing import Literal
 
 from hypothesis import strategies as st
 
-from llpverify.claims.paper._assumptions import assumed_bag_types
-from llpverify.claims.strategies import parameters
-from llpverify.engine.declaration import Case
+from llpverify.claims.strategies import bag_types, parameters
+from llpverify.engine.declaration import Case, Proof
 
 Projections = list[list[int]]
 
 
 def projected_bags(*, ties: bool) -> st.SearchStrategy[Case]:
-    """``k``, and one to five ``bags`` of three to five projections."""
+    """``k``, and one to five ``bags`` of two to five projections."""
 
     def filled(case: Case) -> st.SearchStrategy[Case]:
         q, size = case["q"], case["s"] * case["q"]
@@ -27,7 +27,7 @@ def projected_bags(*, ties: bool) -> st.SearchStrategy[Case]:
         bags = values.map(lambda v: [v[start : start + q] for start in range(0, size, q)])
         return st.fixed_dictionaries({"bags": bags, "k": st.just(case["k"])})
 
-    shapes = parameters(assumed_bag_types(5), s=st.integers(1, 5), least=st.integers(-9, 9))
+    shapes = parameters(bag_types(5), s=st.integers(1, 5), least=st.integers(-9, 9))
     return shapes.flatmap(filled)
 
 
@@ -49,3 +49,12 @@ def most_satisfied(bags: Projections, k: int, offsets: Iterable[float]) -> int:
 def optimum(bags: Projections, k: int, sign: int = 1) -> int:
     """s*, by trying a threshold just above every projection."""
     return max(satisfied(bags, k, -sign * x - 0.5, sign) for bag in bags for x in bag)
+
+
+def counted(name: str, bags: Projections, k: int, offsets: list[int], short_of: int) -> Proof:
+    """Proves, by counting, that these offsets fall short of the best by more than ``short_of``."""
+    found, best = most_satisfied(bags, k, offsets), optimum(bags, k)
+    words = f"With k = {k} and the projections {bags}, the offsets {offsets} satisfy at most "
+    words += f"{found} of the bags, and s* = {best}."
+    outcome: Literal["proved", "undecided"] = "proved" if found < best - short_of else "undecided"
+    return Proof(name, outcome, words, {"bags": bags, "k": k})

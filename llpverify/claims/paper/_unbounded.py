@@ -5,7 +5,7 @@ No constant in an O() can then mend the printed number. Throughout, Σ = I and �
 
 import numpy as np
 
-from llpverify.claims.specification import Steps, along, class_mean, class_variance, classes
+from llpverify.claims.specification import BAGS, Steps, along, class_mean, class_variance
 from llpverify.engine import Proofs, Real, prove, refutation
 from theory.as_printed import sample_sizes
 
@@ -28,7 +28,7 @@ def nearly_balanced_bags() -> Proofs:
         "At q = 2k + 1, d = 2 and ε = 1/10, up to q² bags succeed with a chance of at most "
         "4ε √((q² η² + Var g_B)/2π) < 1/4, and q² is more than q²/600 times the printed number"
     )
-    yield refutation(*classes(), prove(name, steps, k="1..inf"))
+    yield refutation(prove(name, steps, k="1..inf"))
 
 
 def large_ell() -> Proofs:
@@ -49,19 +49,19 @@ def large_ell() -> Proofs:
         "ℓ² - 1. So a root mean square error of 1 in Σ̂_D takes (ℓ² - 1)²/4 bags, which is more "
         "than ℓ²/50 times the printed number"
     )
-    yield refutation(*classes(), prove(name, steps, ell="[2, inf)"))
+    yield refutation(prove(name, steps, ell="[2, inf)"))
 
 
 def small_ell() -> Proofs:
-    def steps(ell: Real) -> Steps:
-        needed = along(3, 1 + 0 * ell, ell, gamma=0).of_row / 0.01
+    def steps(q: Real, k: Real, ell: Real) -> Steps:
+        needed = along(q, k, ell, gamma=0).of_row / 0.01
         yield needed / sample_sizes.lemma_3_1(0.1, 0.1, 2, ell) > 1 / (6 * ell**2)
 
     name = (
         "At d = 2, a root mean square error of 1/10 in the mean across the normal takes 100 rows, "
         "which is more than 1/(6ℓ²) times the printed number"
     )
-    yield refutation(prove(name, steps, ell="(0, 1]"))
+    yield refutation(prove(name, steps, **BAGS, ell="(0, 1]"))
 
 
 def any_epsilon() -> Proofs:
@@ -71,8 +71,8 @@ def any_epsilon() -> Proofs:
         yield (n**2 - 1) / sample_sizes.lemma_3_1(epsilon, 0.1, d, 1) > n / 4
 
     name = (
-        "At ℓ = 1, d = n⁴ and ε = n², the covariance of m rows across the normal has rank at most m "
-        "and the mean trace d - 1. So a mean error of ε takes (d - 1)/(1 + ε) rows, which is more "
-        "than n/4 times the printed number"
+        "At ℓ = 1, d = n⁴ and ε = n², the covariance of m rows across the normal has rank at most "
+        "m and the mean trace d - 1. So a mean error of ε takes (d - 1)/(1 + ε) rows, which is "
+        "more than n/4 times the printed number"
     )
     yield refutation(prove(name, steps, n="2..inf"))

@@ -9,9 +9,20 @@ from scipy.special import betainc
 
 import theory
 from llpverify.algorithms.paper.spectral import ratio_directions
-from llpverify.claims.paper._ratio import covariances, ratio
-from llpverify.claims.quadrature import RTOL, bag_law
+from llpverify.claims.quadrature import RTOL, bag_law, covariances, ratio
 from llpverify.claims.sampling import ILL_CONDITIONED, draw_problem, whitened_bags
+from llpverify.claims.specification import (
+    BAGS,
+    GAUSSIAN,
+    ORACLES,
+    Steps,
+    about_bags,
+    agree,
+    arrays,
+    bag,
+    in_space,
+    unknowns,
+)
 from llpverify.claims.strategies import (
     bag_types,
     conditions,
@@ -21,7 +32,19 @@ from llpverify.claims.strategies import (
     ordinary_gaussians,
     parameters,
 )
-from llpverify.engine import Checks, Function, Trial, at_least, at_most, claim, equal, mean_of
+from llpverify.engine import (
+    Checks,
+    Function,
+    Proofs,
+    Real,
+    Trial,
+    at_least,
+    at_most,
+    claim,
+    equal,
+    mean_of,
+    prove,
+)
 from llpverify.problems import Problem
 from llpverify.problems.instances import covariance
 from theory import generalisation
@@ -46,6 +69,18 @@ def chernoff(n: int, p: float) -> Checks:
     yield at_most("upper tail", betainc(sums, n - sums + 1, p), bound)
 
 
+def _from_any_classes() -> Proofs:
+    shapes = {"m": (2, 2), "S": (2, 2, 2)}
+
+    def steps(q: Real, k: Real, **entries: Real) -> Steps:
+        means, covs = arrays(entries, **shapes)
+        stated = theory.moments_from_classes(means[0], covs[0], means[1], covs[1], q, k)
+        yield agree(stated, bag(q, k, means, covs))
+
+    name = "μ_B, Σ_B and Σ_D in any two coordinates, from the classes' means m and covariances S"
+    yield prove(name, steps, **BAGS, **unknowns(**shapes))
+
+
 @claim(
     "lemma-B.2",
     "Lemma B.2",
@@ -54,6 +89,7 @@ def chernoff(n: int, p: float) -> Checks:
     form="reconstructed",
     over=parameters(bag_types(8), d=dimensions(4), atoms=st.integers(1, 5)),
     examples=20,
+    proof=_from_any_classes,
 )
 def any_two_classes(trial: Trial, q: int, k: int, d: int, atoms: int) -> Checks:
     """For any two classes, Gaussian or not, Σ_B and Σ_D follow from their means and covariances.
@@ -74,6 +110,17 @@ def any_two_classes(trial: Trial, q: int, k: int, d: int, atoms: int) -> Checks:
     yield equal("Σ_D", z.T @ z / len(z), Sigma_D, scale=scale)
 
 
+def _from_gaussian_classes() -> Proofs:
+    def steps(q: Real, k: Real, ell: Real, **entries: Real) -> Steps:
+        mean, cov, normal = gaussian = arrays(entries, **GAUSSIAN)
+        yield normal @ cov @ normal <= 0 or agree(
+            theory.bag_moments(mean, cov, normal, -ell, q, k), in_space(q, k, ell, *gaussian)
+        )
+
+    name = "μ_B, Σ_B and Σ_D for any mean m, covariance S and normal r"
+    return about_bags(name, steps, **ORACLES, **unknowns(**GAUSSIAN))
+
+
 @claim(
     "lemma-B.2-gaussian",
     "Lemma B.2",
@@ -87,9 +134,13 @@ def any_two_classes(trial: Trial, q: int, k: int, d: int, atoms: int) -> Checks:
         *({"q": 3, "k": 1} | shape for shape in ILL_CONDITIONED),
     ],
     examples=3,
+    proof=_from_gaussian_classes,
 )
 def gaussian_classes(trial: Trial, sample_bags: Function, q: int, k: int, **shape: Any) -> Checks:
-    """Sampled bags have the μ_B, Σ_B and Σ_D of the lemma, in every entry after whitening."""
+    """Gaussian bags have the μ_B, Σ_B and Σ_D of the lemma.
+
+    The check compares every entry with sampled bags, after whitening.
+    """
     problem, groups = draw_problem(trial, shape), 400
     d, m = problem.dim, trial.size(380 / (q - 1))
     whitened = (np.zeros(d), np.eye(d), np.eye(d)[0], -problem.ell)

@@ -1,92 +1,110 @@
 """Any Gaussian and any offset (Appendix C)."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
-from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
 import theory
 from llpverify.algorithms.paper import BagStream
 from llpverify.algorithms.paper.algorithm4 import place_plane
 from llpverify.algorithms.paper.offset import best_threshold
-from llpverify.claims.paper._assumptions import assumed_bag_types
+from llpverify.claims.code.formulas import rho_is_the_ratio
 from llpverify.claims.paper._offsets import (
     Projections,
+    counted,
     largest,
     most_satisfied,
     optimum,
     projected_bags,
     satisfied,
 )
-from llpverify.claims.paper._ratio import ratio_in_every_direction
-from llpverify.claims.quadrature import RTOL, bag_law, class_law
+from llpverify.claims.paper.section_4_ratio import ratio_in_every_direction, separation
+from llpverify.claims.quadrature import RTOL, class_law
 from llpverify.claims.sampling import draw_problem, whitened_bags
-from llpverify.claims.strategies import bag_types, ells, gaussians, grid, parameters
-from llpverify.engine import Checks, Function, Trial, at_least, claim, equal, mean_of
-from llpverify.problems.arrays import Floats
+from llpverify.claims.specification import LINE, Steps, along, classes
+from llpverify.claims.strategies import bag_types, ells, gaussians, parameters
+from llpverify.engine import (
+    Checks,
+    Function,
+    Proofs,
+    Real,
+    Trial,
+    at_least,
+    claim,
+    equal,
+    mean_of,
+    provable,
+    prove,
+    refutation,
+)
 from theory import as_printed, sample_sizes
 
 
-def _follows_from_lemma_c_1(theorem: Callable[..., Floats], ell: float) -> Checks:
-    def logs(ell: float) -> ArrayLike:
-        mass = ndtr(ell) * ndtr(-ell)
-        lemma = sample_sizes.lemma_c_1(0.1 * mass / 3, 0.1, 2, 3, ell=ell)
-        return np.log([mass, lemma / ell**2, theorem(0.1, 0.1, 2, 3, ell=ell) / ell**2])
-
-    mass, lemma, stated = np.subtract(logs(ell), logs(1))
-    yield equal("power of Φ(ℓ)(1 - Φ(ℓ))", lemma / mass, stated / mass)
-
-
-@claim(
+@provable(
     "class-mass-power-printed",
     "Theorem 1.5",
     formula=r"m \propto (\Phi(\ell)(1 - \Phi(\ell)))^{-2}",
     form="printed",
     erratum="P2",
-    over=parameters(ell=grid(2, 6, 10)),
     expected="refuted",
 )
-def class_mass_as_printed(ell: float) -> Checks:
+def class_mass_as_printed() -> Proofs:
     """Putting ε Φ(ℓ)(1 - Φ(ℓ)) into Lemma C.1 gives the power -2 of Φ(ℓ)(1 - Φ(ℓ)).
 
     This refutes a step of the proof, and not the theorem.
     """
-    yield from _follows_from_lemma_c_1(as_printed.sample_sizes.theorem_1_5, ell)
+
+    def steps(ell: Real) -> Steps:
+        mass, at = ndtr(ell) * ndtr(-ell), (0.1, 2, 3, 1, ell)
+        printed = as_printed.sample_sizes.theorem_1_5(0.1, *at)
+        yield sample_sizes.lemma_c_1(0.1 * mass / 3, *at) / printed == 1 / mass**2
+        yield mass < ndtr(-ell) < 1 / ell
+
+    name = "At ε = δ = 1/10, d = 2 and q = 3, Lemma C.1 asks for over ℓ² times the printed number"
+    yield refutation(prove(name, steps, ell="[1, inf)"))
 
 
-@claim(
+@provable(
     "class-mass-power-corrected",
     "Theorem 1.5",
     formula=r"m \propto (\Phi(\ell)(1 - \Phi(\ell)))^{-4}",
     form="corrected",
     erratum="P2",
-    over=parameters(ell=grid(2, 6, 10)),
 )
-def class_mass(ell: float) -> Checks:
+def class_mass() -> Proofs:
     """Putting ε Φ(ℓ)(1 - Φ(ℓ)) into Lemma C.1 gives the power -4 of Φ(ℓ)(1 - Φ(ℓ))."""
-    yield from _follows_from_lemma_c_1(sample_sizes.theorem_1_5, ell)
+
+    def steps(
+        epsilon: Real, delta: Real, d: Real, q: Real, C: Real, ell: Real, shift: Real
+    ) -> Steps:
+        at, accuracy = (delta, d, q, C, ell), epsilon * ndtr(ell) * ndtr(-ell)
+        lemma = sample_sizes.lemma_c_1(accuracy / q, *at) * (np.sqrt(C) + shift) ** 4
+        yield lemma == sample_sizes.theorem_1_5(epsilon, *at, shift)
+
+    name = "Theorem 1.5 is Lemma C.1 at ε Φ(ℓ)(1 - Φ(ℓ))/q, times (√C + shift)⁴"
+    ranges: dict[str, Any] = {"epsilon": "(0, 1]", "delta": "(0, 1)", "d": "1..inf", "q": "2..inf"}
+    yield prove(name, steps, **ranges, C="[1, inf)", ell=LINE, shift="[0, inf)")
 
 
-@claim(
+@provable(
     "no-worse-offset-printed",
     "Lemma C.2",
     formula=r"\max_j \mathrm{satisfied}(\mathrm{pos}(r^T x - t_j^{(k)})) \ge s^*",
     form="reconstructed",
     erratum="P7",
-    over=projected_bags(ties=False),
     expected="refuted",
 )
-def no_worse_offset_as_printed(bags: Projections, k: int) -> Checks:
+def no_worse_offset_as_printed() -> Proofs:
     """Some candidate h_j satisfies as many bags as h does, once the sign (erratum F6) is mended.
 
     The proof passes from the bag error of h to that of a candidate, which takes this step. Here h
     has the best offset, and the candidates are the k-th largest projections of the bags.
     """
-    found = most_satisfied(bags, k, [-t for t in largest(bags, k)])
-    yield at_least("satisfied bags", found, optimum(bags, k))
+    bags = [[0, 2, 4], [1, 3, 5]]
+    offsets = [-t for t in largest(bags, 1)]
+    yield refutation(counted("Fewer than s* bags", bags, 1, offsets, short_of=0))
 
 
 @claim(
@@ -125,9 +143,10 @@ def no_worse_offset(bags: Projections, k: int) -> Checks:
     form="printed",
     over=parameters(ell=ells(8), label=st.integers(0, 1)),
     corners=[{"ell": 0.0, "label": 0}, {"ell": 30.0, "label": 1}, {"ell": -30.0, "label": 0}],
+    proof=classes,
 )
 def truncated_moments(ell: float, label: int) -> Checks:
-    """The half-normal and the truncated moments agree with numerical integration."""
+    """The half-normal and the truncated moments are those of a Gaussian on one side of ℓ."""
     mean, variance = class_law(ell, label)
     second = variance + mean**2
     yield equal("mean", mean, theory.truncated_mean(ell, label), scale=second**0.5, rtol=RTOL)
@@ -144,6 +163,7 @@ def truncated_moments(ell: float, label: int) -> Checks:
     corners=[{"ell": 5.5}, {"ell": -9}],
     full_corners=[{"ell": 12}],
     examples=2,
+    proof=classes,
 )
 def truncated(trial: Trial, sample_bags: Function, ell: float) -> Checks:
     """The rarer class has the mean and variance of a truncated Gaussian, however thin its tail.
@@ -169,31 +189,35 @@ def truncated(trial: Trial, sample_bags: Function, ell: float) -> Checks:
     corners=[
         {"q": 50, "k": 35, "d": 50, "ell": ell, "condition": 10, "shift": 2} for ell in (-2, 1)
     ],
+    proof=rho_is_the_ratio,
 )
 def general(trial: Trial, rho: Function, q: int, k: int, **shape: Any) -> Checks:
     """Under N(μ, Σ) and with an offset, ρ(r) depends only on γ(r) and is largest at ±r*."""
     yield from ratio_in_every_direction(trial, rho, draw_problem(trial, shape), q, k)
 
 
-@claim(
+@provable(
     "ratio-gap-printed",
     "Appendix C.1, Definition C.3",
     formula=r"\rho(r^*) = 2 + \kappa_3 (1 - \max(0, \kappa_1)),"
     r"\quad \rho(r^*) - \rho(r) \ge \kappa_3\, \varepsilon_2^2/2",
     form="printed",
     erratum="F4",
-    over=parameters(assumed_bag_types(12), ell=ells(), gamma=grid(0, 0.9, 10)),
-    examples=300,
     expected="refuted",
 )
-def ratio_gap_as_printed(q: int, k: int, ell: float, gamma: float) -> Checks:
+def ratio_gap_as_printed() -> Proofs:
     """One κ3 gives both the stated ρ(r*) and a gap of κ3 ε2²/2, where ε2²/2 = 1 - |γ|.
 
     The first equation fixes κ3, so the missing display of Definition C.3 does not matter.
     """
-    law = bag_law(q, k, ell)
-    bound = as_printed.kappa3(q, k, ell) * (1 - gamma)
-    yield at_least("ρ(r*) - ρ(r)", law.rho() - law.rho(gamma), bound, rtol=RTOL)
+
+    def steps(q: Real, k: Real, ell: Real, gamma: Real) -> Steps:
+        row, kappa3 = along(q, k, ell), as_printed.kappa3(q, k, ell)
+        yield row.rho == 2 + kappa3 * (1 - max(0, 1 - row.of_row))
+        yield row.rho - along(q, k, ell, gamma).rho < kappa3 * (1 - gamma)
+
+    name = "The κ3 that gives ρ(r*) overstates the gap"
+    yield refutation(prove(name, steps, q=3, k=1, ell=0, gamma=0))
 
 
 @claim(
@@ -206,6 +230,7 @@ def ratio_gap_as_printed(q: int, k: int, ell: float, gamma: float) -> Checks:
     over=parameters(bag_types(50), ell=ells(5)),
     corners=[{"q": 10, "k": 8, "ell": 0.0}, {"q": 4, "k": 2, "ell": 3.0}],
     examples=40,
+    proof=separation,
 )
 def ratio_gap(
     kappa1: Function, kappa3: Function, rho: Function, q: int, k: int, ell: float
@@ -221,45 +246,38 @@ def ratio_gap(
     yield at_least("ρ(r*) - ρ(r)", gaps, bound, rtol=rounding)
 
 
-def _separation(
-    q: int, k: int, ell: float, gamma: Floats | float, divisor: int
-) -> tuple[Floats, Floats]:
-    """ρ(r*)(1 - θ ε1) and ρ(r)(1 + θ ε1) at the largest ε1 = κ3 ε2²/(divisor θ ρ(r*))."""
-    law = bag_law(q, k, ell)
-    best = law.rho()
-    drift = theory.kappa3(q, k, ell) * 2 * (1 - gamma) / (divisor * best)
-    return best * (1 - drift), law.rho(gamma) * (1 + drift)
-
-
-@claim(
+@provable(
     "choice-of-eps1-printed",
     "Appendix C.1",
     formula=r"\varepsilon_1 < \frac{\kappa_3\, \varepsilon_2^2}{2\theta\rho(r^*)} \Rightarrow"
     r" \rho(r^*)(1 - \theta\varepsilon_1) > \rho(r)(1 + \theta\varepsilon_1)",
     form="printed",
     erratum="P5",
-    over=parameters(st.integers(2, 6).map(lambda k: {"q": 2 * k, "k": k}), gamma=grid(0, 0.9, 10)),
     expected="refuted",
 )
-def choice_of_eps1_as_printed(q: int, k: int, gamma: float) -> Checks:
+def choice_of_eps1_as_printed() -> Proofs:
     """With the divisor 2, the estimated ratio of r* stays above that of any r that is ε2 away.
 
     The bags are balanced and ℓ = 0, so that κ1 = 0 and erratum F4 plays no part.
     """
-    yield at_least("least ratio of r*", *_separation(q, k, 0, gamma, 2))
+
+    def steps(q: Real, k: Real, gamma: Real, share: Real) -> Steps:
+        best, other = along(q, k).rho, along(q, k, 0, gamma).rho
+        drift = share * as_printed.kappa3(q, k) * (1 - gamma) / best
+        yield best * (1 - drift) < other * (1 + drift)
+
+    name = "With ε1 at a share of its limit, ρ(r*)(1 - θ ε1) falls below ρ(r)(1 + θ ε1)"
+    yield refutation(prove(name, steps, q=4, k=2, gamma=0, share=0.99))
 
 
-@claim(
+@provable(
     "choice-of-eps1-corrected",
     "Appendix C.1, Section 4.1",
     formula=r"\varepsilon_1 < \frac{\kappa_3\, \varepsilon_2^2}{4\theta\rho(r^*)} \Rightarrow"
     r" \rho(r^*)(1 - \theta\varepsilon_1) > \rho(r)(1 + \theta\varepsilon_1)",
     form="corrected",
     erratum="P5",
-    over=parameters(bag_types(50), ell=ells(8)),
-    corners=[{"q": 10, "k": 8, "ell": 0.0}],
-    examples=40,
 )
-def choice_of_eps1(q: int, k: int, ell: float) -> Checks:
+def choice_of_eps1() -> Proofs:
     """With the divisor 4 of Section 4.1, and κ3 as corrected, the step holds for every ℓ."""
-    yield at_least("least ratio of r*", *_separation(q, k, ell, np.linspace(0, 0.99, 34), 4))
+    return separation()

@@ -2,22 +2,31 @@
 
 import numpy as np
 from hypothesis import strategies as st
-from scipy.special import binom
+from scipy.special import ndtr
 
 import theory
-from llpverify.claims.paper._hypotheses import DELTA, errors_near_the_target
+from llpverify.claims.specification import (
+    BAGS,
+    Steps,
+)
 from llpverify.claims.strategies import bag_types, dimensions, ells, grid, parameters
 from llpverify.engine import (
     Checks,
     Function,
+    Proofs,
+    Real,
     Trial,
     at_least,
     at_most,
     claim,
     equal,
+    provable,
+    prove,
     rate_of,
+    refutation,
     untestable,
 )
+from llpverify.problems import shaped_problem
 from llpverify.problems.arrays import Floats
 from theory import as_printed, generalisation
 
@@ -26,6 +35,29 @@ CLASS_ERRORS = np.concatenate([_SMALL, 1 - _SMALL])
 """Dense near 0 and 1. At exactly 1/2, rounding would decide "BagErr < 1/2"."""
 
 CHANCES = np.linspace(0, 1, 41)
+
+DELTA = 1e-7
+"""With C0 = 1, Hoeffding's inequality leaves each hypothesis a chance below δ² of a false alarm."""
+
+
+def errors_near_the_target(
+    trial: Trial, sample_bags: Function, m: int, q: int, k: int, d: int, ell: float, count: int
+) -> tuple[Floats, Floats, Floats]:
+    """The sample bag error, oracle bag error and instance error of ``count`` halfspaces.
+
+    They lie at distances 0.003 to 1 from the target, and every other one is complemented.
+    """
+    problem = shaped_problem(d, trial.instance, ell=ell, condition=10, shift=1)
+    gaussian = problem.mean, problem.cov
+    moves = np.geomspace(0.003, 1, count)[:, None] * trial.instance.standard_normal((count, d + 1))
+    planes = (np.append(*problem.target) + moves) * np.resize([1, -1], (count, 1))
+    normals, offsets = planes[:, :-1], planes[:, -1]
+    bags = sample_bags(*gaussian, *problem.target, m, q, k, trial.rng)
+    sums = np.sum([bags[:, row] @ normals.T > -offsets for row in range(q)], axis=0, dtype=np.int8)
+    angles = theory.whitened_angle(problem.cov, problem.normal, normals)
+    whitened = angles, ell, theory.ell(*gaussian, normals, offsets)
+    oracle = generalisation.bag_error(q, k, *generalisation.class_errors(*whitened))
+    return (sums != k).mean(axis=0), oracle, theory.whitened_disagreement(*whitened)
 
 
 @claim(
@@ -61,33 +93,28 @@ CONSTANT_OF_D_1 = untestable(
 )
 
 
-def _with_any_count(q: int) -> st.SearchStrategy[dict[str, int]]:
-    return st.integers(0, q - 1).map(lambda negatives: {"q": q, "k": q - negatives})
-
-
-@claim(
+@provable(
     "theorem-D.2-printed",
     "Theorem D.2",
     formula=r"1 \le k \le q,\ \mathrm{BagErr} \le \varepsilon' < \frac{1}{4q}"
     r" \Rightarrow \Pr[f \ne h] \le 4\varepsilon'",
     form="reconstructed",
     erratum="F7",
-    over=parameters(
-        st.integers(3, 6).flatmap(_with_any_count), angle=grid(0.1, 0.5, 10), offset=grid(0, 1, 2)
-    ),
-    examples=300,
     expected="refuted",
 )
-def oracle_to_instances_as_printed(q: int, k: int, angle: float, offset: float) -> Checks:
+def oracle_to_instances_as_printed() -> Proofs:
     """A bag error ε' < 1/(4q) gives an instance error of at most 4ε', for any k from 1 to q.
 
-    The rows are N(0, I), f = pos(x1) and h = pos(x1 cos(angle) + x2 sin(angle) + offset). At k = q
-    no bag holds a negative row, so nothing restrains h on those. Bags with both labels give no
-    counterexample.
+    The rows are N(0, I), f = pos(x1) and h = pos(x1 + offset). At k = q no bag holds a negative
+    row, so nothing restrains h on those. Bags with both labels give no counterexample.
     """
-    error = generalisation.bag_error(q, k, *generalisation.class_errors(angle, 0, -offset))
-    wrong = theory.whitened_disagreement(angle, 0, -offset)
-    yield at_most("instance error", wrong, as_printed.instance_error_bound(error, q, k))
+
+    def steps(q: Real, k: Real, offset: Real, error: Real) -> Steps:
+        yield error < 1 / (4 * q)
+        yield ndtr(offset) - ndtr(0) > as_printed.instance_error_bound(error, q, k)
+
+    name = "h is right on every positive row, so its bag error is 0, yet Pr[f ≠ h] exceeds 4ε'"
+    yield refutation(prove(name, steps, q=3, k=3, offset=0.5, error=0.01))
 
 
 def _on_a_grid(q: int, k: int, prior: float) -> tuple[Floats, Floats]:
@@ -171,20 +198,29 @@ def binomials_differ_sharp(u: int, v: int) -> Checks:
     yield at_least("chance to differ", differ, generalisation.sharp_differ_bound(p1, p2))
 
 
-@claim(
+@provable(
     "lemma-D.3-steps",
     "Lemma D.3, Theorem D.2",
     formula=r"\binom{n}{r} \le \binom{n}{r-1} + \binom{n}{r+1},"
     r"\quad 1 - \sqrt{1 - \varepsilon} \ge \frac{\varepsilon}{2}",
     form="printed",
-    over=parameters(n=st.integers(1, 200)),
 )
-def binomial_steps(n: int) -> Checks:
+def binomial_steps() -> Proofs:
     """A binomial coefficient is at most the sum of its neighbours, and 1 - √(1 - ε) ≥ ε/2."""
-    row = np.pad(binom(n, np.arange(n + 1)), 1)
-    yield at_most("binomial coefficient", row[1:-1], row[:-2] + row[2:])
-    eps = 1 / (n + 1)
-    yield at_least("1 - √(1 - ε)", generalisation.differ_bound(eps, 0), eps / 2)
+
+    def neighbours(r: Real, s: Real) -> Steps:
+        yield r / (s + 1) + s / (r + 1) >= 1
+
+    def root(p1: Real, p2: Real) -> Steps:
+        epsilon = 1 - min(max(p1, 1 - p1), max(p2, 1 - p2))
+        yield generalisation.sharp_differ_bound(p1, p2) == epsilon
+        yield generalisation.differ_bound(p1, p2) == 1 - np.sqrt(1 - epsilon)
+
+    name = "The neighbours of C(r + s, r), over it, sum to at least 1; this is symmetric in r and s"
+    yield prove(name, neighbours, r=0, s="1..inf")
+    yield prove(name, neighbours, r="1..inf", s="r..inf")
+    yield prove("1 - √(1 - ε) ≥ ε/2", lambda x: 1 - np.sqrt(1 - x) >= x / 2, x="[0, 1]")
+    yield prove("The bounds of Lemma D.3 are 1 - p* and 1 - √p*", root, p1="[0, 1]", p2="[0, 1]")
 
 
 @claim(
@@ -207,77 +243,71 @@ def bag_error_law(trial: Trial, sample_bags: Function, q: int, k: int, ell: floa
     yield equal("bag error", rate_of(np.rint(m * sampled), m), oracle, scale=1)
 
 
-@claim(
+@provable(
     "whole-bag-printed",
     "Theorem D.2",
     formula=r"\varepsilon' < \frac{1}{4q} \Rightarrow 1 - 4q\varepsilon' > \varepsilon'",
     form="printed",
     erratum="P3",
-    over=parameters(q=st.integers(3, 12), of_limit=st.sampled_from([0.5, 0.9, 0.96, 0.99])),
-    examples=200,
     expected="refuted",
 )
-def whole_bag_as_printed(q: int, of_limit: float) -> Checks:
-    """The union bound 1 - qε on a whole bag exceeds ε', where ε = 4ε' and ε' = of_limit/(4q)."""
-    error = of_limit / (4 * q)
-    yield at_least("1 - qε", 1 - q * generalisation.instance_error_bound(error, q, 1), error)
+def whole_bag_as_printed() -> Proofs:
+    """The union bound 1 - qε on a whole bag exceeds ε', where ε = 4ε' and ε' < 1/(4q)."""
+
+    def steps(q: Real, error: Real) -> Steps:
+        yield error < 1 / (4 * q)
+        yield 1 - q * generalisation.instance_error_bound(error, q, 1) < error
+
+    yield refutation(prove("ε' < 1/(4q), and yet 1 - qε < ε'", steps, q=3, error=0.08))
 
 
-@claim(
+@provable(
     "whole-bag-corrected",
     "Theorem D.2",
     formula=r"\varepsilon' < \frac{1}{4q} \Rightarrow (1 - 4\varepsilon')^q > \varepsilon'",
     form="corrected",
     erratum="P3",
-    over=parameters(q=st.integers(2, 1000)),
-    corners=[{"q": 2}],
 )
-def whole_bag(q: int) -> Checks:
+def whole_bag() -> Proofs:
     """The rows are independent, so (1 - ε)^q may replace 1 - qε, and that does exceed ε'."""
-    errors = np.linspace(0.01, 0.9999) / (4 * q)
-    yield at_least(
-        "(1 - ε)^q", (1 - generalisation.instance_error_bound(errors, q, 1)) ** q, errors
-    )
+
+    def bound(q: Real, k: Real, error: Real) -> Steps:
+        stated = 4 * error if error < 1 / (4 * q) else 1
+        yield generalisation.instance_error_bound(error, q, k) == stated
+
+    def steps(q: Real, error: Real) -> Steps:
+        yield q * np.log(1 - 4 * error) >= -8 * q * error > -2
+        yield np.exp(-2) > error
+
+    yield prove("ε = 4ε' where ε' < 1/(4q)", bound, **BAGS, error="[0, 1]")
+    yield prove("(1 - ε)^q > exp(-2) > ε'", steps, q="2..inf", error="[0, 1/(4*q))")
 
 
-_TWO_NORMALS = parameters(
-    condition=st.sampled_from([1, 10, 100, 10_000]), first=grid(0, 1, 10), other=grid(0, 1, 10)
-)
-
-
-def _two_planes(
-    condition: float, first: float, other: float, offset: Floats | float
-) -> tuple[Floats, Floats, Floats]:
-    """The disagreement at this offset and at none, and the two values of |Σ^(1/2) r|.
-
-    Σ = diag(condition, 1), and the unit normals have the first entries ``first`` and ``other``.
-    """
-    cov = np.diag([condition, 1.0])
-    r, s = (np.array([x, np.sqrt(1 - x * x)]) for x in (first, other))
-    spreads = np.sqrt([r @ cov @ r, s @ cov @ s])
-    angle = theory.whitened_angle(cov, r, s)
-    wrong = theory.whitened_disagreement(angle, -offset / spreads[0], -offset / spreads[1])
-    return wrong, angle / np.pi, spreads
-
-
-@claim(
+@provable(
     "drop-the-offset-printed",
     "Lemma 2.3",
     formula=r"\Pr[\mathrm{pos}(r^T X + c) \ne \mathrm{pos}(\hat r^T X + c)]"
     r" \le \Pr[\mathrm{pos}(r^T X) \ne \mathrm{pos}(\hat r^T X)]",
     form="reconstructed",
     erratum="P1",
-    over=parameters(_TWO_NORMALS, offset=grid(1, 10, 1)),
-    examples=300,
     expected="refuted",
 )
-def drop_the_offset_as_printed(condition: int, first: float, other: float, offset: float) -> Checks:
+def drop_the_offset_as_printed() -> Proofs:
     """Under N(0, Σ), two planes with one offset disagree no more than they do through the origin.
 
-    Σ = diag(condition, 1), and the unit normals have the first entries ``first`` and ``other``.
+    Σ = diag(condition, 1), and the unit normals have the first entries ``first`` and 1.
     """
-    wrong, through_origin, _ = _two_planes(condition, first, other, offset)
-    yield at_most("disagreement", wrong, through_origin)
+
+    def steps(condition: Real, first: Real, offset: Real) -> Steps:
+        along, across = np.sqrt(condition) * first, np.sqrt(1 - first**2)
+        masses = ndtr(offset / np.sqrt(along**2 + across**2)) - ndtr(offset / np.sqrt(condition))
+        yield masses > np.arctan(across / along) / np.pi
+
+    name = (
+        "Two halfspaces disagree at least as much as their masses differ, "
+        "and here that exceeds their disagreement through the origin, the whitened angle over π"
+    )
+    yield refutation(prove(name, steps, condition=10_000, first=0.6, offset=75))
 
 
 @claim(
@@ -287,15 +317,21 @@ def drop_the_offset_as_printed(condition: int, first: float, other: float, offse
     r" + \frac{|\log(\|\Gamma r\|/\|\Gamma \hat r\|)|}{\sqrt{2\pi e}}",
     form="corrected",
     erratum="P1",
-    over=_TWO_NORMALS,
+    over=parameters(
+        condition=st.sampled_from([1, 10, 100, 10_000]), first=grid(0, 1, 10), other=grid(0, 1, 10)
+    ),
     corners=[{"condition": 10_000, "first": 0.9, "other": 1.0}],
     examples=40,
 )
 def drop_the_offset(condition: int, first: float, other: float) -> Checks:
     """The step holds with one more term, since whitening puts the planes at different distances.
 
-    That term is at most 0.25 ε1 √(λmax/λmin), so it only enlarges the lemma's constant c0.
+    That term is at most 0.25 ε1 √(λmax/λmin), so it only enlarges the lemma's constant c0. Here
+    Σ = diag(condition, 1), and the unit normals have the first entries ``first`` and ``other``.
     """
-    wrong, through_origin, spreads = _two_planes(condition, first, other, np.geomspace(0.1, 300))
+    cov, offsets = np.diag([condition, 1.0]), np.geomspace(0.1, 300)
+    r, s = (np.array([x, np.sqrt(1 - x * x)]) for x in (first, other))
+    spreads, angle = np.sqrt([r @ cov @ r, s @ cov @ s]), theory.whitened_angle(cov, r, s)
+    wrong = theory.whitened_disagreement(angle, -offsets / spreads[0], -offsets / spreads[1])
     parallel_shift = abs(np.log(spreads[0] / spreads[1])) / np.sqrt(2 * np.pi * np.e)
-    yield at_most("disagreement", wrong, through_origin + parallel_shift)
+    yield at_most("disagreement", wrong, angle / np.pi + parallel_shift)

@@ -1,7 +1,7 @@
 """The tails of a thresholded Gaussian (Appendix E).
 
-A bound Pr[|X| > t] ≤ 2 exp(-t²/K²) is checked as the least K that would do at each t. The ratio of
-the two probabilities would be largest at t = 0 and say nothing about K.
+Where a bound Pr[|X| > t] ≤ 2 exp(-t²/K²) is sampled, it is checked as the least K that would do at
+each t. The ratio of the two probabilities would be largest at t = 0 and say nothing about K.
 """
 
 from functools import reduce
@@ -15,6 +15,13 @@ import theory
 from llpverify import reference
 from llpverify.claims.quadrature import bag_law, class_law, gauss_legendre
 from llpverify.claims.sampling import draw_problem, our_bags
+from llpverify.claims.specification import (
+    LINE,
+    Steps,
+    class_mean,
+    class_moment,
+    density,
+)
 from llpverify.claims.strategies import (
     bag_types,
     conditions,
@@ -24,7 +31,18 @@ from llpverify.claims.strategies import (
     log_grid,
     parameters,
 )
-from llpverify.engine import Checks, Trial, at_least, at_most, claim, equal
+from llpverify.engine import (
+    Checks,
+    Proofs,
+    Real,
+    Trial,
+    at_most,
+    claim,
+    equal,
+    provable,
+    prove,
+    refutation,
+)
 from llpverify.problems import Problem
 from llpverify.problems.arrays import Floats
 from theory import as_printed, tails
@@ -57,120 +75,188 @@ def subgaussian_norm(ell: float, share: float) -> Checks:
     yield at_most("E exp(X²/(3 K1²))", moment(share, ell, np.sqrt(3) * tails.row_scale(ell)), 2)
 
 
-@claim(
+@provable(
     "proposition-E.2",
     "Proposition E.2",
     formula=r"\left(\frac{1}{t} - \frac{1}{t^3}\right)\phi(t) \le 1 - \Phi(t)"
     r" \le \frac{\phi(t)}{t}",
     form="reconstructed",
-    over=parameters(t=grid(0.05, 35, 20)),
-    corners=[{"t": 35.0}],
 )
-def mills_ratio(t: float) -> Checks:
+def mills_ratio() -> Proofs:
     """The Gaussian tail lies between the first two terms of its expansion."""
-    lower, upper = tails.gaussian_tail_bounds(t)
-    yield at_least("tail, from below", ndtr(-t), lower)
-    yield at_most("tail, from above", ndtr(-t), upper)
+
+    def steps(t: Real) -> Steps:
+        lower, upper = tails.gaussian_tail_bounds(t)
+        yield lower == (1 / t - 1 / t**3) * density(t) and upper == density(t) / t
+        yield lower <= ndtr(-t)
+        yield ndtr(-t) <= upper
+
+    yield prove("Both bounds", steps, t="(0, inf)")
 
 
-@claim(
+def _tail(t: Real, ell: Real) -> Real:
+    """Pr[|g| > t | g > ℓ]."""
+    return (ndtr(-max(t, ell)) + (ndtr(-t) - ndtr(ell) if ell < -t else 0)) / ndtr(-ell)
+
+
+def _bound(t: Real, ell: Real) -> Real:
+    return 2 * np.exp(-(t**2) / tails.one_sided_scale(ell) ** 2)
+
+
+def _below_the_mean() -> Proofs:
+    def steps(ell: Real, t: Real) -> Steps:
+        yield tails.one_sided_scale(ell) == np.sqrt(2)
+        yield _tail(t, ell) <= 2 * ndtr(-t) / ndtr(-ell) <= 4 * ndtr(-t) <= _bound(t, ell)
+
+    yield prove(
+        "The tail is at most 4 (1 - Φ(t)) ≤ 2 exp(-t²/2)", steps, ell="(-inf, 0]", t="[0, inf)"
+    )
+
+
+def _above_the_mean() -> Proofs:
+    def near(ell: Real, t: Real) -> Steps:
+        yield tails.one_sided_scale(ell) == np.sqrt(20)
+        yield _bound(t, ell) >= 1 if t <= 3 else _tail(t, ell) <= 50 * ndtr(-t) <= _bound(t, ell)
+
+    def far(ell: Real, u: Real) -> Steps:
+        t, scale = u * ell, tails.one_sided_scale(ell)
+        yield scale > 0 and scale**2 == 10 * ell**2
+        yield (
+            ndtr(-ell)
+            >= tails.gaussian_tail_bounds(ell)[0]
+            >= density(ell) / (2 * ell)
+            >= np.exp(-2 * ell**2)
+        )
+        yield u > 2.5 or _bound(t, ell) >= 1
+        yield u <= 2.5 or (
+            _tail(t, ell) == ndtr(-t) / ndtr(-ell) and t**2 / 2 - 2 * ell**2 >= (t / scale) ** 2
+        )
+
+    yield prove("The bound is at least 1 or 50 (1 - Φ(t))", near, ell="(0, 2]", t="[0, inf)")
+    yield prove("1 - Φ(t) ≤ exp(-t²/2)", lambda t: ndtr(-t) <= np.exp(-(t**2) / 2), t="[0, inf)")
+    name = "At t = uℓ, the bound is at least 1 or exp(-t²/2)/exp(-2ℓ²), and 1 - Φ(ℓ) ≥ exp(-2ℓ²)"
+    yield prove(name, far, ell="(2, inf)", u="[0, inf)")
+
+
+@provable(
     "lemma-E.3",
     "Lemma E.3",
     formula=r"\ell \le 0 \Rightarrow \Pr[|X| > t \mid X > \ell] \le 2 e^{-t^2/2}",
     form="reconstructed",
-    over=parameters(ell=grid(-30, 0, 20)),
-    corners=[{"ell": -30.0}],
 )
-def cut_below_the_mean(ell: float) -> Checks:
+def cut_below_the_mean() -> Proofs:
     """A Gaussian cut below its mean has a Gaussian's tail bound, equation (19)."""
-    yield at_most("tail scale", _scale_of_row(1, ell), tails.one_sided_scale(ell))
+    return _below_the_mean()
 
 
-@claim(
+@provable(
     "lemma-E.4",
     "Lemma E.4",
     formula=r"\ell > 0 \Rightarrow \Pr[|X| > t \mid X > \ell] \le 2 e^{-t^2/K^2},"
     r"\quad K^2 = 20 \ (\ell \le 2),\ 10\ell^2 \ (\ell > 2)",
     form="reconstructed",
-    over=parameters(ell=grid(0.05, 30, 20)),
-    corners=[{"ell": 2.0}, {"ell": 2.01}, {"ell": 30.0}],
-    examples=40,
 )
-def cut_above_the_mean(ell: float) -> Checks:
+def cut_above_the_mean() -> Proofs:
     """A Gaussian cut above its mean is subgaussian, with a scale that grows like ℓ."""
-    yield at_most("tail scale", _scale_of_row(1, ell), tails.one_sided_scale(ell))
+    return _above_the_mean()
 
 
-@claim(
+@provable(
     "appendix-E-steps",
     "Lemma E.4, Lemma E.6",
     formula=r"1 - \Phi(2) > 1/50,\quad 1 - \Phi(\ell) \ge e^{-2\ell^2},"
     r"\quad \mathbb{E}[g \mid g > \ell] \le 2\ell \quad (\ell \ge 2)",
     form="reconstructed",
-    over=parameters(ell=grid(2, 15, 20)),
-    corners=[{"ell": 2.0}],
 )
-def elementary_steps(ell: float) -> Checks:
+def elementary_steps() -> Proofs:
     """The elementary inequalities that Appendix E leaves to the reader are true."""
-    yield at_least("E.2's bound at 2", tails.gaussian_tail_bounds(2)[0], 1 / 50)
-    yield at_least("2 exp(-t²/2) up to t = 1", 2 * np.exp(-(np.linspace(0, 1) ** 2) / 2), 1)
-    yield at_least("2 exp(-t²/20) up to t = 3", 2 * np.exp(-(np.linspace(0, 3) ** 2) / 20), 1)
-    t = np.linspace(3, 30)
-    yield at_most("100 exp(-t²/2) from t = 3", 100 * np.exp(-(t**2) / 2), 2 * np.exp(-(t**2) / 20))
-    yield at_least("1/ℓ - 1/ℓ³", 1 / ell - 1 / ell**3, 1 / (2 * ell))
-    yield at_most("exp(-3ℓ²/2)", np.exp(-1.5 * ell**2), 1 / (2 * ell * np.sqrt(2 * np.pi)))
-    yield at_least("E.2's bound at ℓ", tails.gaussian_tail_bounds(ell)[0], np.exp(-2 * ell**2))
-    squares = 5 * ell**2 * np.geomspace(1, 100)
-    yield at_least("exponent from t² = 5ℓ²", squares / 2 - 2 * ell**2, squares / (10 * ell**2))
-    yield at_most("E[g | g > ℓ]", theory.truncated_mean(ell), 2 * ell)
+
+    def in_t(t: Real) -> Steps:
+        yield t > 1 or 2 * np.exp(-(t**2) / 2) >= 1
+        yield 2 * np.exp(-(t**2) / 20) >= (1 if t <= 3 else 100 * np.exp(-(t**2) / 2))
+
+    def in_ell(ell: Real, square: Real) -> Steps:
+        yield ndtr(-2) > tails.gaussian_tail_bounds(2)[0] > 1 / 50
+        yield (
+            ndtr(-ell)
+            >= tails.gaussian_tail_bounds(ell)[0]
+            >= density(ell) / (2 * ell)
+            >= np.exp(-2 * ell**2)
+        )
+        yield square / 2 - 2 * ell**2 >= square / (10 * ell**2)
+        yield class_moment(1, ell, 1) <= 2 * ell
+
+    yield prove("The inequalities in t", in_t, t="[0, inf)")
+    yield prove("The inequalities in ℓ and t²", in_ell, ell="[2, inf)", square="[5*ell**2, inf)")
 
 
-@claim(
+@provable(
     "lemma-E.5",
     "Lemma E.5",
     formula=r"\Pr[|X| > t] \le 2 e^{-t^2/K_1^2},\quad K_1 = \max(\sqrt{20}, |\ell|\sqrt{10})",
     form="reconstructed",
-    over=parameters(ell=ells(30)),
-    corners=[{"ell": -30.0}, {"ell": 1.41}],
-    examples=40,
 )
-def row_tail(ell: float) -> Checks:
+def row_tail() -> Proofs:
     """A row of a bag has the tail scale K1 along the normal, whatever the share of positives."""
-    yield at_most("tail scale", _scale_of_row(SHARES, ell), tails.row_scale(ell))
+
+    def steps(x: Real) -> Steps:
+        ell = np.sqrt(2) * x  # The two forms of K1 meet at x = 1.
+        yield tails.row_scale(ell) == max(np.sqrt(20), abs(ell) * np.sqrt(10))
+        for cut in ell, -ell:
+            yield tails.row_scale(ell) ** 2 >= tails.one_sided_scale(cut) ** 2
+
+    yield from _below_the_mean()
+    yield from _above_the_mean()
+    yield prove("A row's tail is a mean of its two classes', and K1 serves both", steps, x=LINE)
 
 
-@claim(
+@provable(
     "lemma-E.6-printed",
     "Lemma E.6",
     formula=r"|\mathbb{E} X| \le \max(\gamma_0, 2\ell)",
     form="printed",
     erratum="F8",
-    over=parameters(ell=grid(-100, 100, 1), share=st.sampled_from([0.5, 0.1, 0.9])),
-    examples=200,
     expected="refuted",
 )
-def row_mean_as_printed(ell: float, share: float) -> Checks:
+def row_mean_as_printed() -> Proofs:
     """The mean of a row along the normal is at most max(γ0, 2ℓ), for some constant γ0.
 
-    The check allows γ0 = 10, eight times what ℓ ≥ 0 needs. No constant would do, because the
-    mean grows like |ℓ| as ℓ falls.
+    No constant would do, because the mean grows like |ℓ| as ℓ falls.
     """
-    yield at_most("|mean|", abs(_row_mean(share, ell)), as_printed.mean_bound(ell, 10))
+
+    def steps(gamma0: Real, ell: Real) -> Steps:
+        yield as_printed.mean_bound(ell, gamma0) == gamma0
+        yield -(class_moment(1, ell, 0) + class_moment(1, ell, 1)) / 2 > gamma0
+
+    def for_any(ell: Real) -> Steps:
+        yield class_moment(1, ell, 0) < ell and class_moment(1, ell, 1) < 1
+
+    name = "At p = 1/2 the mean is below (ℓ + 1)/2, so no γ0 serves all ℓ"
+    example = prove("At p = 1/2, |E X| exceeds the bound", steps, gamma0=10, ell=-30)
+    yield refutation(prove(name, for_any, ell="(-inf, 0]"), example)
 
 
-@claim(
+@provable(
     "lemma-E.6-corrected",
     "Lemma E.6",
     formula=r"|\mathbb{E} X| \le \max(\gamma_0, 2|\ell|),\quad \gamma_0 = 1.22401",
     form="corrected",
     erratum="F8",
-    over=parameters(ell=ells(30)),
-    corners=[{"ell": 0.612}, {"ell": -0.612}, {"ell": -30.0}],
-    examples=40,
 )
-def row_mean_bound(ell: float) -> Checks:
+def row_mean_bound() -> Proofs:
     """The mean of a row along the normal is at most max(γ0, 2|ℓ|), with γ0 = 1.22401."""
-    yield at_most("|mean|", abs(_row_mean(SHARES, ell)), tails.mean_bound(ell))
+
+    def steps(ell: Real, share: Real) -> Steps:
+        low, high, bound = class_mean(ell, 0), class_mean(ell, 1), tails.mean_bound(ell)
+        yield bound == max(1.22401, 2 * abs(ell))
+        yield -bound <= low <= share * high + (1 - share) * low <= high <= bound
+
+    yield prove(
+        "E X lies between the class means, and they within the bound",
+        steps,
+        ell=LINE,
+        share="[0, 1]",
+    )
 
 
 @claim(
@@ -185,39 +271,51 @@ def row_mean_bound(ell: float) -> Checks:
 )
 def centred_tail(ell: float) -> Checks:
     """A centred row has the tail scale K2 along the normal."""
-    needed = _scale_of_row(SHARES, ell, _row_mean(SHARES, ell))
+    mean = SHARES * class_law(ell, 1).mean + (1 - SHARES) * class_law(ell, 0).mean
+    t = np.append(np.linspace(0, abs(ell), 20), abs(ell) + np.geomspace(0.01, 35, 40))
+    needed = _least_scale(t, tails.tail(t, SHARES, ell, mean)).max(axis=-1)
     yield at_most("tail scale", needed, tails.centred_scale(ell))
 
 
-@claim(
+@provable(
     "small-t-printed",
     "Appendix E",
     formula=r"0 \le t < 2\gamma_\ell \Rightarrow t^2/K_2^2 \ge 1/2",
     form="printed",
     erratum="P6",
-    over=parameters(ell=grid(0, 30, 1), t=grid(0, 2, 1)),
     expected="refuted",
 )
-def small_t_as_printed(ell: float, t: float) -> Checks:
+def small_t_as_printed() -> Proofs:
     """Below t = 2γ_ℓ, the exponent of the centred tail bound is at least 1/2."""
-    yield at_least("t²/K2²", (t / tails.centred_scale(ell)) ** 2, 0.5)
+
+    def steps(ell: Real, t: Real) -> Steps:
+        yield t < 2 * tails.mean_bound(ell)
+        yield (t / tails.centred_scale(ell)) ** 2 < 0.5
+
+    yield refutation(prove("t < 2γ_ℓ, and yet t²/K2² < 1/2", steps, ell=0, t=1))
 
 
-@claim(
+@provable(
     "small-t-corrected",
     "Appendix E",
     formula=r"\gamma_0 \le \sqrt{10},\ 0 \le t < 2\gamma_\ell \Rightarrow t^2/K_2^2 \le 1/2",
     form="corrected",
     erratum="P6",
-    over=parameters(gamma0=grid(tails.GAMMA0, 10**0.5)),
-    corners=[{"gamma0": 10**0.5}],
-    examples=5,
 )
-def small_t(gamma0: float) -> Checks:
+def small_t() -> Proofs:
     """The exponent is at most 1/2, as the proof needs, provided that γ0 ≤ √10."""
-    ell = np.linspace(-30, 30, 241)
-    t = 2 * tails.mean_bound(ell, gamma0)
-    yield at_most("t²/K2²", (t / tails.centred_scale(ell, gamma0)) ** 2, 0.5)
+
+    def scales(ell: Real, gamma0: Real) -> Steps:
+        K1, mean = tails.row_scale(ell), tails.mean_bound(ell, gamma0)
+        yield mean == max(gamma0, 2 * abs(ell))
+        yield tails.centred_scale(ell, gamma0) == max(2 * K1, np.sqrt(2) * mean)
+
+    def steps(x: Real, gamma0: Real) -> Steps:
+        ell = np.sqrt(2) * x  # The two forms of K1 meet at x = 1.
+        yield (2 * tails.mean_bound(ell, gamma0) / tails.centred_scale(ell, gamma0)) ** 2 <= 0.5
+
+    yield prove("γ_ℓ and K2 are as stated", scales, ell=LINE, gamma0="[0, inf)")
+    yield prove("(2γ_ℓ/K2)² ≤ 1/2, where ℓ = √2 x", steps, x=LINE, gamma0="[0, sqrt(10)]")
 
 
 @claim(
@@ -324,19 +422,10 @@ def normal_form(trial: Trial, **shape: Any) -> Checks:
     yield equal("ℓ with no mean and no offset", centred.ell, 0, scale=1)
 
 
-def _row_mean(share: Floats | float, ell: float) -> Floats:
-    return np.asarray(share * class_law(ell, 1).mean + (1 - share) * class_law(ell, 0).mean)
-
-
 def _least_scale(t: Floats, tail: Floats) -> Floats:
     """The K with tail = 2 exp(-t²/K²), or 0 where the tail underflows."""
     with np.errstate(divide="ignore"):
         return np.asarray(t / np.sqrt(np.log(2) - np.log(tail)))
-
-
-def _scale_of_row(share: Floats | float, ell: float, centre: Floats | float = 0.0) -> Floats:
-    t = np.append(np.linspace(0, abs(ell), 20), abs(ell) + np.geomspace(0.01, 35, 40))
-    return np.asarray(_least_scale(t, tails.tail(t, share, ell, centre)).max(axis=-1))
 
 
 def _rounded(share: float, ell: float, step: float) -> tuple[Floats, Floats]:

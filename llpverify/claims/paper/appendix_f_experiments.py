@@ -7,8 +7,23 @@ import numpy as np
 import theory
 from llpverify.claims.quadrature import RTOL, mixture_law
 from llpverify.claims.sampling import pair_products
+from llpverify.claims.specification import (
+    ORACLES,
+    Steps,
+    about_bags,
+    along,
+)
 from llpverify.claims.strategies import bag_types, ells, grid, parameters
-from llpverify.engine import Checks, Trial, claim, equal, mean_of, untestable
+from llpverify.engine import (
+    Checks,
+    Proofs,
+    Real,
+    Trial,
+    claim,
+    equal,
+    mean_of,
+    untestable,
+)
 from llpverify.problems import Problem, flipped_bags
 
 VALUES = untestable(
@@ -19,6 +34,18 @@ VALUES = untestable(
 )
 
 
+def _signal_after_flips() -> Proofs:
+    def steps(q: Real, k: Real, ell: Real, n: Real) -> Steps:
+        clean = along(q, k, ell)
+        noisy = along(q, k * (1 - n) + (q - k) * n, ell, variance_of_k=q * n * (1 - n))
+        signal = noisy.of_difference - 2 * noisy.of_row
+        yield signal == (1 - 2 * n) ** 2 * (clean.of_difference - 2 * clean.of_row)
+        yield signal == theory.flipped_kappa2(q, k, n, ell)
+
+    name = "With q independent flips, E K = k (1 - n) + (q - k) n and Var K = q n (1 - n)"
+    return about_bags(name, steps, **ORACLES, n="[0, 1]")
+
+
 @claim(
     "label-flips",
     "Appendix F",
@@ -26,12 +53,13 @@ VALUES = untestable(
     over=parameters(bag_types(5), ell=ells(2), flip=grid(0, 0.5, 20)),
     corners=[{"q": 3, "k": 1, "ell": 0, "flip": 0.2}],
     examples=4,
+    proof=_signal_after_flips,
 )
 def flips(trial: Trial, q: int, k: int, ell: float, flip: float) -> Checks:
     """Flipping each label before its row is drawn multiplies the signal κ2 by (1 - 2n)².
 
-    The check integrates over the law of the true label sum, and also samples. Discrepancies are
-    relative to Var g_D.
+    The check integrates over the distribution of the true label sum, and also samples.
+    Discrepancies are relative to Var g_D.
     """
     coins = k * [[flip, 1 - flip]] + (q - k) * [[1 - flip, flip]]
     law = mixture_law(reduce(np.convolve, np.array(coins)), ell)

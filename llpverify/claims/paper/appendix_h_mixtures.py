@@ -1,24 +1,41 @@
 """Bags with a random label sum (Appendix H)."""
 
+from typing import Any
+
 import numpy as np
 from hypothesis import strategies as st
 
 import theory
 from llpverify.algorithms.paper.spectral import ratio_directions
-from llpverify.claims.paper._assumptions import assumed_mixtures
 from llpverify.claims.quadrature import RTOL, mixture_law
 from llpverify.claims.sampling import draw_problem, pair_products
+from llpverify.claims.specification import (
+    GAUSSIAN,
+    LINE,
+    Steps,
+    about_bags,
+    agree,
+    along,
+    arrays,
+    class_mean,
+    given_classes,
+    in_space,
+    unknowns,
+)
 from llpverify.claims.strategies import ells, gaussians, label_sum_weights, parameters
 from llpverify.engine import (
     Checks,
     Estimate,
+    Proofs,
+    Real,
     Trial,
-    at_least,
-    at_most,
     claim,
     equal,
     function_of_means,
     mean_of,
+    provable,
+    prove,
+    refutation,
     untestable,
 )
 from llpverify.problems import Problem, iid_bags, mixed_count_bags
@@ -27,7 +44,11 @@ from theory import as_printed
 
 OVERDISPERSED = [0, 0.5, 0, 0, 0, 0, 0, 0, 0, 0.5, 0]
 
-TWO_LABEL_SUMS = assumed_mixtures(10).map(lambda case: {"weights": _weights(**case)})
+MIXTURES: dict[str, Any] = {"q": "2..inf", "p": "[0, 1]", "variance": "[0, inf)", "ell": LINE}
+"""Any q, p̄ = E K/q and Var K."""
+
+ONE_OR_FOUR: dict[str, Any] = {"q": 5, "mean": 2.5, "variance": 2.25}
+"""The label sum K is 1 or 4, with equal chances."""
 
 
 DEFINITION = untestable(
@@ -37,22 +58,58 @@ DEFINITION = untestable(
 )
 
 
-@claim(
+@provable(
     "equation-54-printed",
     "Appendix H",
     formula=r"\Sigma_B = \sum_k p_k^2\,\Sigma_{Bk}",
     form="reconstructed",
     erratum="F1",
-    over=TWO_LABEL_SUMS,
-    examples=100,
     expected="refuted",
 )
-def variance_across(trial: Trial, weights: list[float]) -> Checks:
+def variance_across() -> Proofs:
     """Equation (54): across r*, where each oracle has variance 1, their mixture has Σ p_k²."""
-    problem = Problem([0, 0], np.eye(2), [1, 0])
-    rows = mixed_count_bags(problem, trial.size(4000), len(weights) - 1, weights, trial.rng).rows
-    predicted = np.square(weights).sum()
-    yield equal("variance across r*", mean_of(rows[:, 0, 1] ** 2), predicted, resolution=0.1)
+
+    def steps(q: Real, mean: Real, variance: Real) -> Steps:
+        yield along(q, mean, 0, 0, variance).of_row > 0.5**2 + 0.5**2
+
+    name = "With K = 1 or 4, the variance across r* exceeds Σ p_k²"
+    yield refutation(prove(name, steps, **ONE_OR_FOUR))
+
+
+def _ratio_of_a_mixture() -> Proofs:
+    def sums(w0: Real, w1: Real, w2: Real) -> Steps:
+        weights, K = np.array([w0, w1, w2, 1 - w0 - w1 - w2]), np.arange(4)
+        yield theory.mixtures.label_sum(weights) == (
+            3,
+            weights @ K,
+            weights @ K**2 - (weights @ K) ** 2,
+        )
+
+    def steps(q: Real, p: Real, variance: Real, ell: Real, gamma: Real) -> Steps:
+        row, other = (along(q, q * p, ell, cosine, variance) for cosine in (1, gamma))
+        room, weights = q * p * (1 - p) - variance, (q, q * p, variance)
+        kappa2 = 2 * (class_mean(ell, 1) - class_mean(ell, 0)) ** 2 * room / (q * (q - 1))
+        yield row.rho == 2 + kappa2 / along(q, q * p, ell).of_row
+        yield theory.mixture_rho(gamma, weights, ell) == other.rho
+        yield gamma**2 == 1 or np.sign(row.rho - other.rho) == np.sign(room)
+
+    name = "ρ is as stated, and ρ(r*) - ρ(r) has the sign of q p̄ (1 - p̄) - Var K"
+    yield prove("E K and Var K, at q = 3", sums, w0="[0, 1]", w1="[0, 1-w0]", w2="[0, 1-w0-w1]")
+    yield from about_bags(name, steps, **MIXTURES, gamma="[-1, 1]")
+
+
+def _moments_of_a_mixture() -> Proofs:
+    def steps(q: Real, p: Real, variance: Real, ell: Real, **entries: Real) -> Steps:
+        mean, cov, normal = gaussian = arrays(entries, **GAUSSIAN)
+        weights = q, q * p, variance
+        yield normal @ cov @ normal <= 0 or agree(
+            theory.mixture_moments(mean, cov, normal, -ell, weights),
+            in_space(q, q * p, ell, *gaussian, variance),
+        )
+
+    yield from _ratio_of_a_mixture()
+    name = "μ_B, Σ_B and Σ_D for any mean m, covariance S and normal r"
+    yield given_classes(name, steps, **MIXTURES, **unknowns(**GAUSSIAN))
 
 
 @claim(
@@ -65,6 +122,7 @@ def variance_across(trial: Trial, weights: list[float]) -> Checks:
     over=parameters(gaussians(), weights=label_sum_weights()),
     corners=[{"weights": OVERDISPERSED, "d": 2}],
     examples=20,
+    proof=_moments_of_a_mixture,
 )
 def total_covariance(trial: Trial, weights: list[float], **shape: float) -> Checks:
     """The moments of a mixture follow by total covariance, and r* is an extreme of their ratio.
@@ -84,87 +142,84 @@ def total_covariance(trial: Trial, weights: list[float], **shape: float) -> Chec
     yield equal("that extreme of ρ", extreme, predicted, scale=2, rtol=RTOL)
 
 
-@claim(
+@provable(
     "lemma-H.2-printed",
     "Lemma H.2",
     formula=r"\min(\|\hat r - r^*\|, \|\hat r + r^*\|) \le \varepsilon",
     form="reconstructed",
     erratum="F1",
-    over=assumed_mixtures(30),
-    examples=300,
     expected="refuted",
 )
-def mixture_direction_as_printed(q: int, sums: list[int]) -> Checks:
+def mixture_direction_as_printed() -> Proofs:
     """Given enough bags of any mixture of label sums, Algorithm 2 finds the normal to within ε.
 
-    The lemma's sample size is missing from our copy, so the check takes the limit of infinitely
-    many bags, and ε = 1/2. The two label sums are equally likely.
+    The lemma's sample size is missing from our copy, so this takes the limit of infinitely many
+    bags, in which Algorithm 2 maximises ρ. Here Σ = I and ℓ = 0.
     """
-    distances, gap = _limit_of_step_3(_weights(q, sums))
-    if gap > 1e-9:  # Otherwise ρ is constant, and rounding picks the direction.
-        yield at_most("distance from ±r*", distances[-1], 0.5)
+
+    def steps(q: Real, mean: Real, variance: Real, gamma: Real) -> Steps:
+        yield along(q, mean, 0, gamma, variance).rho == 2 - 4 * gamma**2 / (5 * np.pi)
+
+    name = "With q = 5 and K = 1 or 4, ρ = 2 - 4γ²/(5π), so its maximisers are √2 away from ±r*"
+    yield refutation(prove(name, steps, **ONE_OR_FOUR, gamma="[-1, 1]"))
 
 
-@claim(
+@provable(
     "lemma-H.2-corrected",
     "Lemma H.2",
     formula=r"\pm r^* \text{ maximises } (q\bar p(1 - \bar p) - \mathrm{Var}\, K)\ \rho(r)",
     form="corrected",
     erratum="F1",
-    over=parameters(weights=label_sum_weights(10)),
-    corners=[{"weights": [0, 0.5, 0, 0, 0.5, 0]}, {"weights": [0, 0.5, 0.5, 0]}],
-    examples=40,
 )
-def mixture_direction(weights: list[float]) -> Checks:
+def mixture_direction() -> Proofs:
     """In the limit the normal is the top direction if Var K < q p̄ (1 - p̄), else the bottom one.
 
     At equality ρ is constant, and no number of bags finds the normal this way.
     """
-    excess = _overdispersion(weights)
-    distances, gap = _limit_of_step_3(weights)
-    if abs(excess) < 1e-9:
-        yield equal("spread of ρ at equality", gap, 0, scale=1)
-    else:  # Rounding turns an eigenvector in inverse proportion to the gap.
-        yield equal("distance from ±r*", distances[int(excess < 0)], 0, scale=1, rtol=1e-12 / gap)
+    return _ratio_of_a_mixture()
 
 
-@claim(
+@provable(
     "lemma-H.4-printed",
     "Lemma H.4",
     formula=r"\rho(r^*) = \max_r \rho(r)",
     form="printed",
     erratum="F1",
-    over=TWO_LABEL_SUMS,
-    examples=200,
     expected="refuted",
 )
-def normal_maximises(trial: Trial, weights: list[float]) -> Checks:
+def normal_maximises() -> Proofs:
     """For any mixture of label sums, the ratio ρ is largest at r*.
 
     Across r* it is exactly 2. Where the label sum varies more than a binomial, r* gives less.
     """
-    g = _along_the_normal(trial, 4000, weights)
-    yield at_least("ρ(r*) against ρ across r*", _sampled_rho(g), 2, resolution=0.1)
+
+    def steps(q: Real, mean: Real, variance: Real) -> Steps:
+        yield along(q, mean, 0, 1, variance).rho < along(q, mean, 0, 0, variance).rho
+
+    name = "With K = 1 or 4 and ℓ = 0, ρ is smaller along r* than across it"
+    yield refutation(prove(name, steps, **ONE_OR_FOUR))
 
 
-@claim(
+@provable(
     "lemma-H.4-formula-printed",
     "Lemma H.4, Definition H.3",
     formula=r"\rho(r^*) = 2 + \frac{\sum_k p_k^2\,\kappa_2(k)}{\sum_k p_k^2\,(1 - \kappa_1(k))}",
     form="reconstructed",
     erratum="F1",
-    over=TWO_LABEL_SUMS,
-    examples=100,
     expected="refuted",
 )
-def squared_weights(trial: Trial, weights: list[float]) -> Checks:
+def squared_weights() -> Proofs:
     """The ratio of a mixture has the squared weights p_k².
 
     They belong to a weighted sum of independent variables, which a mixture is not.
     """
-    g = _along_the_normal(trial, 4000, weights)
-    predicted = as_printed.mixture_rho(1, weights)
-    yield equal("ρ(r*)", _sampled_rho(g), predicted, resolution=0.1)
+
+    def steps(q: Real, mean: Real, variance: Real) -> Steps:
+        printed = as_printed.mixture_rho(1, [0, 0.5, 0, 0, 0.5, 0])
+        yield along(q, mean, 0, 1, variance).rho < printed
+
+    name = "With K = 1 or 4 and ℓ = 0, ρ(r*) is less than the formula gives"
+    yield refutation(prove(name, steps, **ONE_OR_FOUR))
 
 
 @claim(
@@ -177,6 +232,7 @@ def squared_weights(trial: Trial, weights: list[float]) -> Checks:
     over=parameters(weights=label_sum_weights(6), ell=ells(2)),
     corners=[{"weights": OVERDISPERSED, "ell": 0}],
     examples=5,
+    proof=_ratio_of_a_mixture,
 )
 def ratio_of_a_mixture(trial: Trial, weights: list[float], ell: float) -> Checks:
     """The ratio of a mixture depends on the mean and the variance of its label sum K.
@@ -184,8 +240,18 @@ def ratio_of_a_mixture(trial: Trial, weights: list[float], ell: float) -> Checks
     Here p̄ = E K/q, and Δ is the distance between the class means. Discrepancies are relative to
     2, the ratio across r*.
     """
-    g = _along_the_normal(trial, 80_000 / (len(weights) - 2), weights, ell)
+    q = len(weights) - 1
+    m = trial.size(80_000 / (q - 1))
+    g = mixed_count_bags(_line(ell), m, q, weights, trial.rng).rows[..., 0]
     yield equal("ρ(r*)", _sampled_rho(g), theory.mixture_rho(1, weights, ell), scale=2)
+
+
+def _binomial_sums() -> Proofs:
+    def steps(q: Real, p: Real, ell: Real, gamma: Real) -> Steps:
+        yield along(q, q * p, ell, gamma, variance_of_k=q * p * (1 - p)).rho == 2
+
+    name = "ρ = 2 whenever K has a binomial's mean and variance"
+    yield prove(name, steps, q="2..inf", p="[0, 1]", ell=LINE, gamma="[-1, 1]")
 
 
 @claim(
@@ -194,16 +260,13 @@ def ratio_of_a_mixture(trial: Trial, weights: list[float], ell: float) -> Checks
     formula=r"K \sim \mathrm{Binomial}(q, 1 - \Phi(\ell)) \;\Rightarrow\; \rho(r) = 2",
     over=parameters(q=st.integers(2, 8), ell=ells(2)),
     examples=4,
+    proof=_binomial_sums,
 )
 def no_signal(trial: Trial, q: int, ell: float) -> Checks:
     """Bags of independent rows give the spectral method no signal: ρ is 2 along r* too."""
     g = iid_bags(_line(ell), trial.size(80_000 / (q - 1)), q, trial.rng).rows[..., 0]
     yield equal("ρ(r*)", _sampled_rho(g), 2)
     yield equal("mean of a row", mean_of(g.mean(axis=1)), 0, scale=1)
-
-
-def _weights(q: int, sums: list[int]) -> list[float]:
-    return [sums.count(k) / len(sums) for k in range(q + 1)]
 
 
 def _overdispersion(weights: list[float]) -> float:
@@ -213,23 +276,9 @@ def _overdispersion(weights: list[float]) -> float:
     return float((sums - mean) ** 2 @ weights - mean * (1 - mean / q))
 
 
-def _limit_of_step_3(weights: list[float]) -> tuple[Floats, float]:
-    """With infinitely many bags: how far the two directions of ρ are from ±r*, and their gap."""
-    problem = Problem([0, 0], [[2.0, 0.6], [0.6, 1.0]], [0.6, -0.8])
-    _, Sigma_B, Sigma_D = mixture_law(weights).moments(problem)
-    ratios, directions = ratio_directions(Sigma_D, Sigma_B)
-    distances = [np.linalg.norm(directions.T - sign * problem.normal, axis=1) for sign in (1, -1)]
-    return np.min(distances, axis=0), float(np.ptp(ratios))
-
-
 def _line(ell: float) -> Problem:
     """N(0, 1) with the label 1 above ℓ: the only coordinate that the labels touch."""
     return Problem([0.0], [[1.0]], [1.0], -ell)
-
-
-def _along_the_normal(trial: Trial, m: float, weights: list[float], ell: float = 0.0) -> Floats:
-    q = len(weights) - 1
-    return mixed_count_bags(_line(ell), trial.size(m), q, weights, trial.rng).rows[..., 0]
 
 
 def _sampled_rho(g: Floats) -> Estimate:

@@ -5,25 +5,36 @@ from hypothesis import strategies as st
 from numpy.typing import ArrayLike
 
 from llpverify import reference
-from llpverify.claims.paper._assumptions import assumed_bag_types
 from llpverify.claims.paper._offsets import (
     Projections,
+    counted,
     largest,
-    most_satisfied,
     optimum,
     projected_bags,
 )
 from llpverify.claims.quadrature import bag_law
+from llpverify.claims.specification import (
+    BAGS,
+    Steps,
+    along,
+    bag,
+    pair,
+    unknowns,
+)
 from llpverify.claims.strategies import bag_types, dimensions, parameters
 from llpverify.engine import (
     Checks,
     Function,
+    Proofs,
+    Real,
     Trial,
-    at_least,
     at_most,
     claim,
     equal,
     mean_of,
+    provable,
+    prove,
+    refutation,
     untestable,
 )
 from llpverify.problems import Bags, Halfspace
@@ -49,38 +60,47 @@ ONE_LABEL = untestable(
 )
 
 
-@claim(
+@provable(
     "remark-1.1-printed",
     "Remark 1.1",
     formula=r"\max_{q, k} \Pr[\text{size } q, \text{ sum } k] \ge 1/Q^2",
     form="printed",
     erratum="F9",
-    over=parameters(largest=st.integers(3, 50)),
-    corners=[{"largest": 3}],
 )
-def common_type_as_printed(largest: int) -> Checks:
+def common_type_as_printed() -> Proofs:
     """Among bags of at most Q rows, a share 1/Q² has one size and one label proportion.
 
     Here Q > 2, as in the theorems. The worst case has every size and sum equally often. The remark
     then applies the learner to those bags, which takes as understood that they hold both labels.
     """
-    types = [(q, k) for q in range(1, largest + 1) for k in range(q + 1)]
-    yield at_least("largest share", 1 / len(types), as_printed.common_type_share(largest))
+
+    def steps(Q: Real) -> Steps:
+        types = [size * (size + 3) / 2 for size in (Q, Q - 1)]
+        yield types[0] - types[1] == Q + 1
+        yield 1 / types[0] >= as_printed.common_type_share(Q) == 1 / Q**2
+
+    name = "By induction there are Q (Q + 3)/2 types, and by pigeonhole one has a share of 1/Q²"
+    yield prove(name, steps, Q="3..inf")
 
 
-@claim(
+@provable(
     "remark-1.1-corrected",
     "Remark 1.1",
     formula=r"\max_{q, k} \Pr[\text{size } q, \text{ sum } k \mid 1 \le k < q]"
     r" \ge \frac{2}{Q(Q - 1)}",
     form="corrected",
     erratum="F9",
-    over=parameters(largest=st.integers(2, 50)),
 )
-def common_type(largest: int) -> Checks:
+def common_type() -> Proofs:
     """Among the bags that hold both labels, one size and sum has a share of 2/(Q (Q - 1))."""
-    types = [(q, k) for q in range(2, largest + 1) for k in range(1, q)]
-    yield at_least("largest share", 1 / len(types), generalisation.common_type_share(largest))
+
+    def steps(Q: Real) -> Steps:
+        types = [size * (size - 1) / 2 for size in (Q, Q - 1)]
+        yield types[0] - types[1] == Q - 1
+        yield 1 / types[0] == generalisation.common_type_share(Q)
+
+    name = "By induction there are Q (Q - 1)/2 types, and by pigeonhole one has that share"
+    yield prove(name, steps, Q="2..inf")
 
 
 @claim(
@@ -104,6 +124,18 @@ def running_time(trial: Trial, m: int, d: int) -> Checks:
     yield equal("numbers read", sum(answer(bags + nudge) != before for nudge in nudges), m * d)
 
 
+def _chances_of_pairs() -> Proofs:
+    def steps(q: Real, k: Real, times: Real) -> Steps:
+        differ = pair(q, k, 0, 1) + pair(q, k, 1, 0)
+        yield differ == 2 * k * (q - k) / (q * (q - 1))
+        yield pair(q, k, 0, 0) + differ + pair(q, k, 1, 1) == 1
+        yield (1 - 1 / q) * differ == 2 * k * (q - k) / q**2
+        yield 2 * pair(times * q, times * k, 0, 1) < differ
+
+    name = "The chances of a pair. Two draws with replacement are such a pair but for a chance 1/q"
+    yield prove(name, steps, **BAGS, times="(1, inf)")
+
+
 @claim(
     "pair-probabilities",
     "Section 1.4, Lemma B.2",
@@ -111,6 +143,7 @@ def running_time(trial: Trial, m: int, d: int) -> Checks:
     r"\ \frac{2k(q-k)}{q(q-1)} \text{ without}",
     form="printed",
     over=bag_types(20),
+    proof=_chances_of_pairs,
 )
 def pair_probabilities(trial: Trial, sample_bags: Function, q: int, k: int) -> Checks:
     """Two rows of a bag have each pair of labels with the stated chance.
@@ -130,25 +163,48 @@ def pair_probabilities(trial: Trial, sample_bags: Function, q: int, k: int) -> C
     yield at_most("in a bag twice as large", differing[1], differing[0])
 
 
-@claim(
+def _two_draws(q: Real, k: Real, means: Real, variances: Real, same_bag: bool = True) -> Real:
+    """Var[Z1 - Z2] for independent uniform draws. Of the q² ways, q give one row twice."""
+    rows = q - k, k
+    squares = (
+        rows[a]
+        * (rows[b] - int(same_bag and a == b))
+        * (variances[a] + variances[b] + (means[a] - means[b]) ** 2)
+        for a in (0, 1)
+        for b in (0, 1)
+    )
+    return sum(squares) / q**2
+
+
+@provable(
     "two-draws-printed",
     "Section 1.4",
     formula=r"\frac{1}{2}\mathrm{Var}[Z_1 - Z_2] = \Sigma_B",
     form="printed",
     erratum="F5",
-    over=assumed_bag_types(6),
     expected="refuted",
 )
-def two_draws_as_printed(trial: Trial, q: int, k: int) -> Checks:
+def two_draws_as_printed() -> Proofs:
     """Half the variance of the difference of two independent draws from one bag is Σ_B.
 
-    With probability 1/q they are the same row. Entry 0 is along the normal, entry 1 across it.
+    With probability 1/q they are the same row.
     """
-    m = trial.size(10_000)
-    bags = reference.sample_bags(*PLANE, m, q, k, trial.rng)
-    first, second = bags[np.arange(m), trial.rng.integers(q, size=(2, m))]
-    predicted = [bag_law(q, k).of_row, 1]
-    yield equal("½ Var[Z1 - Z2]", mean_of((first - second) ** 2 / 2), predicted)
+
+    def steps(q: Real, k: Real) -> Steps:
+        across = along(q, k, gamma=0)
+        yield _two_draws(q, k, [0, 0], [1, 1]) / 2 < across.of_row
+
+    yield refutation(prove("Across the normal, ½ Var[Z1 - Z2] is less than Σ_B", steps, q=3, k=1))
+
+
+def _one_bag_or_two() -> Proofs:
+    def steps(q: Real, k: Real, m0: Real, m1: Real, v0: Real, v1: Real) -> Steps:
+        at = q, k, (m0, m1), (v0, v1)
+        yield _two_draws(*at, same_bag=False) / 2 == bag(*at).of_row
+        yield _two_draws(*at) == (1 - 1 / q) * bag(*at).of_difference
+
+    name = "Both identities hold in any direction, whatever the classes' means and variances are"
+    yield prove(name, steps, **BAGS, **unknowns(m=(2,), v=(2,)))
 
 
 @claim(
@@ -160,6 +216,7 @@ def two_draws_as_printed(trial: Trial, q: int, k: int) -> Checks:
     erratum="F5",
     over=bag_types(6),
     examples=3,
+    proof=_one_bag_or_two,
 )
 def two_draws(trial: Trial, sample_bags: Function, q: int, k: int) -> Checks:
     """Draws from two bags give Σ_B, while two draws from one bag give (1 - 1/q) Σ_D.
@@ -176,23 +233,21 @@ def two_draws(trial: Trial, sample_bags: Function, q: int, k: int) -> Checks:
     yield equal("Var[Z1 - Z2], one bag", mean_of(together), predicted)
 
 
-@claim(
+@provable(
     "offset-search-printed",
     "Section 1.4, Lemma C.2",
     formula=r"\max_j \mathrm{satisfied}(\mathrm{pos}(r^T x + t_j)) \ge s^* - 1",
     form="printed",
     erratum="F6",
-    over=projected_bags(ties=False),
-    examples=200,
     expected="refuted",
 )
-def offset_search_as_printed(bags: Projections, k: int) -> Checks:
+def offset_search_as_printed() -> Proofs:
     """Taking some bag's k-th largest projection as the offset satisfies at least s* - 1 bags.
 
     Here s* is the most that any offset satisfies. The offset has to be minus that projection.
     """
-    found = most_satisfied(bags, k, largest(bags, k))
-    yield at_least("satisfied bags", found, optimum(bags, k) - 1)
+    bags = [[0, 2, 4], [1, 3, 5]]
+    yield refutation(counted("Fewer than s* - 1 bags", bags, 1, largest(bags, 1), short_of=1))
 
 
 @claim(

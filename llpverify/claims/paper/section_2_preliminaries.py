@@ -3,7 +3,7 @@
 import numpy as np
 
 import theory
-from llpverify.claims.paper._hypotheses import DELTA, errors_near_the_target
+from llpverify.claims.paper.appendix_d_generalisation import DELTA, errors_near_the_target
 from llpverify.claims.strategies import (
     bag_types,
     conditions,

@@ -3,76 +3,80 @@
 from typing import Any
 
 import numpy as np
-from hypothesis import strategies as st
-from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
 import theory
 from llpverify.algorithms.paper.spectral import ratio_directions
-from llpverify.claims.paper._ratio import covariances, ratio_in_every_direction
-from llpverify.claims.quadrature import bag_law
+from llpverify.claims.code.formulas import kappas_are_variances, rho_is_the_ratio
+from llpverify.claims.quadrature import RTOL, bag_law, covariances, ratio
 from llpverify.claims.sampling import draw_problem, pair_products, whitened_bags
+from llpverify.claims.specification import (
+    BAGS,
+    ORACLES,
+    Steps,
+    about_bags,
+    along,
+    given_classes,
+)
 from llpverify.claims.strategies import (
     bag_types,
     conditions,
     dimensions,
     ells,
     gaussians,
-    grid,
     parameters,
 )
 from llpverify.engine import (
     Checks,
     Function,
+    Proofs,
+    Real,
     Trial,
-    at_least,
     at_most,
     claim,
     equal,
     function_of_means,
     mean_of,
+    provable,
+    prove,
     untestable,
 )
+from llpverify.problems import Problem
 from theory import generalisation, sample_sizes
 
-DELTA = 0.1
-"""The δ at which the sample sizes are read. It enters them only through a logarithm."""
 
-
-@claim(
+@provable(
     "exponent-bookkeeping",
     "Section 4, Section 4.1",
     formula=r"\varepsilon_1^{-2} \propto C^4 q^4/\varepsilon^4,\quad C^6 q^4,\quad C^6 q^8",
     form="reconstructed",
-    over=parameters(q=st.integers(10**4, 10**6), condition=conditions(), epsilon=grid(0.01, 0.5)),
 )
-def exponent_bookkeeping(q: int, condition: float, epsilon: float) -> Checks:
+def exponent_bookkeeping() -> Proofs:
     """Each sample size of Section 4 has the powers that substituting into the last one gives.
 
     The powers are printed. They come from κ3 and θ, which are reconstructed.
     """
 
-    def sizes(epsilon: float, q: int, condition: float) -> ArrayLike:
-        gap, closeness = theory.kappa3(q, 1), epsilon / (4 * np.sqrt(condition))
-        moments = gap * closeness**2 / (4 * theory.theta(q, 1, condition) * (2 + gap))
-        balanced, signed = (epsilon / np.sqrt(condition) / more for more in (1, q))
-        steps = [sample_sizes.lemma_4_1(e, DELTA, 2, q, condition) for e in (balanced, signed)]
-        return np.log2([sample_sizes.lemma_3_1(moments, DELTA, 2), *steps])
+    def constant(q: Real, k: Real, epsilon: Real, root: Real) -> Real:
+        gap, C = theory.kappa3(q, k), root**2
+        eps1 = gap * (epsilon / (4 * root)) ** 2 / (4 * theory.theta(q, k, C) * (2 + gap))
+        return epsilon**2 / (C * q) ** 2 / eps1
 
-    def stated(epsilon: float, q: int, condition: float) -> ArrayLike:
-        lemma = sample_sizes.lemma_4_1(epsilon, DELTA, 2, q, condition)
-        theorem = sample_sizes.theorem_1_4(epsilon, DELTA, 2, q, condition)
-        return np.log2([lemma, theorem / float(q) ** 4, theorem])
+    def sizes(q: Real, epsilon: Real, root: Real, delta: Real, d: Real) -> Steps:
+        C = root**2
+        lemma, theorem = (
+            size(epsilon, delta, d, q, C)
+            for size in (sample_sizes.lemma_4_1, sample_sizes.theorem_1_4)
+        )
+        yield sample_sizes.lemma_3_1((epsilon / (C * q)) ** 2, delta, d) == lemma
+        yield sample_sizes.lemma_4_1(epsilon / root, delta, d, q, C) == theorem / q**4
+        yield sample_sizes.lemma_4_1(epsilon / (root * q), delta, d, q, C) == theorem
 
-    base = (epsilon, q, condition)
-    doubled = [
-        (epsilon / 2, q, condition),
-        (epsilon, 2 * q, condition),
-        (epsilon, q, 2 * condition),
-    ]
-    found, claimed = (np.array([f(*at) for at in doubled]) - f(*base) for f in (sizes, stated))
-    # κ3 and θ at k = 1 are powers of q only up to a factor 1 + O(1/q).
-    yield equal("powers of 1/ε, q and λmax/λmin", found, claimed, scale=1, rtol=50 / q)
+    ranges: dict[str, Any] = {"q": "2..inf", "epsilon": "(0, 1]", "root": "[1, inf)"}
+    name = "With C = root², ε²/(C² q² ε1) is below 2000"
+    yield prove(name, lambda **at: constant(**at) < 2000, **ranges, k="1..q-1")
+    yield prove("At k = 1 it is above 50", lambda **at: constant(**at) > 50, **ranges, k=1)
+    yield prove("Substituting gives each size", sizes, **ranges, delta="(0, 1)", d="1..inf")
 
 
 @claim(
@@ -111,6 +115,7 @@ KAPPA_BOUNDS = untestable(
     over=parameters(bag_types(4), ell=ells(2)),
     corners=[{"q": q, "k": k, "ell": ell} for q, k, ell in ((2, 1, 0), (5, 1, -1), (3, 2, 20))],
     examples=2,
+    proof=kappas_are_variances,
 )
 def kappas(
     trial: Trial,
@@ -123,7 +128,10 @@ def kappas(
     k: int,
     ell: float,
 ) -> Checks:
-    """κ1, κ2, κ3 and ρ are what sampled bags show."""
+    """κ1 and κ2 give the variances of a row and of a difference along the normal.
+
+    The check holds κ1, κ2, κ3 and ρ against sampled bags.
+    """
     law = bag_law(q, k, ell)
     problem = draw_problem(trial, {"d": 2, "ell": ell, "condition": 4, "shift": 1})
     z = whitened_bags(trial, sample_bags, problem, trial.size(140_000), q, k)
@@ -142,6 +150,18 @@ def kappas(
     yield equal("ρ at γ = 0.8", ratio, rho(0.8, q, k, ell))
 
 
+def ratio_in_every_direction(
+    trial: Trial, rho: Function, problem: Problem, q: int, k: int
+) -> Checks:
+    """Lemmas 4.4 and C.4, at -r* and at seven random directions."""
+    Sigma_B, Sigma_D = covariances(problem, q, k)
+    r = np.vstack([-problem.normal, trial.rng.standard_normal((7, problem.dim))])
+    gammas, ratios = theory.gamma(problem.cov, problem.normal, r), ratio(Sigma_D, Sigma_B, r)
+    predicted = [rho(float(gamma), q, k, problem.ell) for gamma in gammas]
+    yield equal("ρ(r)", ratios, predicted, rtol=RTOL)
+    yield at_most("ρ(r) against ρ(r*)", ratios[1:], ratios[0], rtol=RTOL)
+
+
 @claim(
     "lemma-4.4",
     "Lemma 4.4",
@@ -150,6 +170,7 @@ def kappas(
     form="reconstructed",
     over=parameters(bag_types(50), d=dimensions(), condition=conditions()),
     corners=[{"q": 2, "k": 1, "d": 2}, {"q": 50, "k": 35, "d": 50, "condition": 100}],
+    proof=rho_is_the_ratio,
 )
 def centred(trial: Trial, rho: Function, q: int, k: int, **shape: Any) -> Checks:
     """Under N(0, Σ), ρ(r) depends on r only through γ(r), and is largest at ±r*.
@@ -168,9 +189,13 @@ def centred(trial: Trial, rho: Function, q: int, k: int, **shape: Any) -> Checks
     over=parameters(bag_types(50), gaussians(8, 10)),
     corners=[{"q": 50, "k": k, "d": 50, "ell": 1, "condition": 100} for k in (1, 25, 49)],
     examples=20,
+    proof=rho_is_the_ratio,
 )
 def exact_moments(trial: Trial, q: int, k: int, **shape: Any) -> Checks:
-    """On the exact moments, the spectral step of Algorithms 2 and 4 returns ±r*."""
+    """On the exact moments, the top generalised eigenvector is ±r*.
+
+    The check runs the spectral step of Algorithms 2 and 4 on them.
+    """
     problem = draw_problem(trial, shape)
     Sigma_B, Sigma_D = covariances(problem, q, k)
     top = ratio_directions(Sigma_D, Sigma_B)[1][:, -1]
@@ -181,32 +206,46 @@ def exact_moments(trial: Trial, q: int, k: int, **shape: Any) -> Checks:
     yield equal("sine of the angle to r*", np.sin(angle), 0, scale=1, rtol=rounding)
 
 
-@claim(
+def separation() -> Proofs:
+    """The gap of the ratio, and the choice of ε1, for any ℓ. Here ε2²/2 = 1 - |γ|."""
+
+    def steps(q: Real, k: Real, ell: Real, gamma: Real, share: Real) -> Steps:
+        row, kappa3 = along(q, k, ell), theory.kappa3(q, k, ell)
+        best, other, gap = row.rho, along(q, k, ell, gamma).rho, kappa3 * (1 - abs(gamma))
+        yield best == 2 + kappa3 * (1 - min(0, 1 - row.of_row))
+        yield best - other >= kappa3 * (1 - gamma**2) >= gap
+        drift = share * gap / (2 * best)
+        yield gamma**2 == 1 or gap > 2 * drift * best >= drift * (best + other)
+
+    name = (
+        "ρ(r*) - ρ(r) ≥ κ3 (1 - γ²) ≥ κ3 ε2²/2 > θ ε1 (ρ(r*) + ρ(r)), "
+        "where ε1 is a share of κ3 ε2²/(4θ ρ(r*))"
+    )
+    return about_bags(name, steps, **ORACLES, gamma="[-1, 1]", share="[0, 1)")
+
+
+@provable(
     "section-4.1-steps",
     "Section 4.1",
     formula=r"|\gamma| \le 1 - \varepsilon_2^2/2,\quad \rho(r^*) = 2 + \kappa_3,"
     r"\quad \rho(r^*) - \rho(r) \ge \kappa_3\, \varepsilon_2^2/2",
     form="reconstructed",
-    over=parameters(bag_types(50), condition=conditions()),
-    corners=[{"q": 10, "k": 8, "condition": 1.0}],
 )
-def steps_of_lemma_4_1(q: int, k: int, condition: float) -> Checks:
+def steps_of_lemma_4_1() -> Proofs:
     """A direction ε2 away from ±r* has a ratio lower by κ3 ε2²/2, which ε1 cannot bridge.
 
     The chosen ε1 = κ3 ε2²/(4θ (2 + κ3)) also meets the condition of Lemma B.4. These steps are
     printed, while κ3 and θ are reconstructed.
     """
-    angles = np.linspace(0.1, np.pi - 0.1, 31)
-    directions, normal = np.column_stack([np.cos(angles), np.sin(angles)]), np.array([1.0, 0.0])
-    eps2 = np.min([np.linalg.norm(directions - s * normal, axis=1) for s in (1, -1)], axis=0)
-    gamma = theory.gamma(np.eye(2), normal, directions)
-    yield at_most("|γ|", abs(gamma), 1 - eps2**2 / 2, scale=1)
-    law, kappa3 = bag_law(q, k), theory.kappa3(q, k)
-    best, ratios = law.rho(), law.rho(gamma)
-    yield equal("ρ(r*)", best, 2 + kappa3)
-    gap = kappa3 * eps2**2 / 2
-    yield at_least("ρ(r*) - ρ(r)", best - ratios, gap, rtol=1e-12 * best / gap)
-    drift = gap / (2 * best)
-    yield at_least("least ratio of r*", best * (1 - drift), ratios * (1 + drift))
-    eps1 = drift / theory.theta(q, k, condition)
-    yield at_most("ε1", eps1, law.of_row / (2 * condition))
+
+    def steps(q: Real, k: Real, gamma: Real, C: Real) -> Steps:
+        eps2_squared = min((gamma - side) ** 2 + 1 - gamma**2 for side in (1, -1))
+        yield abs(gamma) == 1 - eps2_squared / 2
+        row, kappa3, theta = along(q, k), theory.kappa3(q, k), theory.theta(q, k, C)
+        yield row.rho == 2 + kappa3
+        yield row.of_row <= 1 and theta >= 2 * C / row.of_row
+        yield kappa3 * eps2_squared / (4 * theta * row.rho) <= 1 / theta
+
+    name = "ρ(r*) = 2 + κ3, and ε1 ≤ 1/θ ≤ (1 - κ1)/(2C)"
+    yield from separation()
+    yield given_classes(name, steps, **BAGS, gamma="[-1, 1]", C="[1, inf)")

@@ -30,8 +30,15 @@ class Bounded(sp.Function):  # type: ignore[misc]
         return str(self.args[3])
 
 
+@cache
+def parts(e: Expr, kind: type) -> frozenset[Expr]:
+    """As ``e.atoms(kind)``, but a part that occurs often is visited once."""
+    return frozenset([e] if isinstance(e, kind) else []).union(*(parts(a, kind) for a in e.args))
+
+
+@cache
 def unfolded(e: Expr) -> Expr:
-    return e.xreplace({atom: unfolded(atom.args[0]) for atom in e.atoms(Bounded)})
+    return e.xreplace({atom: unfolded(atom.args[0]) for atom in parts(e, Bounded)})
 
 
 def rational(x: Any) -> fmpq:
@@ -52,7 +59,9 @@ class Factor:
 
     def expression(self, poly: Poly) -> Expr:
         """A polynomial in these atoms, for SymPy."""
-        terms = ((map(pow, self.atoms, map(int, n)), fraction(c)) for n, c in poly.terms())
+        terms = (
+            (map(pow, self.atoms, map(int, n), strict=True), fraction(c)) for n, c in poly.terms()
+        )
         return sp.Add(*(sp.Mul(sp.Rational(c), *powers) for powers, c in terms))
 
     @cached_property
@@ -91,7 +100,7 @@ class _Field:
         self.places: dict[Expr, int] = {}
         self.relations: list[Poly] = []
         self.steps: dict[Expr, Expr] = {}  # exp(x/2) and exp(x/3) are powers of exp(-x/6).
-        for share, term in (pair for power in e.atoms(sp.exp) for pair in _terms(power.exp)):
+        for share, term in (pair for power in parts(e, sp.exp) for pair in _terms(power.exp)):
             self.steps[term] = -sp.gcd(self.steps.get(term, share), share)
 
     def _fold(self, e: Expr) -> tuple[Poly, Poly]:
@@ -104,14 +113,14 @@ class _Field:
                 above, below = above * (b / common) + a * (below / common), below * (b / common)
             return _cancelled(above, below)
         above = below = self.one
-        for (a, b), n in self._parts(e):
+        for (a, b), n in self._powers(e):
             if abs(n) > MOST_DEGREE:
                 raise Undecided(f"it has a power above {MOST_DEGREE}")
             a, b = (a, b) if n > 0 else (b, a)
             above, below = above * a ** abs(int(n)), below * b ** abs(int(n))
         return _cancelled(above, below)
 
-    def _parts(self, e: Expr) -> list[tuple[tuple[Poly, Poly], int]]:
+    def _powers(self, e: Expr) -> list[tuple[tuple[Poly, Poly], int]]:
         """``e`` as a product of whole powers."""
         if e.is_Mul:
             return [(self.fold(arg), 1) for arg in e.args]

@@ -1,7 +1,7 @@
 """A statement is proved once every branch on which it fails is shown to be empty."""
 
 from collections.abc import Iterator, Mapping
-from itertools import islice
+from itertools import groupby, islice
 
 import numpy as np
 from flint import ctx
@@ -12,7 +12,7 @@ from llpverify.engine.proofs.domain import Domain, Facts, Point, narrowed, point
 from llpverify.engine.proofs.signs import BITS, Box, ball
 from llpverify.engine.proofs.tracing import BRANCH, Branch, Exact, Impossible, Number
 
-MOST_BRANCHES, MOST_REPLAYS, LONGEST_FORMULA = 500, 20, 40
+MOST_BRANCHES, MOST_REPLAYS, LONGEST_FORMULA = 500, 20, 60
 
 
 def decide(
@@ -43,17 +43,21 @@ def decide(
         doubt = str(reason)
     if doubt or not true:
         return Proof(name, "undecided", doubt or "its ranges are empty")
-    read = {f.__name__ for f in exact.copies if f.__module__ != statement.__module__ and _is_public(f)}
-    source = f" Read from the running source: {', '.join(sorted(read))}." if read else ""
+    read = ", ".join(sorted({f.__name__ for f in exact.copies if _is_foreign(f, statement)}))
+    source = f" It ran the source of {read}." if read else ""
+    shown = [step for step in true[0].shown if step and all(step in it.shown for it in true)]
     if not domain.box:
-        values = "; ".join(_comparison(*step) for step in true[0].shown if step)
+        values = "; ".join(_comparison(*step) for step in shown)
         return Proof(name, "proved", f"{_at(domain.values)}{values}.{source}", _case(domain.values))
-    where = ", ".join(f"{x} {'in' if x in map(str, domain.sets) else '='} {ranges[x]}" for x in ranges)
-    steps = [step for step in true[0].shown if step and _size(*step[::2]) <= LONGEST_FORMULA]
-    shown = "; ".join(f"{left} {relation} {right}" for left, relation, right in steps if left != right)
-    how = "" if len(true) == 1 else f", on each of {len(true)} branches"
-    example = f" {'On one branch, ' * bool(how)}{shown}." if shown else ""
-    return Proof(name, "proved", f"Decided exactly for all {where}{how}.{example}{source}")
+    where = ", ".join(
+        f"{', '.join(names)} {'in' if isinstance(text, str) else '='} {text}"
+        for text, names in groupby(ranges, key=ranges.get)
+    )
+    short = [step for step in shown if step[0] != step[2] and _is_short(step[0], step[2])]
+    example = "; ".join(" ".join(map(str, step)) for step in short)
+    how = f", on each of {len(true)} branches" if len(true) > 1 else ""
+    example = example and f": {example}"
+    return Proof(name, "proved", f"Decided exactly for all {where}{how}{example}.{source}")
 
 
 def _run(statement: Function, branch: Branch, values: Point) -> BaseException | bool | None:
@@ -88,8 +92,8 @@ def _counterexample(statement: Function, failed: Branch) -> tuple[str, dict[str,
             if isinstance(failure, Exception) and not again.facts:
                 raise Undecided(f"{_at(point)}it raised {type(failure).__name__}: {failure}")
             if failure is False and not again.facts:
-                found = _comparison(*again.last) if again.last else "the statement"
-                return f"{_at(point)}{found} is false.", _case(point)
+                reason = f", since {_comparison(*again.last)}" if again.last else ""
+                return f"{_at(point)}it is false{reason}.", _case(point)
     return None
 
 
@@ -116,22 +120,23 @@ def _value(e: Expr) -> str:
     """A ball that holds the number, after its exact form if that is short."""
     with ctx.workprec(BITS):
         enclosure = ball(e, {}).str(20)
-    exact = str(e) if _size(e) <= LONGEST_FORMULA else ""
+    exact = str(e) if _is_short(e) else ""
     if exact and len(exact) < 80:
         return exact if e.is_Rational else f"{exact} ∈ {enclosure}"
     return str(enclosure)
 
 
-def _size(*sides: Expr) -> int:
-    """The number of nodes that would be printed, counted no further than is needed."""
+def _is_short(*sides: Expr) -> bool:
+    def nodes(*parts: Expr) -> Iterator[Expr]:
+        for e in parts:
+            yield e
+            yield from () if e.func is Bounded else nodes(*e.args)
 
-    def nodes(e: Expr) -> Iterator[Expr]:
-        yield e
-        for arg in () if e.func is Bounded else e.args:
-            yield from nodes(arg)
-
-    return sum(1 for e in sides for _ in islice(nodes(e), LONGEST_FORMULA + 1))
+    return next(islice(nodes(*sides), LONGEST_FORMULA, None), None) is None
 
 
-def _is_public(f: Function) -> bool:
-    return not any(part.startswith(("_", "<")) for part in f"{f.__module__}.{f.__qualname__}".split("."))
+def _is_foreign(f: Function, statement: Function) -> bool:
+    """Whether ``f`` is a public function of another package than the statement's."""
+    path = f"{f.__module__}.{f.__qualname__}".split(".")
+    is_public = not any(part.startswith(("_", "<")) for part in path)
+    return is_public and path[0] != statement.__module__.partition(".")[0]

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from math import inf
+from time import process_time
 
 import sympy as sp
 
@@ -15,7 +16,7 @@ from llpverify.errors import InputError
 type Facts = dict[Factor, Signs]
 type Point = dict[str, Expr]
 
-MOST_BOXES = 400
+MOST_BOXES, MOST_SECONDS = 400, 20
 _INTERVAL = re.compile(r"([(\[])(.+),(.+)([)\]])")
 
 
@@ -44,7 +45,10 @@ class Domain:
         low, high = self._number(match[2]), self._number(match[3])
         self.sets[x] = low, high, match[1] == "(" or low == -sp.oo, match[4] == ")" or high == sp.oo
         open_low, open_high = self.sets[x][2:]
-        if not (high - low).free_symbols and sp.Interval(0, high - low, open_low, open_high).is_empty:
+        if (
+            not (high - low).free_symbols
+            and sp.Interval(0, high - low, open_low, open_high).is_empty
+        ):
             raise ValueError("it is empty")
         if all(end.is_Rational or end in (sp.oo, -sp.oo) for end in (low, high)):
             self.box[x] = Interval(exact_end(low), exact_end(high), open_low, open_high)
@@ -54,7 +58,10 @@ class Domain:
             self.coordinates[x], self.box[u] = high + u, Interval(-inf, 0, True, open_high)
         else:
             width, end = (1, inf) if high == sp.oo else (high - low, 1)
-            self.coordinates[x], self.box[u] = low + width * u, Interval(0, end, open_low, open_high)
+            self.coordinates[x], self.box[u] = (
+                low + width * u,
+                Interval(0, end, open_low, open_high),
+            )
         return x
 
     def _number(self, text: str) -> Expr:
@@ -95,7 +102,7 @@ def narrowed(box: Box, facts: Facts) -> Box:
 def points(box: Box, facts: Facts) -> Iterator[Box]:
     """Points that may meet the facts, by bisection. It ends once it has shown that none does."""
     variables = sorted({x for f in facts for x in f.variables}, key=str)
-    queue = deque([(box, 0)])
+    queue, deadline = deque([(box, 0)]), process_time() + MOST_SECONDS
 
     def is_possible(box: Box, derivatives: int) -> bool:
         return all(signs(f, box, derivatives) & facts[f] for f in reversed(facts))
@@ -106,17 +113,23 @@ def points(box: Box, facts: Facts) -> Iterator[Box]:
             middle = {x: _middle(side) for x, side in box.items()}
             ends = ({x: s[i] for x, s in box.items() if abs(s[i]) < inf} for i in (0, 1))
             for at in middle, *(middle | end for end in ends):
-                if is_possible(point := {x: Interval(v, v, False, False) for x, v in at.items()}, 0):
+                if is_possible(
+                    point := {x: Interval(v, v, False, False) for x, v in at.items()}, 0
+                ):
                     yield point
             if is_possible(box, DERIVATIVES):
                 if not (wide := [x for x in variables if box[x].low < box[x].high]):
                     raise Undecided("two sides agree to 150 digits, but not visibly exactly")
                 x = wide[depth % len(wide)]
-                queue.append(({**box, x: box[x]._replace(high=middle[x], open_high=False)}, depth + 1))
+                queue.append(
+                    ({**box, x: box[x]._replace(high=middle[x], open_high=False)}, depth + 1)
+                )
                 queue.append(({**box, x: box[x]._replace(low=middle[x], open_low=True)}, depth + 1))
         if not queue:
             return
-    raise Undecided(f"{MOST_BOXES} boxes gave neither a proof nor a counterexample")
+        if process_time() > deadline:
+            break
+    raise Undecided("bisection gave neither a proof nor a counterexample within its limits")
 
 
 def _middle(side: Interval) -> Fraction:

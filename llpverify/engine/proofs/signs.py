@@ -29,8 +29,15 @@ type Box = Mapping[Expr, Interval]
 
 NEGATIVE, ZERO, POSITIVE = frozenset([-1]), frozenset([0]), frozenset([1])
 ANY = NEGATIVE | ZERO | POSITIVE
-BITS, DERIVATIVES = 512, 3
-BALLS = {sp.exp: "exp", sp.log: "log", sp.erfc: "erfc", sp.atan: "atan", sp.sin: "sin", sp.cos: "cos"}
+BITS, DERIVATIVES, MOST_VARIABLES, MOST_TERMS = 512, 3, 3, 50_000
+BALLS = {
+    sp.exp: "exp",
+    sp.log: "log",
+    sp.erfc: "erfc",
+    sp.atan: "atan",
+    sp.sin: "sin",
+    sp.cos: "cos",
+}
 
 
 class Interval(NamedTuple):
@@ -80,7 +87,9 @@ def times(*factors: Iterable[int]) -> Signs:
 
 def multiplied(sign: int, powers: Powers, known: Mapping[Factor, Signs]) -> Signs:
     """The signs of a product. A factor of the denominator is not zero where that is defined."""
-    return times([sign], *({s ** abs(n) for s in known[f] if s or n > 0} for f, n in powers.items()))
+    return times(
+        [sign], *({s ** abs(n) for s in known[f] if s or n > 0} for f, n in powers.items())
+    )
 
 
 def signs_of(e: Expr, box: Box, derivatives: int) -> Signs:
@@ -103,11 +112,11 @@ def _signs(f: Factor, sides: tuple[Interval, ...], derivatives: int) -> Signs:
     if len(found) == 1:
         return found
     if fixed := {x: sp.Rational(side.low) for x, side in box.items() if side.low == side.high}:
-        return signs_of(unfolded(f.expr).xreplace(fixed), box, derivatives)
-    found = _by_coefficients(f, box)
+        return signs_of(f.expr.xreplace(fixed), box, derivatives)
+    found = _by_coefficients(f, box) if prod(n + 1 for n in f.poly.degrees()) < MOST_TERMS else ANY
     if len(found) > 1 and derivatives and f.expr.has(Bounded):
         return found & signs_of(unfolded(f.expr), box, derivatives)
-    for x in f.variables if derivatives else ():
+    for x in f.variables if derivatives and len(f.variables) <= MOST_VARIABLES else ():
         for g, scale in _forms(f, x) if len(found) > 1 else ():
             if len(found) > 1 and _is_smooth(g, box):
                 found &= times(_by_slope(g, x, box, derivatives), signs_of(scale, box, 1))
@@ -119,7 +128,7 @@ def _by_balls(f: Factor, box: Box) -> Signs:
         return ANY
     at = {x: arb(rational(side.low)).union(arb(rational(side.high))) for x, side in box.items()}
     atoms = [ball(atom, at) for atom in f.atoms]
-    value = sum(c * prod(map(_power, atoms, map(int, n))) for n, c in f.poly.terms())
+    value = sum(c * prod(map(_power, atoms, map(int, n), strict=True)) for n, c in f.poly.terms())
     return POSITIVE if value > 0 else NEGATIVE if value < 0 else ANY
 
 
@@ -132,8 +141,10 @@ def _by_coefficients(f: Factor, box: Box) -> Signs:
         return poly.compose(*y[:i], rational(start) + rational(step) * y[i], *y[i + 1 :])
 
     for i, atom in enumerate(f.atoms):
-        low, high, open_low, open_high = side = _range(atom, box)
-        degree = poly.degrees()[i]
+        side, degree = _range(atom, box), poly.degrees()[i]
+        if side.low < 0 < side.high and not any(n[i] % 2 for n in poly.monoms()):
+            side = Interval(0, reach := max(-side.low, side.high), False, reach == inf)
+        low, high, open_low, open_high = side
         if side.is_bounded:  # The atom is low + (high - low)/(1 + y).
             terms = shifted(i, low, high - low).terms()
             poly = ring.from_dict({(*n[:i], degree - n[i], *n[i + 1 :]): c for n, c in terms})
@@ -142,10 +153,8 @@ def _by_coefficients(f: Factor, box: Box) -> Signs:
         elif low > -inf or high < inf:
             poly = shifted(i, low, 1) if low > -inf else shifted(i, high, -1)
             ends.append([0] * (not (open_low and open_high)))
-        elif any(n[i] % 2 for n in poly.monoms()):
-            return ANY
         else:
-            ends.append([0])
+            return ANY
     found = frozenset(1 if c > 0 else -1 for c in poly.coeffs())
     if len(found) > 1:
         return ANY
@@ -161,7 +170,9 @@ def _range(atom: Expr, box: Box) -> Interval:
     if atom.func is Bounded:
         return Interval(*map(exact_end, atom.args[1:3]))
     if not atom.free_symbols and 1e-300 < abs(value := ball(atom, {})) < 1e300:
-        return Interval(fraction(value.lower().fmpq()), fraction(value.upper().fmpq()), False, False)
+        return Interval(
+            fraction(value.lower().fmpq()), fraction(value.upper().fmpq()), False, False
+        )
     if atom.func in (sp.exp, sp.Pow):  # The tracer takes roots of positive numbers only.
         return Interval(0, inf)
     return Interval(0, 2) if atom.func is sp.erfc else Interval(-inf, inf)
@@ -204,7 +215,9 @@ def _by_slope(g: Expr, x: Expr, box: Box, derivatives: int) -> Signs:
             value = g.xreplace({x: sp.Rational(end)}) if _is_smooth(g, face) else sp.nan
         start = ANY if value.has(sp.oo, -sp.oo) else signs_of(value, box, derivatives)
         change = times(slope, [inwards], POSITIVE if is_open else POSITIVE | ZERO)
-        found &= ANY if -1 in times(start, change) else frozenset(a or b for a in start for b in change)
+        found &= (
+            ANY if -1 in times(start, change) else frozenset(a or b for a in start for b in change)
+        )
     return found
 
 

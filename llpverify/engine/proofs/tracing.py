@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cache, lru_cache
 from numbers import Rational
 from types import CellType, FunctionType, ModuleType
 from typing import Any
@@ -18,6 +19,7 @@ from llpverify.engine.declaration import Function
 from llpverify.engine.proofs.algebra import Bounded, Expr, Factor, Undecided, factored, unfolded
 from llpverify.engine.proofs.domain import Domain, Facts, narrowed
 from llpverify.engine.proofs.signs import (
+    ANY,
     DERIVATIVES,
     NEGATIVE,
     POSITIVE,
@@ -48,15 +50,23 @@ class Branch:
     shown: list[tuple[Expr, str, Expr] | None] = field(default_factory=list)
 
     def compare(self, left: Expr, relation: str, right: Expr) -> bool:
-        self.last, wanted = (left, relation, right), RELATIONS[relation]
-        e = (left - right).xreplace(self.domain.coordinates)
+        """Whether the relation holds here. ``last`` keeps it, or else its opposite."""
+        e = _difference(left, right, *self.domain.coordinates.items())
+        holds = self._has_sign(e, RELATIONS[relation])
+        opposite = next(
+            other for other in RELATIONS if RELATIONS[other] == ANY - RELATIONS[relation]
+        )
+        self.last = left, relation if holds else opposite, right
+        return holds
+
+    def _has_sign(self, e: Expr, wanted: Signs) -> bool:
         sign, powers = factored(e)
 
         def answers(known: Mapping[Factor, Signs]) -> frozenset[bool]:
             return frozenset(s in wanted for s in multiplied(sign, powers, known))
 
         while len(found := answers(known := {f: self._signs(f) for f in powers})) > 1:
-            if e.has(Bounded) and not factored(unfolded(e))[0]:
+            if not factored(unfolded(e))[0]:
                 return 0 in wanted
             f = max(known, key=lambda f: len(known[f]))
             each = {s: answers(known | {f: frozenset([s])}) for s in sorted(known[f])}
@@ -73,6 +83,11 @@ class Branch:
         is_simple = len(f.variables) == 1 and f not in self.facts
         found = signs(f, narrowed(self.domain.box, self.facts), DERIVATIVES * is_simple)
         return found & self.facts.get(f, found)
+
+
+@cache
+def _difference(left: Expr, right: Expr, *coordinates: tuple[Expr, Expr]) -> Expr:
+    return (left - right).xreplace(dict(coordinates))
 
 
 BRANCH: ContextVar[Branch] = ContextVar("branch")
@@ -122,7 +137,7 @@ def _exp(x: Number) -> Number:
 def _log(x: Number) -> Number:
     if x <= 0:
         raise ArithmeticError("a root or a logarithm of a number that is not positive")
-    return Number(sp.log(x.expr))
+    return Number(sp.log(x.expr.expand() if x.expr.is_polynomial() else x.expr))
 
 
 class Number:
@@ -189,6 +204,11 @@ def lift(x: Any) -> Any:
         return x
     if isinstance(x, np.ndarray | list | tuple):
         return np.frompyfunc(lift, 1, 1)(np.array(x, dtype=object))
+    return _exact(x)
+
+
+@lru_cache(typed=True)
+def _exact(x: Any) -> Number:
     if isinstance(x, float) and math.isfinite(x):
         meant = [Fraction(x).limit_denominator(10**6), Fraction(f"{x:.12g}")]
         x = next((value for value in meant if float(value) == x), x)
