@@ -130,7 +130,8 @@ def arrays(entries: dict[str, Real], **shapes: tuple[int, ...]) -> list[Real]:
 
 
 def agree(stated: Real, true: Moments) -> bool:
-    return all(map(np.array_equal, stated, true, strict=True))
+    found, wanted = (np.concatenate(moments, axis=None) for moments in (stated, true))
+    return all(a == b for a, b in zip(found, wanted, strict=True))
 
 
 def classes() -> Proofs:
@@ -145,11 +146,12 @@ def classes() -> Proofs:
         for label in 0, 1:
             yield theory.truncated_mean(ell, label) == class_moment(1, ell, label)
             yield theory.truncated_second_moment(ell, label) == class_moment(2, ell, label)
+        yield theory.truncated_second_moment(ell) == 1 + ell * theory.truncated_mean(ell)
 
     def variances(ell: Real) -> Steps:
-        found = theory.truncated_variance(ell, 1)
+        found = theory.truncated_variance(ell)
         true = class_moment(2, ell, 1) - class_moment(1, ell, 1) ** 2
-        yield theory.truncated_variance(-ell, 0) == found
+        yield theory.truncated_variance(-ell, 0) == theory.truncated_variance(ell, 1) == found
         yield found == true or (ell >= 8 and -1e-16 * true < found - true < 1e-16 * true)
 
     yield prove("The specification's integrals of 1, g and g² above ℓ", integrals, ell=LINE)

@@ -3,11 +3,13 @@
 from pkgutil import resolve_name
 
 import numpy as np
+from scipy.special import ndtr
 
 from llpverify.algorithms.paper.offset import Threshold
 from llpverify.reference import estimate_moments, sample_bags
-from theory import as_printed, ell, kappa2, truncated_mean, whitened_disagreement
+from theory import ell, kappa2, truncated_mean, whitened_disagreement
 from theory.generalisation import binomials_differ, sharp_differ_bound
+from theory.sample_sizes import theorem_1_5
 from theory.tails import gaussian_tail_bounds, hoeffding_scale, mean_bound
 
 PAPER = "llpverify.claims.paper"
@@ -51,8 +53,8 @@ def subtract_twice_the_second_term(t):
     return 2 * lower - upper, upper
 
 
-def without_whitening(Sigma_D, Sigma_B):
-    return np.linalg.eigh(Sigma_D - 2 * Sigma_B)
+def with_squared_mass(*at):
+    return theorem_1_5(*at) * (ndtr(at[5]) * ndtr(-at[5])) ** 2
 
 
 def without_ell(ell):
@@ -76,12 +78,13 @@ SABOTAGE = {
     "theorem-B.1": replace(f"{BOUNDS}.chernoff_bound", lambda mu, x: np.exp(-(x**2) * mu / 2)),
     "lemma-B.3": replace("theory.gamma", lambda cov, normal, other: other @ normal),
     # Appendix C
+    "class-mass-power-corrected": replace("theory.sample_sizes.theorem_1_5", with_squared_mass),
     "no-worse-offset-corrected": replace(
         f"{PAPER}.appendix_c_general.best_threshold",
         lambda lower, upper: Threshold(upper.min(), len(upper)),
     ),
     "truncated-moments": replace("theory.truncated_mean", lambda ell, a: truncated_mean(-ell, a)),
-    "ratio-gap-corrected": replace("theory.kappa3", as_printed.kappa3),
+    "ratio-gap-corrected": scale("theory.kappa3", 1.01),
     "choice-of-eps1-corrected": scale("theory.kappa3", 1.2),
     # Appendix D
     "theorem-D.1": replace(SAMPLER, repeat_one_bag),
@@ -120,9 +123,7 @@ SABOTAGE = {
     "lemma-E.13": replace("theory.ell", lambda *problem: -ell(*problem)),
     # Appendices G and H
     "appendix-G": replace("llpverify.problems.Halfspace.labels", label_the_plane_positive),
-    "lemma-H.2-corrected": replace(
-        f"{PAPER}.appendix_h_mixtures.ratio_directions", without_whitening
-    ),
+    "lemma-H.2-corrected": scale("theory.mixtures.mixture_kappa2", -1),
     # The closed forms. Each bound is made looser, which no inequality would notice.
     "class-errors": scale(f"{BOUNDS}.class_errors", 1 + 1e-6),
     "bag-law": scale("theory.constants.within_class_variance", 1 + 1e-6),

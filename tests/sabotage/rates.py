@@ -1,5 +1,3 @@
-from scipy.special import ndtr
-
 from llpverify import reference
 from theory import as_printed, sample_sizes
 
@@ -24,11 +22,6 @@ def on_bags(name, change):
     return sabotage
 
 
-def squared_mass(right, epsilon, delta, d, q, ell):
-    mass = ndtr([ell, -ell]).prod()
-    return right(epsilon, delta, d, q, ell=ell) * mass**2
-
-
 SABOTAGE = {
     "lemma-A.1-corrected": bound(
         "lemma_a_1", lambda _, *a: as_printed.sample_sizes.lemma_a_1(*a[:3])
@@ -36,7 +29,6 @@ SABOTAGE = {
     "theorem-1.4-rates": bound("lemma_4_1", lambda right, e, t, d, q, c: right(e, t, d, 2, c)),
     "theorem-1.5-rates": bound("lemma_c_1", lambda right, *a: right(*a[:5])),
     "exponent-bookkeeping": bound("theorem_1_4", lambda right, *a: right(*a) / a[4] ** 2),
-    "class-mass-power-corrected": bound("theorem_1_5", squared_mass),
     "theorem-1.3-time": on_bags("learn_mean", lambda bags: bags[:1]),
     "small-ell-corrected": bound("lemma_e_8", lambda right, *a: right(*a[:3]) * a[3] ** 2),
     "large-ell-corrected": bound("lemma_e_12", lambda right, *a: right(*a[:3]) * max(1, a[3] ** 2)),

@@ -21,6 +21,7 @@ from llpverify.claims.specification import (
     about_bags,
     along,
     class_mean,
+    given_classes,
 )
 from llpverify.claims.strategies import (
     bag_types,
@@ -108,7 +109,20 @@ def _moments_of_a_row() -> Proofs:
         yield constants.row_variance(p, ell) == row.of_row
         yield constants.within_class_variance(p, ell) == row.of_row - p * (1 - p) * gap**2
 
+    def defaults(q: Real, k: Real) -> Steps:
+        weights = q, k, 0
+        for at, functions in [
+            ((1,), [constants.row_mean, constants.row_variance, constants.within_class_variance]),
+            ((q, k), [theory.kappa1, theory.kappa2, theory.kappa3]),
+            ((q, k, 1), [theory.theta, theory.flipped_kappa2]),
+            ((1, q, k), [theory.rho]),
+            ((weights,), [theory.mixture_kappa2]),
+            ((1, weights), [theory.mixture_rho]),
+        ]:
+            yield all(f(*at) == f(*at, 0) for f in functions)
+
     yield from about_bags("Δ, E g_B, Var g_B and W", steps, p="[0, 1]", ell=LINE)
+    yield given_classes("ℓ is 0 unless it is given", defaults, q=3, k=1)
 
 
 @claim(

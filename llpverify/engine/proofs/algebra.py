@@ -73,6 +73,12 @@ _factor = cache(Factor)
 
 
 @cache
+def vanishes(e: Expr) -> bool:
+    field = _Field(e := unfolded(e))
+    return bool(field.reduced(field.fold(e)[0]).is_zero())
+
+
+@cache
 def factored(e: Expr) -> tuple[int, Powers]:
     """The sign of a constant, and the factors with their powers, whose product is ``e``."""
     field = _Field(e)

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import groupby, islice
+from time import process_time
+from typing import Literal
 
 import numpy as np
 from flint import ctx
 
-from llpverify.engine.declaration import Function, Proof
+from llpverify.engine.declaration import Case, Function, Proof
 from llpverify.engine.proofs.algebra import Bounded, Expr, Undecided, unfolded
 from llpverify.engine.proofs.domain import Domain, Facts, Point, narrowed, points
-from llpverify.engine.proofs.signs import BITS, Box, ball
+from llpverify.engine.proofs.signs import BITS, DEADLINE, ZERO, Box, ball
 from llpverify.engine.proofs.tracing import BRANCH, Branch, Exact, Impossible, Number
 
-MOST_BRANCHES, MOST_REPLAYS, LONGEST_FORMULA = 500, 20, 60
+type Finding = tuple[Literal["refuted", "undecided"], str, Case]
+
+MOST_SECONDS, MOST_BRANCHES, MOST_REPLAYS, LONGEST_FORMULA = 20, 500, 20, 60
 
 
 def decide(
@@ -22,27 +26,13 @@ def decide(
     replacing: Mapping[Function, Function],
 ) -> Proof:
     domain, exact = Domain(ranges), Exact(replacing)
-    traced, pending, true, doubt = exact(statement), list[Facts]([{}]), [], ""
-    try:
-        for _ in range(MOST_BRANCHES):
-            branch = Branch(domain, pending.pop(), pending)
-            failure = _run(traced, branch, domain.values)
-            if failure is None:
-                true.append(branch)
-            elif not isinstance(failure, Impossible):
-                try:
-                    if found := _counterexample(traced, branch):
-                        return Proof(name, "refuted", *found)
-                except Undecided as reason:
-                    doubt = doubt or str(reason)
-            if not pending:
-                break
-        else:
-            raise Undecided(f"it has more than {MOST_BRANCHES} branches")
-    except Undecided as reason:
-        doubt = str(reason)
-    if doubt or not true:
-        return Proof(name, "undecided", doubt or "its ranges are empty")
+    true = list[Branch]()
+    with DEADLINE.set(process_time() + MOST_SECONDS):
+        try:
+            if found := _failure(exact(statement), domain, true):
+                return Proof(name, *found)
+        except Undecided as reason:
+            return Proof(name, "undecided", str(reason))
     read = ", ".join(sorted({f.__name__ for f in exact.copies if _is_foreign(f, statement)}))
     source = f" It ran the source of {read}." if read else ""
     shown = [step for step in true[0].shown if step and all(step in it.shown for it in true)]
@@ -58,6 +48,34 @@ def decide(
     how = f", on each of {len(true)} branches" if len(true) > 1 else ""
     example = example and f": {example}"
     return Proof(name, "proved", f"Decided exactly for all {where}{how}{example}.{source}")
+
+
+def _failure(statement: Function, domain: Domain, true: list[Branch]) -> Finding | None:
+    """Each failing branch gets a short search first, so that a hard one hides no counterexample."""
+    pending, hard, doubts = list[Facts]([{}]), [], []
+    for _ in range(MOST_BRANCHES):
+        branch = Branch(domain, pending.pop(), pending)
+        if (failure := _run(statement, branch, domain.values)) is None:
+            true.append(branch)
+        elif not isinstance(failure, Impossible):
+            try:
+                if found := _counterexample(statement, branch, thorough=False):
+                    return found
+            except Undecided:
+                hard.append(branch)
+        if not pending:
+            break
+    else:
+        raise Undecided(f"it has more than {MOST_BRANCHES} branches")
+    for branch in sorted(hard, key=lambda branch: ZERO in branch.facts.values()):
+        try:
+            if found := _counterexample(statement, branch, thorough=True):
+                return found
+        except Undecided as doubt:
+            doubts.append(doubt)
+    if doubts or not true:
+        raise doubts[0] if doubts else Undecided("its ranges are empty")
+    return None
 
 
 def _run(statement: Function, branch: Branch, values: Point) -> BaseException | bool | None:
@@ -78,22 +96,22 @@ def _run(statement: Function, branch: Branch, values: Point) -> BaseException | 
     return None
 
 
-def _counterexample(statement: Function, failed: Branch) -> tuple[str, dict[str, float]] | None:
+def _counterexample(statement: Function, failed: Branch, thorough: bool) -> Finding | None:
     """A point at which the statement, run again on exact numbers, is false. None if it has none."""
     box, latest = narrowed(failed.domain.box, failed.facts), dict([*failed.facts.items()][-1:])
-    if len(failed.facts) > 1 and _is_empty(box, latest):
+    if thorough and len(failed.facts) > 1 and _is_empty(box, latest):
         return None
-    for tried, at in enumerate(points(box, failed.facts)):
+    for tried, at in enumerate(points(box, failed.facts, thorough)):
         if tried > MOST_REPLAYS:
             raise Undecided("it may fail, but did so at none of the points that were tried")
         if (point := failed.domain.point(at)) is not None:
             again = Branch(Domain({}), {}, [])
             failure = _run(statement, again, point)
             if isinstance(failure, Exception) and not again.facts:
-                raise Undecided(f"{_at(point)}it raised {type(failure).__name__}: {failure}")
+                return "undecided", f"{_at(point)}it raised {failure!r}", _case(point)
             if failure is False and not again.facts:
                 reason = f", since {_comparison(*again.last)}" if again.last else ""
-                return f"{_at(point)}it is false{reason}.", _case(point)
+                return "refuted", f"{_at(point)}it is false{reason}.", _case(point)
     return None
 
 
@@ -108,7 +126,7 @@ def _at(point: Point) -> str:
     return f"At {', '.join(f'{x} = {value}' for x, value in point.items())}: " if point else ""
 
 
-def _case(point: Point) -> dict[str, float]:
+def _case(point: Point) -> Case:
     return {name: int(x) if x.is_Integer else float(x) for name, x in point.items()}
 
 

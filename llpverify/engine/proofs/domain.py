@@ -5,7 +5,6 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from math import inf
-from time import process_time
 
 import sympy as sp
 
@@ -16,7 +15,7 @@ from llpverify.errors import InputError
 type Facts = dict[Factor, Signs]
 type Point = dict[str, Expr]
 
-MOST_BOXES, MOST_SECONDS = 400, 20
+FEW_BOXES, MOST_BOXES = 4, 400
 _INTERVAL = re.compile(r"([(\[])(.+),(.+)([)\]])")
 
 
@@ -99,15 +98,15 @@ def narrowed(box: Box, facts: Facts) -> Box:
     return box
 
 
-def points(box: Box, facts: Facts) -> Iterator[Box]:
+def points(box: Box, facts: Facts, thorough: bool = True) -> Iterator[Box]:
     """Points that may meet the facts, by bisection. It ends once it has shown that none does."""
     variables = sorted({x for f in facts for x in f.variables}, key=str)
-    queue, deadline = deque([(box, 0)]), process_time() + MOST_SECONDS
+    queue = deque([(box, 0)])
 
     def is_possible(box: Box, derivatives: int) -> bool:
         return all(signs(f, box, derivatives) & facts[f] for f in reversed(facts))
 
-    for _ in range(MOST_BOXES):
+    for _ in range(MOST_BOXES if thorough else FEW_BOXES):
         box, depth = queue.popleft()
         if is_possible(box, 0):
             middle = {x: _middle(side) for x, side in box.items()}
@@ -117,7 +116,7 @@ def points(box: Box, facts: Facts) -> Iterator[Box]:
                     point := {x: Interval(v, v, False, False) for x, v in at.items()}, 0
                 ):
                     yield point
-            if is_possible(box, DERIVATIVES):
+            if not thorough or is_possible(box, DERIVATIVES):
                 if not (wide := [x for x in variables if box[x].low < box[x].high]):
                     raise Undecided("two sides agree to 150 digits, but not visibly exactly")
                 x = wide[depth % len(wide)]
@@ -127,9 +126,7 @@ def points(box: Box, facts: Facts) -> Iterator[Box]:
                 queue.append(({**box, x: box[x]._replace(low=middle[x], open_low=True)}, depth + 1))
         if not queue:
             return
-        if process_time() > deadline:
-            break
-    raise Undecided("bisection gave neither a proof nor a counterexample within its limits")
+    raise Undecided(f"{MOST_BOXES} boxes gave neither a proof nor a counterexample")
 
 
 def _middle(side: Interval) -> Fraction:

@@ -4,10 +4,12 @@ Each rule returns a set that holds all the true signs, so the rules can be inter
 """
 
 from collections.abc import Iterable, Mapping
+from contextvars import ContextVar
 from fractions import Fraction
 from functools import cache
 from itertools import product
 from math import inf, prod
+from time import process_time
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -18,6 +20,7 @@ from llpverify.engine.proofs.algebra import (
     Expr,
     Factor,
     Powers,
+    Undecided,
     factored,
     fraction,
     rational,
@@ -38,6 +41,7 @@ BALLS = {
     sp.sin: "sin",
     sp.cos: "cos",
 }
+DEADLINE = ContextVar("deadline", default=inf)
 
 
 class Interval(NamedTuple):
@@ -106,10 +110,12 @@ def signs(f: Factor, box: Box, derivatives: int) -> Signs:
 
 @cache
 def _signs(f: Factor, sides: tuple[Interval, ...], derivatives: int) -> Signs:
+    if process_time() > DEADLINE.get():
+        raise Undecided("it ran out of time")
     box = dict(zip(f.variables, sides, strict=True))
     with ctx.workprec(BITS):
         found = _by_balls(f, box)
-    if len(found) == 1:
+    if len(found) == 1 or not box:
         return found
     if fixed := {x: sp.Rational(side.low) for x, side in box.items() if side.low == side.high}:
         return signs_of(f.expr.xreplace(fixed), box, derivatives)

@@ -16,7 +16,15 @@ import sympy as sp
 from scipy import special
 
 from llpverify.engine.declaration import Function
-from llpverify.engine.proofs.algebra import Bounded, Expr, Factor, Undecided, factored, unfolded
+from llpverify.engine.proofs.algebra import (
+    Bounded,
+    Expr,
+    Factor,
+    Undecided,
+    factored,
+    unfolded,
+    vanishes,
+)
 from llpverify.engine.proofs.domain import Domain, Facts, narrowed
 from llpverify.engine.proofs.signs import (
     ANY,
@@ -52,7 +60,8 @@ class Branch:
     def compare(self, left: Expr, relation: str, right: Expr) -> bool:
         """Whether the relation holds here. ``last`` keeps it, or else its opposite."""
         e = _difference(left, right, *self.domain.coordinates.items())
-        holds = self._has_sign(e, RELATIONS[relation])
+        is_identity = relation == "=" and right != 0 and vanishes(e)
+        holds = is_identity or self._has_sign(e, RELATIONS[relation])
         opposite = next(
             other for other in RELATIONS if RELATIONS[other] == ANY - RELATIONS[relation]
         )
@@ -66,12 +75,12 @@ class Branch:
             return frozenset(s in wanted for s in multiplied(sign, powers, known))
 
         while len(found := answers(known := {f: self._signs(f) for f in powers})) > 1:
-            if not factored(unfolded(e))[0]:
+            if vanishes(e):
                 return 0 in wanted
             f = max(known, key=lambda f: len(known[f]))
             each = {s: answers(known | {f: frozenset([s])}) for s in sorted(known[f])}
-            parts = dict.fromkeys(frozenset(t for t in each if each[t] == each[s]) for s in each)
-            first, *rest = parts if len(parts) > 1 else [frozenset([s]) for s in each]
+            groups = dict.fromkeys(frozenset(t for t in each if each[t] == each[s]) for s in each)
+            first, *rest = groups if len(groups) > 1 else [frozenset([s]) for s in each]
             self.facts.pop(f, None)  # The latest fact comes last.
             self.others += [self.facts | {f: part} for part in rest]
             self.facts[f] = first
@@ -229,7 +238,9 @@ def _lifted(function: Function) -> Function:
     return lambda *arguments: lift(function(*arguments))
 
 
-def _asarray(value: Any, dtype: Any = float) -> Any:
+def _asarray(value: Any, dtype: Any = None) -> Any:
+    if dtype is None:
+        return np.asarray(value)
     if np.dtype(dtype) != np.float64:
         raise Undecided(f"it rounds to {np.dtype(dtype)}")
     return np.array(lift(value), dtype=object)
