@@ -1,4 +1,4 @@
-"""How many random one-token mistakes `verify` notices: the figures of docs/mutation.md.
+"""How many random one-token mistakes `verify` notices: the figures of docs/evidence.md.
 
 A mutant changes one operator or one constant in `theory`, the oracles or Algorithms 1 to 4. It
 meets the claims that execute its line, cheapest first, until one gets an unexpected verdict. If

@@ -30,6 +30,8 @@ class Domain:
         self.box: dict[Expr, Interval] = {}
         for name, text in ranges.items():
             try:
+                if isinstance(text, tuple | list):
+                    raise TypeError("it does not say which ends are open")
                 self.values[name] = self._declare(sp.Symbol(name), str(text).strip())
             except (ValueError, TypeError, AttributeError) as error:
                 advice = 'write "[0, 1]", "(0, inf)", "1..q-1" or a number'
@@ -40,7 +42,9 @@ class Domain:
             self.whole[x] = sp.Dummy(integer=True)
             text = f"[{text.replace('..', ',')}]"
         if not (match := _INTERVAL.fullmatch(text)):
-            return self._number(text)
+            if (value := self._number(text)).is_finite is False:
+                raise ValueError("it is infinite")
+            return value
         low, high = self._number(match[2]), self._number(match[3])
         self.sets[x] = low, high, match[1] == "(" or low == -sp.oo, match[4] == ")" or high == sp.oo
         open_low, open_high = self.sets[x][2:]

@@ -281,9 +281,9 @@ class Exact:
     def __call__(self, thing: Any) -> Any:
         if isinstance(thing, ModuleType):
             return _Module(_Names(vars(thing), self))
-        if not isinstance(thing, FunctionType):
-            return _REPLACED.get(id(thing), thing)
-        f: Any = self.replacing.get(thing, thing)
+        f = self.replacing.get(thing, thing) if isinstance(thing, FunctionType) else thing
+        if not isinstance(f, FunctionType):
+            return _REPLACED.get(id(f), f)
         if f not in self.copies:
             cells = tuple(CellType() for _ in f.__closure__ or ())
             names = _Names(f.__globals__, self)
