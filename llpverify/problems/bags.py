@@ -15,31 +15,13 @@ from llpverify.problems.problem import Halfspace
 class Bags:
     """Rows in bags, and each bag's number of positives.
 
-    Only the likelihood learner takes sparse rows and the fields after ``counts``.
+    The ``rows`` come one bag after another, and ``sizes`` says how many each bag has. A bag's entry
+    of ``counts`` is its share of positives times the people in its rows, and may be fractional.
 
-    Parameters
-    ----------
-    rows : ndarray or CSR matrix of shape (n, d)
-        One bag after another.
-    sizes : ndarray of shape (m,)
-        How many rows each bag has, at least 1.
-    counts : ndarray of shape (m,)
-        The bag's share of positives times the people in its rows. It may be fractional.
-    heads : ndarray of shape (n,), optional
-        How many people each row stands for. The default is one.
-    populations : ndarray of shape (m,), optional
-        The people in the whole bag, if its rows are only a sample of them.
-    upper : ndarray of shape (m,), optional
-        The count is only known to lie between ``counts`` and this.
-    noisy : bool, default False
-        Whether noise was added to the counts, which may then be negative or too large.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> bags = Bags.from_array(np.arange(6.0).reshape(2, 3, 1), [1, 2])
-    >>> bags.sums(bags.rows[:, 0])
-    array([ 3., 12.])
+    Only the likelihood learner takes rows as a CSR matrix, and the other fields. ``heads`` is how
+    many people each row stands for, if not one. ``populations`` is the people in each whole bag, if
+    its rows are a sample of them. With ``upper``, a count is only known to lie between ``counts``
+    and that. ``noisy`` counts had noise added, and may be negative or too large.
     """
 
     rows: Floats

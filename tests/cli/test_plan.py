@@ -1,4 +1,7 @@
 import re
+from contextlib import redirect_stderr, redirect_stdout
+from functools import cache
+from io import StringIO
 
 import numpy as np
 import pytest
@@ -9,18 +12,15 @@ from llpverify.cli import main
 from llpverify.problems import shaped_problem
 
 
-@pytest.fixture
-def plan(capsys):
+@cache
+def plan(options):
     """The exit code and all the text of `llpverify plan`, on one line."""
-
-    def run(options):
+    with redirect_stdout(StringIO()) as text, redirect_stderr(text):
         try:
             code = main(["plan", *options.split()])
         except SystemExit as stop:
             code = stop.code
-        return code, " ".join("".join(capsys.readouterr()).split())
-
-    return run
+    return code, " ".join(text.getvalue().split())
 
 
 @pytest.mark.parametrize(
@@ -33,7 +33,7 @@ def plan(capsys):
     ],
 )
 def test_the_planned_size_meets_the_target_and_half_of_it_does_not(
-    plan, options, q, k, ell, algorithm, pooled
+    options, q, k, ell, algorithm, pooled
 ):
     code, text = plan(f"--dim 5 --bag-size {q} --positives {k} --error 0.05 {options}")
     assert code == 0
@@ -50,23 +50,24 @@ def test_the_planned_size_meets_the_target_and_half_of_it_does_not(
 BASE = "--dim 4 --bag-size 5 --positives 2 --error 0.05"
 
 
-def test_percentages_and_rates_mean_the_same_as_fractions_and_ell(plan):
-    assert plan(f"{BASE} --error 5% --confidence 90%") == plan(f"{BASE} --confidence 0.9")
-    assert plan(f"{BASE} --positive-rate 0.841344746") == plan(f"{BASE} --ell -1")
+def test_percentages_and_rates_mean_the_same_as_fractions_and_ell():
+    iid = BASE.replace("--positives 2", "--iid")
+    assert plan(f"{iid} --error 5% --confidence 90%") == plan(f"{iid} --confidence 0.9")
+    assert plan(f"{iid} --positive-rate 0.841344746") == plan(f"{iid} --ell -1")
     assert plan(f"{BASE} --positive-rate 50% --algorithm 2") == plan(f"{BASE} --algorithm 2")
 
 
 @pytest.mark.parametrize(
     ("options", "note"),
     [
-        ("--bag-size 4", "cannot tell a classifier from its opposite"),
-        ("--bag-size 101 --positives 50", "The direction alone needs"),
+        ("--bag-size 4 --algorithm 2", "cannot tell a classifier from its opposite"),
+        ("--bag-size 101 --positives 50 --algorithm 2", "The direction alone needs"),
         ("--positive-rate 98%", "Always answering 1 has an error of only 2%"),
-        ("--dim 51", "LLPClassifier are extrapolated"),
+        ("--dim 51 --algorithm 3", "LLPClassifier are extrapolated"),
         ("--ell 30", "over 1e+300"),
     ],
 )
-def test_a_note_appears_only_where_it_applies(plan, options, note):
+def test_a_note_appears_only_where_it_applies(options, note):
     assert note in plan(f"{BASE} {options}")[1]
     assert note not in plan(BASE)[1]
 
@@ -88,13 +89,13 @@ def test_a_note_appears_only_where_it_applies(plan, options, note):
         ("--bag-size 10000000", "q must be in"),
     ],
 )
-def test_bad_input_is_a_usage_error_that_names_the_cause(plan, options, message):
+def test_bad_input_is_a_usage_error_that_names_the_cause(options, message):
     code, text = plan(f"{BASE} {options}")
     assert code == 2
     assert message in text
 
 
-def test_the_reverse_plan_gives_back_the_error(plan):
+def test_the_reverse_plan_gives_back_the_error():
     text = plan(BASE)[1]
     bags, learners = int(text.split()[0]), re.search(r"LLPClassifier needs about (\d+)", text)[1]
     back = BASE.replace("--error 0.05", "--bags")
@@ -104,13 +105,13 @@ def test_the_reverse_plan_gives_back_the_error(plan):
     assert 4.5 < float(error) <= 5
 
 
-def test_too_few_bags_promise_nothing(plan):
+def test_too_few_bags_promise_nothing():
     code, text = plan("--dim 50 --bag-size 32 --positives 3 --bags 60")
     assert code == 0
     assert text.count("60 bags are too few to promise any error") == 2
 
 
-def test_only_the_learner_answers_for_independent_rows(plan):
+def test_only_the_learner_answers_for_independent_rows():
     options = "--dim 4 --bag-size 5 --iid --error 1%"
     code, text = plan(options)
     assert code == 0

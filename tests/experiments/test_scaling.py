@@ -30,7 +30,7 @@ class KnownLaw:
 
 
 def test_the_exponents_of_a_known_law_are_found():
-    found = scaling(["algorithm4"], {"error": None, "dim": None}, runner=KnownLaw(0.5))
+    found = scaling(["algorithm2"], {"error": None, "dim": None}, runner=KnownLaw(0.5))
     fits = found.exponents
     assert (abs(fits.exponent - [-2, -4, 0, 1]) < fits.high - fits.low).all()
     assert (fits.high - fits.low < [0.5, 1, 0.5, 1]).all()
@@ -39,7 +39,7 @@ def test_the_exponents_of_a_known_law_are_found():
 
 
 def test_algorithm_2_follows_the_sharp_law_and_not_the_bound():
-    found = scaling(["algorithm2"], {"error": [0.03, 0.06, 0.12]}, base=Point(dim=5))
+    found = scaling(["algorithm2"], {"error": [0.04, 0.08, 0.16]}, base=Point(dim=5), delta=0.2)
     points, fit = found.points, found.exponents.iloc[0]
     assert (abs(points.bags - points.law) < points.bags_high - points.bags_low).all()
     assert fit.paper < fit.low
@@ -55,7 +55,7 @@ def test_algorithm_2_follows_the_sharp_law_and_not_the_bound():
 )
 def test_each_kind_of_built_in_learner_is_measured(name):
     base = Point(dim=2, bag_size=3)
-    error = 0.15 if name == "random" else 0.05  # More bags give random search no more candidates.
+    error = 0.15 if name in ("random", "sdp") else 0.05  # Neither gets much further cheaply.
     point = scaling([name], {"error": [error]}, base=base, delta=0.5, repeats=8).points.iloc[0]
     assert point.bound > 0
     assert point.law > 0

@@ -1,4 +1,4 @@
-"""The bags that `plan` gives LLPClassifier against those it needs: for docs/bags.md.
+"""The bags that `plan` gives LLPClassifier against those it needs: for docs/evidence.md.
 
 Each setting gets runs at sizes spread around the plan, each on a new problem. A probit regression
 of success on log m gives the size that succeeds with the asked confidence, and a bootstrap over

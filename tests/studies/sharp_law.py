@@ -1,4 +1,4 @@
-"""The sharp law and `plan` against the algorithms: the figures of docs/bags.md.
+"""The sharp law and `plan` against the algorithms: the figures of docs/evidence.md.
 
 Each setting is run at the fewest bags whose predicted mean error is under 5%, which is where the
 law is weakest, and at five times as many. Settings too large for one core are left out and counted.

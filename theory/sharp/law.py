@@ -33,30 +33,12 @@ def mean_error(
     *,
     known_sign: bool = False,
 ) -> Floats:
-    """The mean error that m bags leave.
+    """The mean of Pr[f ≠ h] that m bags leave. The numerical arguments broadcast.
 
-    Parameters
-    ----------
-    m, d, q : array_like
-        The number of bags, of features, and of rows in a bag.
-    k : array_like or None
-        The positive rows in a bag. None means bags of independent rows, whose counts vary. Only
-        ``LLPClassifier`` learns from those.
-    ell : array_like, default 0
-        ℓ of Theorem 1.5, so that Pr[f = 1] = 1 - Φ(ℓ). Algorithms 2 and 3 need 0.
-    algorithm : {2, 3, 4, "LLPClassifier"}, default 2
-    pooled : bool, default True
-        False is the paper's estimator as printed, with one row and one pair from each bag.
-    known_sign : bool, default False
-        True leaves out the risk that Algorithm 2 or 4 takes -r̂ for r̂.
+    A ``k`` of None means bags of independent rows, which only "LLPClassifier" learns from. The
+    other algorithms are 2, 3 and 4, and the first two need ℓ = 0. With ``pooled`` false they take
+    one row and one pair from each bag, as printed. ``known_sign`` leaves out the risk of -r̂.
 
-    Returns
-    -------
-    ndarray
-        E Pr[f ≠ h], in the shape that the numerical arguments broadcast to.
-
-    Examples
-    --------
     >>> mean_error([500, 2000], d=10, q=10, k=8).round(3)
     array([0.048, 0.023])
     """

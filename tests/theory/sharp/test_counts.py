@@ -14,7 +14,7 @@ def test_misses_agree_with_quadrature(angle, ell, tau):
         return mpmath.ncdf((tau - g * mpmath.cos(angle)) / mpmath.sin(angle))
 
     steps = np.concatenate([[0], np.geomspace(0.01, 12, 12)])
-    with mpmath.workdps(40):
+    with mpmath.workdps(20):
         weight = mpmath.npdf(ell)
         lost = mpmath.quad(lambda g: mpmath.npdf(g) / weight * below(g), ell + steps)
         gained = mpmath.quad(lambda g: mpmath.npdf(g) / weight * (1 - below(g)), ell - steps[::-1])

@@ -22,7 +22,9 @@ def test_angle_variance_is_the_mean_squared_tangent(q, k, ell, pooled):
     d, rng = 4, np.random.default_rng(0)
     m = int(1e6 * sharp.angle_variance(1e6, d, q, k, ell, 4, pooled) / 0.01) + 500
     squares = (
-        np.tan(learn_often(shaped_problem(d, rng, ell=ell), m, q, k, 250, rng, 4, pooled).angle)
+        np.tan(
+            learn_often(shaped_problem(d, rng, ell=ell), m, q, k, 400, rng, 4, pooled, s=1).angle
+        )
         ** 2
     )
     predicted = sharp.angle_variance(m, d, q, k, ell, 4, pooled)
@@ -126,6 +128,7 @@ def test_bags_needed_has_the_chi_square_quantile_in_the_limit():
         (lambda: sharp.mean_error(100, 2, 10**6 + 1, 1), "q must be in"),
         (lambda: sharp.mean_error(100, 2, 3, 1, -30.1, 4), "ell must be in"),
         (lambda: sharp.mean_error(100, 2, 3, 1, 0.5, 3), "ell must be 0 for Algorithm 3"),
+        (lambda: sharp.bags_needed(0.1, 2, 3, 1, search=0), "search must be at least 1"),
         (lambda: sharp.bags_needed(0, 2, 3, 1), "error must be above 0"),
         (lambda: sharp.bags_needed(0.1, 2, 3, 1, confidence=0.0099), "confidence must be in"),
         (lambda: sharp.plan(0.1, 2, 3, 1, bags=100), "either error or bags"),
