@@ -55,7 +55,7 @@ def test_algorithm_2_follows_the_sharp_law_and_not_the_bound():
 )
 def test_each_kind_of_built_in_learner_is_measured(name):
     base = Point(dim=2, bag_size=3)
-    error = 0.15 if name in ("random", "sdp") else 0.05  # Neither gets much further cheaply.
+    error = 0.15 if name == "random" else 0.05  # More bags give random search no more candidates.
     point = scaling([name], {"error": [error]}, base=base, delta=0.5, repeats=8).points.iloc[0]
     assert point.bound > 0
     assert point.law > 0

@@ -12,15 +12,9 @@ from theory.sharp.law import Algorithm, bags_needed, error_reached, mean_error
 class Plan(NamedTuple):
     """``bags`` leave at most ``error`` with probability ``confidence``.
 
-    error, confidence, d, q, k, ell, positive_rate, algorithm, pooled, bags
-        As in `plan`. The error is 1 if the bags are too few to promise one below 0.5.
-    mean_error : float
-        The mean error that these bags leave.
-    bags_if_sign_known : int or None
-        The bags that would do if the algorithm did not have to tell r̂ from -r̂.
-    bound : float or None
-        The sample size of the algorithm's theorem, as corrected, for N(0, I) and with its
-        constant set to 1. This and the last are None for ``LLPClassifier``, and with no promise.
+    The error is 1 if the bags are too few to promise one below 0.5. ``bags_if_sign_known`` would do
+    if the algorithm did not have to tell r̂ from -r̂. ``bound`` is the sample size of its theorem,
+    as corrected, for N(0, I) and with the constant 1. Those two are None for ``LLPClassifier``.
     """
 
     error: float

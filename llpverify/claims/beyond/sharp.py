@@ -47,8 +47,7 @@ def pooled_law(trial: Trial, q: int, k: int, d: int, condition: float) -> Checks
     """At an angle of 0.1, the sharp law gives pooled Algorithm 2's mean error within 10%.
 
     Here α is the whitened angle of r̂, v the variance within a class along the normal,
-    w = v + q κ2/2 and t = v/w. The full level shows 3%. docs/bags.md derives the law, and
-    says where it falls short.
+    w = v + q κ2/2 and t = v/w. The full level shows 3%. docs/bags.md derives the formula.
     """
     yield from _law_agrees(trial, 2, True, d, q, k, condition=condition)
 
