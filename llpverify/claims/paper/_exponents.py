@@ -80,14 +80,12 @@ class Exponents:
         allowed = np.polyfit(np.log(values), np.log(bounds), 1)[0]
         return at_most(f"power of {name}", exponent_of(values, needs), allowed, **EXPONENT)
 
-    def in_accuracy(
-        self, settings: Sequence[Setting], runs: int = 32, epsilon: float = 0.1
-    ) -> tuple[Estimate, Floats]:
-        """The p in m ∝ ε^-p: as measured over these m, and as the bound has it at ``epsilon``."""
+    def in_accuracy(self, settings: Sequence[Setting], runs: int = 32) -> tuple[Estimate, Floats]:
+        """The p in m ∝ ε^-p: as measured over these m, and as the bound has it at ε = 0.1."""
         squares = [mean_of(self._squares(at, runs)) for at in settings]
         slope = exponent_of([at.m for at in settings], squares)
         error = 2 * slope.standard_error / slope.value**2
-        stated = np.log2(np.divide(*(self.bound(e, settings[0]) for e in (epsilon / 2, epsilon))))
+        stated = np.log2(np.divide(*(self.bound(e, settings[0]) for e in (0.05, 0.1))))
         return Estimate(-2 / slope.value, error, slope.degrees_of_freedom), stated
 
     def _squares(self, at: Setting, runs: int) -> Floats:

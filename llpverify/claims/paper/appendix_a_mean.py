@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from llpverify.claims.code.formulas import eta_is_the_mean
 from llpverify.claims.quadrature import bag_law
 from llpverify.claims.sampling import draw_problem, whitened_bags
 from llpverify.claims.strategies import bag_types, dimensions, parameters
@@ -16,6 +17,7 @@ from llpverify.engine import Checks, Function, Trial, claim, equal, mean_of
     over=parameters(bag_types(), d=dimensions(3)),
     corners=[{"q": 3, "k": 1, "d": 2}, {"q": 4, "k": 2, "d": 2}],
     examples=2,
+    proof=eta_is_the_mean,
 )
 def mean(trial: Trial, sample_bags: Function, eta: Function, q: int, k: int, d: int) -> Checks:
     """Under N(0, I) the mean of a bag is η times the normal, and so zero for balanced bags.

@@ -14,11 +14,10 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
 
-import theory
+from llpverify.claims.paper import _unbounded
 from llpverify.claims.paper._exponents import DELTA, EXPONENT, Exponents, Setting
 from llpverify.claims.runs import learn_often, search_bags
-from llpverify.claims.strategies import parameters
-from llpverify.engine import Checks, Trial, at_most, claim, equal
+from llpverify.engine import Checks, Proofs, Trial, at_most, claim, equal, provable
 from llpverify.engine.asymptotics import exponent_of, quantile_of
 from llpverify.problems.arrays import Floats
 from theory import sample_sizes, sharp
@@ -48,34 +47,22 @@ def _ever_closer(algorithm: int, at: Setting) -> list[Setting]:
     return at.along("m", *_variance(algorithm, at) / np.array([0.1, 0.001]) ** 2)
 
 
-def _nearly_balanced(most: int) -> list[Setting]:
-    """Bags of 2k + 1 rows, from 3 up to ``most``."""
-    halves = np.geomspace(1, most // 2, 5).round().astype(int).tolist()
-    return _planned(3, (Setting(q=2 * k + 1, k=k) for k in halves))
-
-
-@claim(
+@provable(
     "lemma-A.1-printed",
     "Lemma A.1, Theorem 1.3",
     formula=r"m \ge O\left(\frac{d}{\varepsilon^2}\log\frac{d}{\delta}\right)",
     form="printed",
     erratum="F2",
-    over=parameters(q=st.sampled_from([301, 401])),
-    examples=2,
     expected="refuted",
 )
-def mean_as_printed(trial: Trial, q: int) -> Checks:
+def mean_as_printed() -> Proofs:
     """O((d/ε²) log(d/δ)) bags suffice for Algorithm 3.
 
     Let x ~ N(0, I), and let bags be unbalanced. The bound does not grow with q. The bags needed
     grow as q² when k = (q - 1)/2, since the mean of a row then has the length √(2/π)/q. So this
     refutes the bound, unless its O() may hide q and k.
     """
-
-    def bound(epsilon: float, at: Setting) -> ArrayLike:
-        return theory.as_printed.sample_sizes.lemma_a_1(epsilon, DELTA, at.d)
-
-    yield Exponents(trial, partial(_errors, 3), bound).in_parameter("q", _nearly_balanced(q))
+    return _unbounded.nearly_balanced_bags()
 
 
 @claim(
@@ -100,7 +87,8 @@ def mean_corrected(trial: Trial) -> Checks:
     exponents = Exponents(trial, partial(_errors, 3), bound)
     yield at_most("power of 1/ε", *exponents.in_accuracy(_ever_closer(3, Setting())), **EXPONENT)
     yield exponents.in_parameter("d", _planned(3, Setting().along("d", 2, 200)), runs=48)
-    yield exponents.in_parameter("1/|η|", _nearly_balanced(301), runs=32)
+    nearly_balanced = (Setting(q=2 * k + 1, k=k) for k in (1, 4, 15, 47, 150))
+    yield exponents.in_parameter("1/|η|", _planned(3, nearly_balanced), runs=32)
 
 
 @claim(

@@ -7,13 +7,12 @@ and for differences of rows (Lemma E.12).
 """
 
 import numpy as np
-from hypothesis import strategies as st
 from numpy.typing import ArrayLike
 
 import theory
+from llpverify.claims.paper import _unbounded
 from llpverify.claims.paper._exponents import DELTA, EXPONENT, Exponents, Setting
-from llpverify.claims.strategies import log_grid, parameters
-from llpverify.engine import Checks, Trial, at_least, at_most, claim, equal
+from llpverify.engine import Checks, Proofs, Trial, at_most, claim, equal, provable
 from llpverify.problems.arrays import Floats
 from llpverify.problems.undrawn import Oracle
 from theory import sample_sizes
@@ -43,10 +42,6 @@ def _errors_of_the_covariances(trial: Trial, at: Setting, runs: int) -> Floats:
     return np.asarray(np.abs(np.linalg.eigvalsh(matrices)).max(axis=-1) / at.condition)
 
 
-def _as_printed(epsilon: float, at: Setting) -> ArrayLike:
-    return theory.as_printed.sample_sizes.lemma_3_1(epsilon, DELTA, at.d, at.ell)
-
-
 def _corrected_for_the_mean(epsilon: float, at: Setting) -> ArrayLike:
     return sample_sizes.lemma_e_8(epsilon, DELTA, at.d, at.ell)
 
@@ -56,24 +51,21 @@ def _corrected_for_the_covariances(epsilon: float, at: Setting) -> ArrayLike:
     return [size(epsilon, DELTA, at.d, at.ell) for size in sizes]
 
 
-@claim(
+@provable(
     "small-ell-printed",
     "Lemma 3.1, Lemma E.8",
     formula=r"m \ge O\left(\frac{d}{\varepsilon^2}\,\ell^2\log\frac{d}{\delta}\right)",
     form="printed",
     erratum="F3",
-    over=parameters(ell=log_grid(0.0001, 0.01)),
-    examples=3,
     expected="refuted",
 )
-def small_ell_as_printed(trial: Trial, ell: float) -> Checks:
+def small_ell_as_printed() -> Proofs:
     """O((d/ε²) O(ℓ²) log(d/δ)) rows give their mean within ε.
 
     Read to the letter, that asks for no rows at all as ℓ tends to 0, where the rows needed in fact
     stay level. It is a slip of notation: O(ℓ²) is meant for large ℓ.
     """
-    exponents = Exponents(trial, _error_of_the_mean, _as_printed)
-    yield exponents.in_parameter("1/ℓ", Setting().along("ell", 1, ell))
+    return _unbounded.small_ell()
 
 
 @claim(
@@ -98,24 +90,21 @@ def mean_corrected(trial: Trial) -> Checks:
     yield at_most("power of 1/ε", *exponents.in_accuracy(start.along("m", 10, 10**9)), **EXPONENT)
 
 
-@claim(
+@provable(
     "large-ell-printed",
     COVARIANCE_LEMMAS,
     formula=r"m \ge O\left(\frac{d}{\varepsilon^2}\,\ell^2\log\frac{d}{\delta}\right)",
     form="printed",
     erratum="F3",
-    over=parameters(ell=st.integers(300, 400)),
-    examples=3,
     expected="refuted",
 )
-def large_ell_as_printed(trial: Trial, ell: int) -> Checks:
+def large_ell_as_printed() -> Proofs:
     """O((d/ε²) O(ℓ²) log(d/δ)) rows give their covariance within ε λmax.
 
     The classes lie about ℓ apart, so a squared coordinate varies by about ℓ². Its mean therefore
     needs ℓ⁴ rows.
     """
-    exponents = Exponents(trial, _errors_of_the_covariances, _as_printed)
-    yield exponents.in_parameter("ℓ", Setting(d=2, q=4).along("ell", 3, ell), runs=32)
+    return _unbounded.large_ell()
 
 
 @claim(
@@ -142,25 +131,21 @@ def covariances_corrected(trial: Trial) -> Checks:
     yield exponents.in_parameter("d", Setting(q=2).along("d", 60, 240))
 
 
-@claim(
+@provable(
     "any-epsilon-printed",
     "Lemma 3.1, Lemma E.9",
     formula=r"m \ge O(d/\varepsilon^2) \text{ for any } \varepsilon > 0",
     form="printed",
     erratum="F3",
-    over=parameters(d=st.sampled_from([48, 64])),
-    examples=2,
     expected="refuted",
 )
-def any_epsilon_as_printed(trial: Trial, d: int) -> Checks:
+def any_epsilon_as_printed() -> Proofs:
     """For any ε > 0, O(d/ε²) rows give their covariance within ε λmax.
 
     With m rows for d > m features the error is about d/m. So above ε = 1, the rows needed fall only
-    as 1/ε. This needs m < d, so its five sizes span less than a decade.
+    as 1/ε.
     """
-    exponents = Exponents(trial, _errors_of_the_covariances, _as_printed)
-    measured, stated = exponents.in_accuracy(Setting(d=d, ell=1).along("m", 3, 12), 48, epsilon=16)
-    yield at_least("power of 1/ε, above ε = 1", measured, stated, **EXPONENT)
+    return _unbounded.any_epsilon()
 
 
 @claim(
