@@ -50,7 +50,9 @@ def read_dates(
     if texts.empty:
         return np.full(len(table), np.nan), None
     texts = texts.where(matching(encoded.dictionary, DATE + r"|^\d{4}-\d\d$"), "?")  # Not 2024.
-    forms = [form for form in FORMATS if not np.isnan(_days(texts[:1], form)[0])] or ["ISO8601"]
+    marks = set(texts[0] + "%")  # Trying a spelling is slow, so pass over those with other marks.
+    forms = [form for form in FORMATS if all(c in marks or c.isalnum() or c == " " for c in form)]
+    forms = [form for form in forms if not np.isnan(_days(texts[:1], form)[0])] or ["ISO8601"]
     readings = {FORMATS[form]: _days(texts, form) for form in forms}
     whole = {form: days for form, days in readings.items() if not np.isnan(days).any()}
     whole = {usual: whole[usual]} if usual is not None and usual in whole else whole

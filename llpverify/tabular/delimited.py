@@ -70,7 +70,7 @@ def _find_header(origin: str, lines: list[bytes], wanted: Sequence[str]) -> _Hea
     """The line and the separator that give most of the wanted names; the first, among equals."""
     names, candidates = set(map(fold, wanted)), []
     texts = [line.decode(errors="replace") for line in lines]
-    for separator in ",;\t|":
+    for separator in [",", *(mark for mark in ";\t|" if mark in "".join(texts))]:
         reader = csv.reader(texts, delimiter=separator, skipinitialspace=True)
         with suppress(csv.Error):
             for cells in reader:

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.preprocessing import OneHotEncoder
 
 from llpverify.errors import InputError
 from llpverify.estimators.base import UndeterminedWarning
@@ -72,8 +71,9 @@ class _Category:
         return slots
 
     def encode(self, rows: Ints) -> Any:
-        encoder = OneHotEncoder(categories=[np.arange(self.width + 1)], drop="first")
-        return encoder.fit([[0]]).transform(self._slots()[self.codes[rows, None]])
+        return sparse.eye_array(self.width + 1, format="csr")[:, 1:][
+            self._slots()[self.codes[rows]]
+        ]
 
     def term(self, weights: Floats) -> tuple[Levels, float]:
         weights, pooled = np.pad(weights, [(0, 0), (1, 0)]), len(self.kept) < len(self.people)

@@ -59,10 +59,10 @@ def test_pooled_tests_give_the_true_weights():
 
 
 def test_head_counts_and_samples_give_the_true_weights():
-    rows, labels, totals, _ = people(300, 100, -2)
+    rows, labels, totals, _ = people(300, 50, -2)
     cells = rows.value_counts().rename("people").reset_index()
     assert_true(fit(cells, bag="town", count="yes", totals=totals, weight="people"), labels.mean())
-    sample, totals = rows[::5], totals.assign(all=100)
+    sample, totals = rows[::5], totals.assign(all=50)
     assert_true(fit(sample, bag="town", count="yes", totals=totals, size="all"), labels.mean())
 
 

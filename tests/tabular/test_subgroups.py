@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from llpverify.tabular import rates
+from llpverify.tabular import groups, rates
 
 GROUPS = ["a", "b", "c"]
 FIGURES = ["rate", "low", "high", "least", "most", "people"]
@@ -15,9 +15,9 @@ def voters():
     rng = np.random.default_rng(0)
     towns = np.repeat(np.arange(60), rng.integers(50, 150, 60))
     mixes = rng.dirichlet([1, 0.7, 0.4], 60).cumsum(axis=1)
-    groups = (rng.random((len(towns), 1)) > mixes[towns]).sum(axis=1)
-    rows = pd.DataFrame({"town": [f"T{j:02}" for j in towns], "group": np.take(GROUPS, groups)})
-    rows["label"] = rng.random(len(rows)) < np.take([0.3, 0.8, 0.5], groups)
+    codes = (rng.random((len(towns), 1)) > mixes[towns]).sum(axis=1)
+    rows = pd.DataFrame({"town": [f"T{j:02}" for j in towns], "group": np.take(GROUPS, codes)})
+    rows["label"] = rng.random(len(rows)) < np.take([0.3, 0.8, 0.5], codes)
     return rows.assign(yes=rows.groupby("town").label.transform("sum"))
 
 
@@ -44,20 +44,41 @@ def test_the_rates_are_near_the_truth_and_inside_their_bounds(found, voters):
     assert found.rate @ found.people == pytest.approx(voters.label.sum(), rel=0.005)
 
 
-def test_each_shape_of_table_gives_the_same_rates(found, voters, areas, save):
+@pytest.fixture
+def counts(monkeypatch):
+    """What ``rates`` hands to the estimate: each bag's heads of each group, and its total."""
+
+    def counts(source, **options):
+        def estimate(cells, covariates, bags, totals, *others):
+            table = cells.groupby([bags.codes[cells.line], "group"]).heads.sum().unstack()
+            given.append(np.c_[table.fillna(0), totals.low, totals.high, totals.sizes])
+            return pd.DataFrame({"people": table.sum()}), []
+
+        given = []
+        with monkeypatch.context() as patch:
+            patch.setattr(groups, "estimate", estimate)
+            rates(source, **options)
+        return given[0]
+
+    return counts
+
+
+def test_each_shape_of_table_gives_the_same_counts(counts, voters, areas, save):
     cells = voters.drop(columns="label").value_counts().rename("n").reset_index()
     people = areas[GROUPS].sum(axis=1)
     shares = areas.assign(**areas[GROUPS].div(people, axis=0), n=people, yes=areas.yes / people)
+    expected = np.c_[areas[GROUPS], areas.yes, areas.yes, people]
     for other in (
-        rates(cells, bag="town", count="yes", by="group", weight="n"),
-        rates(save(areas), groups=GROUPS, count="yes"),
-        rates(
+        counts(voters, bag="town", count="yes", by="group"),
+        counts(cells, bag="town", count="yes", by="group", weight="n"),
+        counts(save(areas), groups=GROUPS, count="yes"),
+        counts(
             areas[::-1].drop(columns="yes"), groups=GROUPS, bag="town", count="yes", totals=areas
         ),
-        rates(areas.assign(n=people), groups=["a", "b"], count="yes", size="n", groups_as="count"),
-        rates(shares, groups=["a", "b"], proportion="yes", size="n"),
+        counts(areas.assign(n=people), groups=["a", "b"], count="yes", size="n", groups_as="count"),
+        counts(shares, groups=["a", "b"], proportion="yes", size="n"),
     ):
-        np.testing.assert_allclose(other.table[FIGURES], found[FIGURES], atol=1e-6)
+        np.testing.assert_allclose(other, expected, atol=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -81,22 +102,30 @@ def test_the_bounds_allow_for_the_rounding_of_shares():
     assert (a.least, a.most) == pytest.approx((0.345, 0.355), abs=1e-5)
 
 
-def test_groups_cross_and_other_columns_count_only_as_covariates(voters, found):
+def test_a_covariate_moves_the_rates_but_not_the_bounds(voters, found):
     voters = voters.assign(sex=np.resize(["F", "M", "f"], len(voters)))
     options = {"bag": "town", "count": "yes"}
-    crossed = rates(voters, by=["group", "sex"], **options).table
-    assert crossed.group.tolist()[:3] == ["a / F", "a / M", "b / F"]
-    assert rates(voters, by="group", **options).table.equals(found)
     told = rates(voters, by="group", covariates=["sex"], **options).table
     assert not told.rate.equals(found.rate)
     assert told[["least", "most", "people"]].equals(found[["least", "most", "people"]])
 
 
-def test_groups_that_are_numbers_come_in_their_order(voters, found):
-    voters = voters.assign(group=voters.group.map({"a": 10, "b": 100, "c": 9}))
-    table = rates(voters, bag="town", count="yes", by="group").table
-    assert table.group.tolist() == ["9", "10", "100"]
-    assert table.people.tolist() == found.people[[2, 0, 1]].tolist()
+def test_groups_cross_and_numbers_come_in_their_order(voters, found, heads):
+    voters = voters.assign(size=voters.group.map({"a": 10, "b": 100, "c": 9}))
+    assert heads(voters, bag="town", by="size") == found.people[[2, 0, 1]].tolist()
+    voters["sex"] = np.resize(["F", "M", "f"], len(voters))
+    crossed = rates(voters, bag="town", count="yes", by=["size", "sex"])
+    assert crossed.table.group.tolist()[:3] == ["9 / F", "9 / M", "10 / F"]
+
+
+def test_other_columns_count_only_as_covariates(areas, monkeypatch):
+    def estimate(cells, covariates, *others):
+        return pd.DataFrame({"people": [1]}), [feature.schema.column for feature in covariates]
+
+    monkeypatch.setattr(groups, "estimate", estimate)
+    areas = areas.assign(**1000 * areas[GROUPS]).eval("pop = a + b + c")
+    assert rates(areas, groups=GROUPS, count="yes", size="pop").notes == []
+    assert rates(areas, groups=GROUPS, count="yes", size="pop", covariates="pop").notes == ["pop"]
 
 
 def test_an_empty_group_or_area_has_no_rate_and_changes_nothing(areas, found):
