@@ -1,10 +1,8 @@
 """From a ``Model`` and a table to a label for each row."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
 
 from llpverify.algorithms.contract import counted_chance
 from llpverify.errors import InputError
@@ -14,7 +12,7 @@ from llpverify.tabular.model import Levels, Model, Slope
 from llpverify.tabular.reading import Source, read_table
 from llpverify.tabular.schema import is_respelled, obey
 from llpverify.tabular.sums import SumLines, among_features, without_sums
-from llpverify.tabular.table import Table
+from llpverify.tabular.table import Table, each
 from llpverify.tabular.text import counted, fold_category, listing, quote
 from llpverify.tabular.writing import Predictions, annotate
 
@@ -63,8 +61,7 @@ def predict(
             return np.empty(0)
         return obey(term, replace(table, decimal=mark(term) or decimal), column)
 
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        read_values = list(pool.map(read, model.terms, columns))
+    read_values = each(read, model.terms, columns, rows=len(table))
     sums = among_features(filter(len, read_values), len(table), searched=0)
     table = without_sums(table, sums, sum_lines)
     scores, notes = np.full(len(table), model.intercept), []

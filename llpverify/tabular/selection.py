@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
 from llpverify.errors import InputError
 from llpverify.problems.arrays import Bools, Floats
 from llpverify.tabular.grouping import Grouping
 from llpverify.tabular.schema import Feature, infer
 from llpverify.tabular.sums import SumLines, among_features, without_sums
-from llpverify.tabular.table import FEW_ROWS, Table
+from llpverify.tabular.table import FEW_ROWS, Table, each
 from llpverify.tabular.text import counted, quote
 from llpverify.tabular.totals import BagTotals
 
@@ -76,19 +74,16 @@ def read_features(
 ) -> tuple[Table, list[Candidate]]:
     """The table without its lines of totals, of which ``sums`` are known; and the columns."""
 
-    def read(table: Table) -> list[Candidate]:
-        with ThreadPoolExecutor(pa.cpu_count()) as pool:
-            features = list(pool.map(lambda column: infer(table, *column[:2]), columns))
-        return [
-            Candidate(table.names[c[0]], f, c[2]) for c, f in zip(columns, features, strict=True)
-        ]
+    def read(column: tuple[int, bool, bool]) -> Candidate:
+        place, as_text, is_named = column
+        return Candidate(table.names[place], infer(table, place, as_text), is_named)
 
     if not sums.any():
-        found = read(table)
+        found = each(read, columns, rows=len(table))
         numbers = (f.values for _, f, _ in found if f and f.schema.kind == "number")
         sums = among_features(numbers, len(table))
-    rest = without_sums(table, sums, choice)
-    return rest, read(rest) if sums.any() else found
+    table = without_sums(table, sums, choice)
+    return table, each(read, columns, rows=len(table)) if sums.any() else found
 
 
 def select_features(
@@ -103,37 +98,36 @@ def select_features(
         empty, values = 0 if feature.levels else int(feature.empty.sum()), feature.values
         if not _varies(values) and not FEW_ROWS <= empty < len(values):
             return None, ["left out, as it is empty or constant"]
-        each = _one_each(feature, bags)
-        pairs = [] if feature.levels else _pairs(each, totals)
+        by_bag = _one_each(feature, bags)
+        pairs = [] if feature.levels else _pairs(by_bag, totals)
         if any(_correlation(*pair) > COPY for pair in pairs):
             return None, ["left out, as it repeats the bag's total"]
-        if not is_named and (reason := _suspicion(feature, each, bags, totals)):
+        if not is_named and (reason := _suspicion(feature, by_bag, bags, totals)):
             return None, [f"left out, as {reason}. To use it, list it in --columns"]
         fate = "a weight of their own" if empty >= FEW_ROWS else "the column's mean"
         gaps = [f"{counted(empty, 'empty cell')}, given {fate}"] if empty else []
         return feature, feature.notes + gaps
 
-    features, notes = [], []
-    with ThreadPoolExecutor(pa.cpu_count()) as pool:
-        for column, (feature, remarks) in zip(columns, pool.map(examine, columns), strict=True):
-            features += [feature] if feature else []
-            notes += [f"column {quote(column.name)}: {remark}" for remark in remarks]
+    features, notes, results = [], [], each(examine, columns, rows=len(bags.codes))
+    for column, (feature, remarks) in zip(columns, results, strict=True):
+        features += [feature] if feature else []
+        notes += [f"column {quote(column.name)}: {remark}" for remark in remarks]
     if origin and not features:
         raise InputError("; ".join([f"{origin} has no column to learn from", *notes[:10]]))
     return features, notes
 
 
 def _suspicion(
-    feature: Feature, each: Floats | None, bags: Grouping, totals: BagTotals
+    feature: Feature, by_bag: Floats | None, bags: Grouping, totals: BagTotals
 ) -> str | None:
     """Why a column is probably no feature, though the user may know better."""
     if feature.schema.kind == "number" and _numbers_rows(feature):
         return "it numbers the rows"
     if _is_label(feature, bags, totals):
         return "it adds up to every bag's total, so it is the label"
-    if each is not None and feature.levels and len(np.unique(each)) > max(len(each) / 2, 2):
+    if by_bag is not None and feature.levels and len(np.unique(by_bag)) > max(len(by_bag) / 2, 2):
         return "it names the bags"
-    for score, total, sizes in _pairs(each, totals):
+    for score, total, sizes in _pairs(by_bag, totals):
         if feature.levels:  # Put the categories in the order of their totals.
             codes = np.unique(score, return_inverse=True)[1]
             score = (np.bincount(codes, total) / np.bincount(codes))[codes]
@@ -158,14 +152,14 @@ def _one_each(feature: Feature, bags: Grouping) -> Floats | None:
     return low if _varies(low) and not (low < high).any() else None
 
 
-def _pairs(each: Floats | None, totals: BagTotals) -> list[tuple[Floats, Floats, Floats]]:
+def _pairs(by_bag: Floats | None, totals: BagTotals) -> list[tuple[Floats, Floats, Floats]]:
     """A column's value in each bag; its share, count or number of negatives; and its size."""
-    if each is None:
+    if by_bag is None:
         return []
-    known = ~np.isnan(each + totals.stated) & (totals.sizes > 0)
+    known = ~np.isnan(by_bag + totals.stated) & (totals.sizes > 0)
     counts, sizes = totals.stated[known], totals.sizes[known]
     forms = counts / sizes, counts, sizes - counts
-    return [(each[known], total, sizes) for total in forms if _varies(total)]
+    return [(by_bag[known], total, sizes) for total in forms if _varies(total)]
 
 
 def _correlation(values: Floats, total: Floats, sizes: Floats) -> float:

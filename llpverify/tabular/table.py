@@ -1,6 +1,7 @@
 """A table with its cells as they were saved, which can say where a cell came from."""
 
 from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, SupportsInt
@@ -129,6 +130,14 @@ class Table:
         """Raise the fault of the first wrong cell, if there is one."""
         if wrong.any():
             raise self.fault(wrong.argmax(), column, complaint)
+
+
+def each[T](work: Callable[..., T], *columns: Iterable[Any], rows: int) -> list[T]:
+    """``work`` on each column. Threads pay only on long ones."""
+    if rows < 10_000:
+        return list(map(work, *columns, strict=True))
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        return list(pool.map(work, *columns))
 
 
 def as_list(names: str | Iterable[str]) -> list[str]:
