@@ -3,6 +3,7 @@
 **The specification** is ``beyond``, ``bag`` and ``along``. They share no formula with ``theory``.
 
 **The replaced names.** A proof runs the live code of ``theory``, guards included, on exact scalars.
+So it says nothing of rounding, or of code that turns on the type or the shape of an argument.
 The prover gives their real meanings to pi, sqrt, exp, log, sin, cos, atan, erf, erfc, erfcx, ndtr,
 log_ndtr, asarray, isfinite, where, select, minimum and maximum. It trusts Python, SymPy and FLINT.
 ``about_bags`` replaces four functions of ``theory`` as well:
@@ -23,16 +24,13 @@ log_ndtr, asarray, isfinite, where, select, minimum and maximum. It trusts Pytho
    such as the pigeonhole principle, its text or the name of the step says so.
 """
 
-from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.special import ndtr
 
 import theory
-from llpverify.engine import Function, Proof, Proofs, Real, prove
-
-type Steps = Iterator[bool]
+from llpverify.engine import Function, Proof, Proofs, Real, Steps, prove
 
 LINE = "(-inf, inf)"
 BAGS: dict[str, Any] = {"q": "2..inf", "k": "1..q-1"}

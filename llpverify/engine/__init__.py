@@ -12,7 +12,7 @@ from llpverify.engine.declaration import (
     untestable,
 )
 from llpverify.engine.measurements import Estimate, function_of_means, mean_of, rate_of
-from llpverify.engine.proofs import Proofs, Real, prove, refutation
+from llpverify.engine.proofs import Proofs, Real, Steps, prove, refutation
 
 __all__ = [
     "Checks",
@@ -22,6 +22,7 @@ __all__ = [
     "Proof",
     "Proofs",
     "Real",
+    "Steps",
     "Trial",
     "at_least",
     "at_most",

@@ -34,8 +34,8 @@ def positives_last(*arguments):
     return np.take_along_axis(bags, np.argsort(bags @ arguments[2])[..., None], axis=1)
 
 
-def with_k_negatives(mean, cov, normal, offset, m, q, k, rng):
-    return sample_bags(mean, cov, normal, offset, m, q, q - k, rng)
+def with_replacement(q, k, a, b):
+    return (q - k, k)[a] * (q - k, k)[b] / q**2
 
 
 def repeat_one_bag(*arguments):
@@ -65,7 +65,7 @@ SABOTAGE = {
     # Section 1
     "remark-1.1-printed": scale("theory.as_printed.common_type_share", 1.01),
     "remark-1.1-corrected": replace(f"{BOUNDS}.common_type_share", lambda Q: 1 / Q),
-    "pair-probabilities": replace(SAMPLER, with_k_negatives),
+    "pair-probabilities": replace(f"{PAPER}.section_1_overview.pair", with_replacement),
     "two-draws-corrected": replace(SAMPLER, positives_last),
     "offset-search-corrected": replace(
         "llpverify.problems.Halfspace.labels", label_the_plane_positive

@@ -20,15 +20,12 @@ mp.dps = 30
 
 @cache
 def _beyond(power, cut):
-    """The integral of x^power φ(x) over x > cut."""
+    """The integral of x^power φ(x) over x > cut, which is an incomplete gamma function."""
     if cut < 0:  # Odd powers cancel over [cut, -cut], and no working precision survives that.
         mirrored = _beyond(power, -cut)
         return mirrored if power % 2 else 2 * _beyond(power, 0) - mirrored
-    # mp.quad stops on an absolute error, so φ(cut) is taken outside.
-    cut = mp.mpf(cut)
-    stops = [s / (1 + cut) for s in (0, 2, 8, 32, 128)]
-    scaled = mp.quad(lambda s: (cut + s) ** power * mp.exp(-cut * s - s * s / 2), stops)
-    return mp.npdf(cut) * scaled
+    half = mp.mpf(power + 1) / 2
+    return 2 ** (half - 1) * mp.gammainc(half, mp.mpf(cut) ** 2 / 2) / mp.sqrt(2 * mp.pi)
 
 
 class Literal:

@@ -15,14 +15,7 @@ from scipy.special import ndtr
 import theory
 from llpverify.claims.quadrature import RTOL, bag_law, class_error, class_law, class_nodes
 from llpverify.claims.sampling import draw_problem
-from llpverify.claims.specification import (
-    LINE,
-    Steps,
-    about_bags,
-    along,
-    class_mean,
-    given_classes,
-)
+from llpverify.claims.specification import LINE, about_bags, along, class_mean, given_classes
 from llpverify.claims.strategies import (
     bag_types,
     ells,
@@ -32,15 +25,8 @@ from llpverify.claims.strategies import (
     ordinary_gaussians,
     parameters,
 )
-from llpverify.engine import (
-    Checks,
-    Proofs,
-    Real,
-    Trial,
-    claim,
-    equal,
-    rate_of,
-)
+from llpverify.engine import Checks, Trial, claim, equal, rate_of
+from llpverify.engine.proofs import Proofs, Real, Steps
 from llpverify.problems import Halfspace, iid_bags
 from llpverify.scoring import exact_error
 from theory import constants, generalisation, tails
@@ -143,13 +129,11 @@ def along_the_normal(trial: Trial, q: int, k: int, **at: float) -> Checks:
     ell, share = at.get("ell", 0), k / q
     law, negative, positive = bag_law(q, k, ell), class_law(ell, 0), class_law(ell, 1)
     within = share * positive.variance + (1 - share) * negative.variance
+    squares = [it.variance + it.mean**2 for it in (negative, positive)]
     kappa2, weights = law.of_difference - 2 * law.of_row, np.arange(q + 1) == k
     pairs: dict[str, tuple[ArrayLike, ArrayLike]] = {
         "class mean": (positive.mean - ell, theory.truncated_mean(ell) - ell),
-        "class mean square": (
-            positive.variance + positive.mean**2,
-            theory.truncated_second_moment(ell),
-        ),
+        "class mean squares": (squares, theory.truncated_second_moment(ell, [0, 1])),
         "class variance": (positive.variance, theory.truncated_variance(ell)),
         "Δ": (positive.mean - negative.mean, theory.mean_gap(ell)),
         "W": (within, constants.within_class_variance(share, **at)),

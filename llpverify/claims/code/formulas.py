@@ -7,9 +7,10 @@ import theory
 from llpverify.claims import specification as exact
 from llpverify.claims.quadrature import RTOL, bag_law
 from llpverify.claims.sampling import PAPERS_BAGS
-from llpverify.claims.specification import Steps, about_bags, along
+from llpverify.claims.specification import about_bags, along
 from llpverify.claims.strategies import bag_types, conditions, ells, grid, parameters
-from llpverify.engine import Checks, Function, Proofs, Real, claim, equal
+from llpverify.engine import Checks, Function, claim, equal
+from llpverify.engine.proofs import Proofs, Real, Steps
 
 LOPSIDED = [(q, k) for q in (3, 10, 50, 100, 1000) for k in (1, q - 1)]
 BAGS = sorted({*PAPERS_BAGS, *LOPSIDED, (4, 2), (100, 50), (1000, 500)})

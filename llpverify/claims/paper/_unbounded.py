@@ -5,8 +5,8 @@ No constant in an O() can then mend the printed number. Throughout, Î£ = I and Î
 
 import numpy as np
 
-from llpverify.claims.specification import BAGS, Steps, along, class_mean, class_variance
-from llpverify.engine import Proofs, Real, prove, refutation
+from llpverify.claims.specification import BAGS, along, class_mean, class_variance
+from llpverify.engine.proofs import Proofs, Real, Steps, prove, refutation
 from theory.as_printed import sample_sizes
 
 

@@ -9,20 +9,9 @@ from scipy.special import betainc
 
 import theory
 from llpverify.algorithms.paper.spectral import ratio_directions
+from llpverify.claims import specification as exact
 from llpverify.claims.quadrature import RTOL, bag_law, covariances, ratio
 from llpverify.claims.sampling import ILL_CONDITIONED, draw_problem, whitened_bags
-from llpverify.claims.specification import (
-    BAGS,
-    GAUSSIAN,
-    ORACLES,
-    Steps,
-    about_bags,
-    agree,
-    arrays,
-    bag,
-    in_space,
-    unknowns,
-)
 from llpverify.claims.strategies import (
     bag_types,
     conditions,
@@ -32,19 +21,8 @@ from llpverify.claims.strategies import (
     ordinary_gaussians,
     parameters,
 )
-from llpverify.engine import (
-    Checks,
-    Function,
-    Proofs,
-    Real,
-    Trial,
-    at_least,
-    at_most,
-    claim,
-    equal,
-    mean_of,
-    prove,
-)
+from llpverify.engine import Checks, Function, Trial, at_least, at_most, claim, equal, mean_of
+from llpverify.engine.proofs import Proofs, Real, Steps, prove
 from llpverify.problems import Problem
 from llpverify.problems.instances import covariance
 from theory import generalisation
@@ -73,12 +51,12 @@ def _from_any_classes() -> Proofs:
     shapes = {"m": (2, 2), "S": (2, 2, 2)}
 
     def steps(q: Real, k: Real, **entries: Real) -> Steps:
-        means, covs = arrays(entries, **shapes)
+        means, covs = exact.arrays(entries, **shapes)
         stated = theory.moments_from_classes(means[0], covs[0], means[1], covs[1], q, k)
-        yield agree(stated, bag(q, k, means, covs))
+        yield exact.agree(stated, exact.bag(q, k, means, covs))
 
     name = "μ_B, Σ_B and Σ_D in any two coordinates, from the classes' means m and covariances S"
-    yield prove(name, steps, **BAGS, **unknowns(**shapes))
+    yield prove(name, steps, **exact.BAGS, **exact.unknowns(**shapes))
 
 
 @claim(
@@ -112,13 +90,13 @@ def any_two_classes(trial: Trial, q: int, k: int, d: int, atoms: int) -> Checks:
 
 def _from_gaussian_classes() -> Proofs:
     def steps(q: Real, k: Real, ell: Real, **entries: Real) -> Steps:
-        mean, cov, normal = gaussian = arrays(entries, **GAUSSIAN)
-        yield normal @ cov @ normal <= 0 or agree(
-            theory.bag_moments(mean, cov, normal, -ell, q, k), in_space(q, k, ell, *gaussian)
+        mean, cov, normal = gaussian = exact.arrays(entries, **exact.GAUSSIAN)
+        yield normal @ cov @ normal <= 0 or exact.agree(
+            theory.bag_moments(mean, cov, normal, -ell, q, k), exact.in_space(q, k, ell, *gaussian)
         )
 
     name = "μ_B, Σ_B and Σ_D for any mean m, covariance S and normal r"
-    return about_bags(name, steps, **ORACLES, **unknowns(**GAUSSIAN))
+    return exact.about_bags(name, steps, **exact.ORACLES, **exact.unknowns(**exact.GAUSSIAN))
 
 
 @claim(

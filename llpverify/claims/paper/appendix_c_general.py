@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from hypothesis import strategies as st
 from scipy.special import ndtr
 
 import theory
@@ -21,24 +20,12 @@ from llpverify.claims.paper._offsets import (
     satisfied,
 )
 from llpverify.claims.paper.section_4_ratio import ratio_in_every_direction, separation
-from llpverify.claims.quadrature import RTOL, class_law
+from llpverify.claims.quadrature import class_law
 from llpverify.claims.sampling import draw_problem, whitened_bags
-from llpverify.claims.specification import LINE, Steps, along, classes
+from llpverify.claims.specification import LINE, along, classes
 from llpverify.claims.strategies import bag_types, ells, gaussians, parameters
-from llpverify.engine import (
-    Checks,
-    Function,
-    Proofs,
-    Real,
-    Trial,
-    at_least,
-    claim,
-    equal,
-    mean_of,
-    provable,
-    prove,
-    refutation,
-)
+from llpverify.engine import Checks, Function, Trial, at_least, claim, equal, mean_of, provable
+from llpverify.engine.proofs import Proofs, Real, Steps, prove, refutation
 from theory import as_printed, sample_sizes
 
 
@@ -134,23 +121,17 @@ def no_worse_offset(bags: Projections, k: int) -> Checks:
     yield equal("satisfied bags, with either sign", satisfied(bags, k, offset, sign), either)
 
 
-@claim(
+@provable(
     "truncated-moments",
     "Lemma 4.4, Lemma C.4",
     formula=r"\mathbb{E} g_1 = \frac{\phi(\ell)}{1 - \Phi(\ell)},\quad "
     r"\mathbb{E} g_0 = -\frac{\phi(\ell)}{\Phi(\ell)},"
     r"\quad \mathbb{E} g_a^2 = 1 + \ell\, \mathbb{E} g_a",
     form="printed",
-    over=parameters(ell=ells(8), label=st.integers(0, 1)),
-    corners=[{"ell": 0.0, "label": 0}, {"ell": 30.0, "label": 1}, {"ell": -30.0, "label": 0}],
-    proof=classes,
 )
-def truncated_moments(ell: float, label: int) -> Checks:
+def truncated_moments() -> Proofs:
     """The half-normal and the truncated moments are those of a Gaussian on one side of ℓ."""
-    mean, variance = class_law(ell, label)
-    second = variance + mean**2
-    yield equal("mean", mean, theory.truncated_mean(ell, label), scale=second**0.5, rtol=RTOL)
-    yield equal("second moment", second, theory.truncated_second_moment(ell, label), rtol=RTOL)
+    return classes()
 
 
 @claim(

@@ -5,27 +5,21 @@ from hypothesis import strategies as st
 from scipy.special import ndtr
 
 import theory
-from llpverify.claims.specification import (
-    BAGS,
-    Steps,
-)
+from llpverify.claims.specification import BAGS
 from llpverify.claims.strategies import bag_types, dimensions, ells, grid, parameters
 from llpverify.engine import (
     Checks,
     Function,
-    Proofs,
-    Real,
     Trial,
     at_least,
     at_most,
     claim,
     equal,
     provable,
-    prove,
     rate_of,
-    refutation,
     untestable,
 )
+from llpverify.engine.proofs import Proofs, Real, Steps, prove, refutation
 from llpverify.problems import shaped_problem
 from llpverify.problems.arrays import Floats
 from theory import as_printed, generalisation

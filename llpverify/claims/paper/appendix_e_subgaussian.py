@@ -15,13 +15,7 @@ import theory
 from llpverify import reference
 from llpverify.claims.quadrature import bag_law, class_law, gauss_legendre
 from llpverify.claims.sampling import draw_problem, our_bags
-from llpverify.claims.specification import (
-    LINE,
-    Steps,
-    class_mean,
-    class_moment,
-    density,
-)
+from llpverify.claims.specification import LINE, class_mean, class_moment, density
 from llpverify.claims.strategies import (
     bag_types,
     conditions,
@@ -31,18 +25,8 @@ from llpverify.claims.strategies import (
     log_grid,
     parameters,
 )
-from llpverify.engine import (
-    Checks,
-    Proofs,
-    Real,
-    Trial,
-    at_most,
-    claim,
-    equal,
-    provable,
-    prove,
-    refutation,
-)
+from llpverify.engine import Checks, Trial, at_most, claim, equal, provable
+from llpverify.engine.proofs import Proofs, Real, Steps, prove, refutation
 from llpverify.problems import Problem
 from llpverify.problems.arrays import Floats
 from theory import as_printed, tails

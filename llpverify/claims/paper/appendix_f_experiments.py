@@ -7,23 +7,10 @@ import numpy as np
 import theory
 from llpverify.claims.quadrature import RTOL, mixture_law
 from llpverify.claims.sampling import pair_products
-from llpverify.claims.specification import (
-    ORACLES,
-    Steps,
-    about_bags,
-    along,
-)
+from llpverify.claims.specification import ORACLES, about_bags, along
 from llpverify.claims.strategies import bag_types, ells, grid, parameters
-from llpverify.engine import (
-    Checks,
-    Proofs,
-    Real,
-    Trial,
-    claim,
-    equal,
-    mean_of,
-    untestable,
-)
+from llpverify.engine import Checks, Trial, claim, equal, mean_of, untestable
+from llpverify.engine.proofs import Proofs, Real, Steps
 from llpverify.problems import Problem, flipped_bags
 
 VALUES = untestable(

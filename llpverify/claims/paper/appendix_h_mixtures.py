@@ -7,44 +7,29 @@ from hypothesis import strategies as st
 
 import theory
 from llpverify.algorithms.paper.spectral import ratio_directions
+from llpverify.claims import specification as exact
 from llpverify.claims.quadrature import RTOL, mixture_law
 from llpverify.claims.sampling import draw_problem, pair_products
-from llpverify.claims.specification import (
-    GAUSSIAN,
-    LINE,
-    Steps,
-    about_bags,
-    agree,
-    along,
-    arrays,
-    class_mean,
-    given_classes,
-    in_space,
-    unknowns,
-)
 from llpverify.claims.strategies import ells, gaussians, label_sum_weights, parameters
 from llpverify.engine import (
     Checks,
     Estimate,
-    Proofs,
-    Real,
     Trial,
     claim,
     equal,
     function_of_means,
     mean_of,
     provable,
-    prove,
-    refutation,
     untestable,
 )
+from llpverify.engine.proofs import Proofs, Real, Steps, prove, refutation
 from llpverify.problems import Problem, iid_bags, mixed_count_bags
 from llpverify.problems.arrays import Floats
 from theory import as_printed
 
 OVERDISPERSED = [0, 0.5, 0, 0, 0, 0, 0, 0, 0, 0.5, 0]
 
-MIXTURES: dict[str, Any] = {"q": "2..inf", "p": "[0, 1]", "variance": "[0, inf)", "ell": LINE}
+MIXTURES: dict[str, Any] = {"q": "2..inf", "p": "[0, 1]", "variance": "[0, inf)", "ell": exact.LINE}
 """Any q, p̄ = E K/q and Var K."""
 
 ONE_OR_FOUR: dict[str, Any] = {"q": 5, "mean": 2.5, "variance": 2.25}
@@ -70,7 +55,7 @@ def variance_across() -> Proofs:
     """Equation (54): across r*, where each oracle has variance 1, their mixture has Σ p_k²."""
 
     def steps(q: Real, mean: Real, variance: Real) -> Steps:
-        yield along(q, mean, 0, 0, variance).of_row > 0.5**2 + 0.5**2
+        yield exact.along(q, mean, 0, 0, variance).of_row > 0.5**2 + 0.5**2
 
     name = "With K = 1 or 4, the variance across r* exceeds Σ p_k²"
     yield refutation(prove(name, steps, **ONE_OR_FOUR))
@@ -86,30 +71,31 @@ def _ratio_of_a_mixture() -> Proofs:
         )
 
     def steps(q: Real, p: Real, variance: Real, ell: Real, gamma: Real) -> Steps:
-        row, other = (along(q, q * p, ell, cosine, variance) for cosine in (1, gamma))
+        row, other = (exact.along(q, q * p, ell, cosine, variance) for cosine in (1, gamma))
         room, weights = q * p * (1 - p) - variance, (q, q * p, variance)
-        kappa2 = 2 * (class_mean(ell, 1) - class_mean(ell, 0)) ** 2 * room / (q * (q - 1))
-        yield row.rho == 2 + kappa2 / along(q, q * p, ell).of_row
+        gap = exact.class_mean(ell, 1) - exact.class_mean(ell, 0)
+        kappa2 = 2 * gap**2 * room / (q * (q - 1))
+        yield row.rho == 2 + kappa2 / exact.along(q, q * p, ell).of_row
         yield theory.mixture_rho(gamma, weights, ell) == other.rho
         yield gamma**2 == 1 or np.sign(row.rho - other.rho) == np.sign(room)
 
     name = "ρ is as stated, and ρ(r*) - ρ(r) has the sign of q p̄ (1 - p̄) - Var K"
     yield prove("E K and Var K, at q = 3", sums, w0="[0, 1]", w1="[0, 1-w0]", w2="[0, 1-w0-w1]")
-    yield from about_bags(name, steps, **MIXTURES, gamma="[-1, 1]")
+    yield from exact.about_bags(name, steps, **MIXTURES, gamma="[-1, 1]")
 
 
 def _moments_of_a_mixture() -> Proofs:
     def steps(q: Real, p: Real, variance: Real, ell: Real, **entries: Real) -> Steps:
-        mean, cov, normal = gaussian = arrays(entries, **GAUSSIAN)
+        mean, cov, normal = gaussian = exact.arrays(entries, **exact.GAUSSIAN)
         weights = q, q * p, variance
-        yield normal @ cov @ normal <= 0 or agree(
+        yield normal @ cov @ normal <= 0 or exact.agree(
             theory.mixture_moments(mean, cov, normal, -ell, weights),
-            in_space(q, q * p, ell, *gaussian, variance),
+            exact.in_space(q, q * p, ell, *gaussian, variance),
         )
 
     yield from _ratio_of_a_mixture()
     name = "μ_B, Σ_B and Σ_D for any mean m, covariance S and normal r"
-    yield given_classes(name, steps, **MIXTURES, **unknowns(**GAUSSIAN))
+    yield exact.given_classes(name, steps, **MIXTURES, **exact.unknowns(**exact.GAUSSIAN))
 
 
 @claim(
@@ -158,7 +144,7 @@ def mixture_direction_as_printed() -> Proofs:
     """
 
     def steps(q: Real, mean: Real, variance: Real, gamma: Real) -> Steps:
-        yield along(q, mean, 0, gamma, variance).rho == 2 - 4 * gamma**2 / (5 * np.pi)
+        yield exact.along(q, mean, 0, gamma, variance).rho == 2 - 4 * gamma**2 / (5 * np.pi)
 
     name = "With q = 5 and K = 1 or 4, ρ = 2 - 4γ²/(5π), so its maximisers are √2 away from ±r*"
     yield refutation(prove(name, steps, **ONE_OR_FOUR, gamma="[-1, 1]"))
@@ -194,7 +180,7 @@ def normal_maximises() -> Proofs:
     """
 
     def steps(q: Real, mean: Real, variance: Real) -> Steps:
-        yield along(q, mean, 0, 1, variance).rho < along(q, mean, 0, 0, variance).rho
+        yield exact.along(q, mean, 0, 1, variance).rho < exact.along(q, mean, 0, 0, variance).rho
 
     name = "With K = 1 or 4 and ℓ = 0, ρ is smaller along r* than across it"
     yield refutation(prove(name, steps, **ONE_OR_FOUR))
@@ -216,7 +202,7 @@ def squared_weights() -> Proofs:
 
     def steps(q: Real, mean: Real, variance: Real) -> Steps:
         printed = as_printed.mixture_rho(1, [0, 0.5, 0, 0, 0.5, 0])
-        yield along(q, mean, 0, 1, variance).rho < printed
+        yield exact.along(q, mean, 0, 1, variance).rho < printed
 
     name = "With K = 1 or 4 and ℓ = 0, ρ(r*) is less than the formula gives"
     yield refutation(prove(name, steps, **ONE_OR_FOUR))
@@ -248,10 +234,10 @@ def ratio_of_a_mixture(trial: Trial, weights: list[float], ell: float) -> Checks
 
 def _binomial_sums() -> Proofs:
     def steps(q: Real, p: Real, ell: Real, gamma: Real) -> Steps:
-        yield along(q, q * p, ell, gamma, variance_of_k=q * p * (1 - p)).rho == 2
+        yield exact.along(q, q * p, ell, gamma, variance_of_k=q * p * (1 - p)).rho == 2
 
     name = "ρ = 2 whenever K has a binomial's mean and variance"
-    yield prove(name, steps, q="2..inf", p="[0, 1]", ell=LINE, gamma="[-1, 1]")
+    yield prove(name, steps, q="2..inf", p="[0, 1]", ell=exact.LINE, gamma="[-1, 1]")
 
 
 @claim(

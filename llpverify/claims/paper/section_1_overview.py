@@ -13,30 +13,19 @@ from llpverify.claims.paper._offsets import (
     projected_bags,
 )
 from llpverify.claims.quadrature import bag_law
-from llpverify.claims.specification import (
-    BAGS,
-    Steps,
-    along,
-    bag,
-    pair,
-    unknowns,
-)
+from llpverify.claims.specification import BAGS, along, bag, pair, unknowns
 from llpverify.claims.strategies import bag_types, dimensions, parameters
 from llpverify.engine import (
     Checks,
     Function,
-    Proofs,
-    Real,
     Trial,
-    at_most,
     claim,
     equal,
     mean_of,
     provable,
-    prove,
-    refutation,
     untestable,
 )
+from llpverify.engine.proofs import Proofs, Real, Steps, prove, refutation
 from llpverify.problems import Bags, Halfspace
 from theory import as_printed, generalisation
 
@@ -124,7 +113,19 @@ def running_time(trial: Trial, m: int, d: int) -> Checks:
     yield equal("numbers read", sum(answer(bags + nudge) != before for nudge in nudges), m * d)
 
 
-def _chances_of_pairs() -> Proofs:
+@provable(
+    "pair-probabilities",
+    "Section 1.4, Lemma B.2",
+    formula=r"\Pr[\text{labels differ}] = \frac{2k(q-k)}{q^2} \text{ with replacement},"
+    r"\ \frac{2k(q-k)}{q(q-1)} \text{ without}",
+    form="printed",
+)
+def pair_probabilities() -> Proofs:
+    """Two rows of a bag have each pair of labels with the stated chance.
+
+    Without replacement, the chance that they differ falls with q at a fixed k/q.
+    """
+
     def steps(q: Real, k: Real, times: Real) -> Steps:
         differ = pair(q, k, 0, 1) + pair(q, k, 1, 0)
         yield differ == 2 * k * (q - k) / (q * (q - 1))
@@ -134,33 +135,6 @@ def _chances_of_pairs() -> Proofs:
 
     name = "The chances of a pair. Two draws with replacement are such a pair but for a chance 1/q"
     yield prove(name, steps, **BAGS, times="(1, inf)")
-
-
-@claim(
-    "pair-probabilities",
-    "Section 1.4, Lemma B.2",
-    formula=r"\Pr[\text{labels differ}] = \frac{2k(q-k)}{q^2} \text{ with replacement},"
-    r"\ \frac{2k(q-k)}{q(q-1)} \text{ without}",
-    form="printed",
-    over=bag_types(20),
-    proof=_chances_of_pairs,
-)
-def pair_probabilities(trial: Trial, sample_bags: Function, q: int, k: int) -> Checks:
-    """Two rows of a bag have each pair of labels with the stated chance.
-
-    Without replacement, the chance that they differ falls with q at a fixed k/q.
-    """
-    differing = []
-    for size, count in (q, k), (2 * q, 2 * k):
-        bag = sample_bags(np.zeros(2), np.eye(2), np.eye(2)[0], 0.0, 1, size, count, trial.rng)[0]
-        kinds = np.add.outer(*2 * [(bag[:, 0] > 0).astype(int)])
-        yield equal("with replacement", np.mean(kinds == 1), 2 * k * (q - k) / q**2)
-        distinct, rest = kinds[~np.eye(size, dtype=bool)], size - count
-        stated = np.array([rest * (rest - 1), 2 * count * rest, count * (count - 1)])
-        shares = np.bincount(distinct, minlength=3) / distinct.size
-        yield equal("without replacement", shares, stated / (size * (size - 1)))
-        differing.append(shares[1])
-    yield at_most("in a bag twice as large", differing[1], differing[0])
 
 
 def _two_draws(q: Real, k: Real, means: Real, variances: Real, same_bag: bool = True) -> Real:

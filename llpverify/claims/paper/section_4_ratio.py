@@ -10,14 +10,7 @@ from llpverify.algorithms.paper.spectral import ratio_directions
 from llpverify.claims.code.formulas import kappas_are_variances, rho_is_the_ratio
 from llpverify.claims.quadrature import RTOL, bag_law, covariances, ratio
 from llpverify.claims.sampling import draw_problem, pair_products, whitened_bags
-from llpverify.claims.specification import (
-    BAGS,
-    ORACLES,
-    Steps,
-    about_bags,
-    along,
-    given_classes,
-)
+from llpverify.claims.specification import BAGS, ORACLES, about_bags, along, given_classes
 from llpverify.claims.strategies import (
     bag_types,
     conditions,
@@ -29,8 +22,6 @@ from llpverify.claims.strategies import (
 from llpverify.engine import (
     Checks,
     Function,
-    Proofs,
-    Real,
     Trial,
     at_most,
     claim,
@@ -38,9 +29,9 @@ from llpverify.engine import (
     function_of_means,
     mean_of,
     provable,
-    prove,
     untestable,
 )
+from llpverify.engine.proofs import Proofs, Real, Steps, prove
 from llpverify.problems import Problem
 from theory import generalisation, sample_sizes
 

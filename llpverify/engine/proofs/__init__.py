@@ -11,6 +11,7 @@ from typing import Any
 from llpverify.engine.declaration import Function, Proof
 
 type Proofs = Iterator[Proof]
+type Steps = Iterator[bool]
 type Real = Any
 """What a statement computes with: a ``tracing.Number``, a plain number, or an array of them."""
 
