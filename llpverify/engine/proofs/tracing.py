@@ -181,6 +181,9 @@ class Number:
     def __float__(self) -> float:
         raise Undecided("it turns a number into a float, in a function that the prover lacks")
 
+    def __format__(self, spec: str) -> str:
+        return str(self.expr)
+
     def __getitem__(self, index: Any) -> Any:
         return np.array(self, dtype=object)[index]
 
