@@ -118,7 +118,7 @@ def run(arguments: argparse.Namespace) -> int:
     options = {name: given[name] for name in _OPTIONS if given[name] is not None}
     baseline, out = None, Path(arguments.out)
     if arguments.baseline is not None:
-        if out.resolve() == Path(arguments.baseline).resolve():
+        if out.exists() and Path(arguments.baseline).exists() and out.samefile(arguments.baseline):
             raise InputError("--out would replace the baseline; give another folder")
         folder.begin_judging(out)
         baseline = folder.read_comparison(arguments.baseline)
