@@ -13,7 +13,7 @@ from llpverify.problems.arrays import Floats, finite
 type Verdict = Literal["same", "worse", "better", "undecided"]
 
 MARGIN, TIME_MARGIN = 0.1, 0.5
-"""The rises in a loss and in time that the data must rule out."""
+"""The rises in a loss and in time that do not pass."""
 
 LEVEL = 0.025
 """The chance that a true change lies beyond one end of its interval."""

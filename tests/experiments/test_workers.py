@@ -85,28 +85,29 @@ def has_ended(process):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs process groups")
-@pytest.mark.parametrize("how", ["Ctrl-C", "kill -9"])
-def test_a_stopped_sweep_resumes_to_the_same_result(tmp_path, own_learner, monkeypatch, how):
+def test_a_stopped_sweep_resumes_to_the_same_result(tmp_path, own_learner, monkeypatch):
     command = ["scaling", "--learner", own_learner(STALLS), "--dim", "3", "--repeats", "10"]
     command += ["--vary", "error=0.1,0.2", "--out"]
     (tmp_path / "stall").touch()
-    with subprocess.Popen(
-        [sys.executable, "-m", "llpverify", *command, tmp_path / "cut", "--jobs", "2"],
-        stderr=subprocess.PIPE,
-        text=True,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        try:
-            wait_for(lambda: (tmp_path / "stalled").exists() or process.poll() is not None)
-            workers = psutil.Process(process.pid).children()
-            if how == "Ctrl-C":
-                os.killpg(process.pid, signal.SIGINT)
-                assert process.stderr.read().splitlines()[-1] == "llpverify: interrupted"
-                assert process.wait() == 130
-        finally:
-            process.kill()
-        wait_for(lambda: all(map(has_ended, workers)))
+    for how in ("Ctrl-C", "kill -9"):
+        (tmp_path / "stalled").unlink(missing_ok=True)
+        with subprocess.Popen(
+            [sys.executable, "-m", "llpverify", *command, tmp_path / "cut", "--jobs", "2"],
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        ) as process:
+            try:
+                wait_for(lambda: (tmp_path / "stalled").exists() or process.poll() is not None)
+                workers = psutil.Process(process.pid).children()
+                if how == "Ctrl-C":
+                    os.killpg(process.pid, signal.SIGINT)
+                    assert process.stderr.read().splitlines()[-1] == "llpverify: interrupted"
+                    assert process.wait() == 130
+            finally:
+                process.kill()
+            wait_for(lambda workers=workers: all(map(has_ended, workers)))
     kept = (tmp_path / "cut" / FILE_NAME).read_text().count("\n")
     (tmp_path / "stall").unlink()
 

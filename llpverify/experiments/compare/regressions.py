@@ -135,6 +135,8 @@ def _change(pairs: pd.DataFrame, what: str) -> Change:
 def _overall(
     pairs: pd.DataFrame, what: str, change: Change, margin: float
 ) -> Iterator[tuple[Outcome, str]]:
+    """A time is noisy: it has to be measured below its margin, and shown below twice that."""
+    margin *= 2 if what == "time" and change.estimate < margin else 1
     match change.verdict(margin):
         case "worse":
             yield "worse", f"{what} rose by {change}. Mend that, or accept it as the new baseline"

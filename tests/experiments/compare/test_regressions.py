@@ -43,13 +43,20 @@ def test_other_random_numbers_pass_on_a_slower_machine_too():
         ("accuracy = 1 - 1.15 * (1 - accuracy)", "error"),
         ("auc = 1 - 1.15 * (1 - auc)", "1 - AUC"),
         ("log_loss = 1.15 * log_loss", "log-loss"),
-        ("seconds = 2 * seconds", "time"),
+        ("seconds = 1.6 * seconds", "time"),
     ],
 )
 def test_a_rise_is_worse_unless_the_margin_allows_it(harm, what):
     verdict, text = judged(scores(1).eval(harm))
     assert (verdict, text.partition(" rose")[0]) == ("worse", what)
     assert judged(scores(1).eval(harm), margin=0.3, time_margin=1.5)[0] == "no worse"
+
+
+@pytest.mark.parametrize(("noise", "verdict"), [(0.4, "no worse"), (0.7, "undecided")])
+def test_a_noisy_time_passes_only_if_doubling_is_ruled_out(noise, verdict):
+    before = scores(0)[:5]
+    after = before.assign(seconds=before.seconds * np.exp(noise * np.array([-1, -1, 0, 1, 1])))
+    assert judged(after, before)[0] == verdict
 
 
 def test_an_erratic_learner_is_undecided_until_it_has_the_repeats_that_saving_asks_for():

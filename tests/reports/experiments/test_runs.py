@@ -5,9 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from filelock import FileLock, Timeout
 
 from llpverify.cli import main
 from llpverify.experiments.tables import TABLES
+from llpverify.reports.experiments.output import holding
 from llpverify.reports.experiments.scaling import read_scaling
 from llpverify.reports.experiments.scaling_plots import scaling_figure
 from llpverify.reports.experiments.tables import read_tables, table_figure
@@ -107,3 +109,15 @@ def test_results_that_cannot_be_read_are_not_overwritten(tmp_path, run, capsys, 
     assert run("reproduce --table 5 --repeats 1") == 2
     assert "cannot read the earlier results" in capsys.readouterr().err
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_folder_is_held_by_one_run_at_a_time(tmp_path):
+    with holding(tmp_path), pytest.raises(Timeout):
+        FileLock(tmp_path / ".lock").acquire(timeout=0)
+
+
+def test_a_folder_that_lost_a_file_is_not_overwritten(tmp_path, run, capsys):
+    shutil.copytree(RELEASED, tmp_path, dirs_exist_ok=True)
+    (tmp_path / "trends.csv").unlink()
+    assert run("reproduce --table 5 --repeats 1") == 2
+    assert "trends.csv" in capsys.readouterr().err
