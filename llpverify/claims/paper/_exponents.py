@@ -6,6 +6,7 @@ m ε², and the growth of that along the settings gives the power of the paramet
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -43,8 +44,8 @@ class Setting:
 
     def along(self, name: str, first: float, last: float) -> list[Setting]:
         """Five settings, with one field in geometric progression."""
-        values = np.geomspace(first, last, 5).tolist()
-        return [replace(self, **{name: round(v) if name in ("m", "d") else v}) for v in values]
+        kind: Any = round if name in ("m", "d") else float
+        return [replace(self, **{name: kind(value)}) for value in np.geomspace(first, last, 5)]
 
 
 PARAMETERS: dict[str, Callable[[Setting], float]] = {
@@ -85,7 +86,7 @@ class Exponents:
         squares = [mean_of(self._squares(at, runs)) for at in settings]
         slope = exponent_of([at.m for at in settings], squares)
         error = 2 * slope.standard_error / slope.value**2
-        stated = np.log2(np.divide(*(self.bound(e, settings[0]) for e in (0.05, 0.1))))
+        stated = np.log2(np.divide(self.bound(0.05, settings[0]), self.bound(0.1, settings[0])))
         return Estimate(-2 / slope.value, error, slope.degrees_of_freedom), stated
 
     def _squares(self, at: Setting, runs: int) -> Floats:
