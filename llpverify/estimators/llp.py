@@ -1,15 +1,16 @@
 """``LLPClassifier``: the likelihood learner as a scikit-learn classifier."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
-from scipy.special import expit, ndtri
+from scipy.special import ndtri
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from llpverify.algorithms.contract import Learned
+from llpverify.algorithms.contract import Learned, counted_chance
 from llpverify.algorithms.likelihood.learn import infer, refuse_malformed
 from llpverify.errors import InputError
 from llpverify.estimators.base import BagClassifier, head_counts, require_boolean
@@ -40,14 +41,17 @@ class LLPClassifier(BagClassifier):
     intercept_ : ndarray of shape (1,)
         The plane, in log-odds.
     diagnosis_ : Diagnosis
-        Its ``status`` is "determined", "up_to_flip" or "undetermined", and its ``message`` says
-        why. The last two also issue an ``UndeterminedWarning``.
+        Its ``status`` is "determined", "assumed", "up_to_flip" or "undetermined", and its
+        ``message`` says why. The last two also issue an ``UndeterminedWarning``.
     chance_limits_ : ndarray of shape (2,)
         The lowest and the highest chance of being counted as positive. They are 0 and 1, unless
         the totals show that labels flip or are missed.
+    coef_covariance_ : ndarray of shape (d, d)
+        The posterior's, which is normal.
     coef_draws_ : ndarray of shape (1000, d)
     intercept_draws_ : ndarray of shape (1000,)
-        Draws of the plane from the posterior, for the interval of any function of it.
+        Draws of the plane from the posterior, for the interval of any function of it. They are
+        made when they are first read.
 
     Notes
     -----
@@ -106,10 +110,6 @@ class LLPClassifier(BagClassifier):
             The share is only known to lie from ``y`` to this.
         progress : callable, optional
             ``progress(done, total)`` is called as the work goes on.
-
-        Returns
-        -------
-        self
         """
         require_boolean("noisy_totals", self.noisy_totals)
         self._progress = progress
@@ -122,45 +122,44 @@ class LLPClassifier(BagClassifier):
     def _learn(self, bags: Bags, rng: Generator) -> Learned:
         inference = infer(bags, bool(self.fit_intercept), self._progress)
         self._rows, self.chance_limits_ = inference.rows, inference.rows.limits
-        self._errors = np.linalg.norm(inference.plane.root[:-1], axis=1)
-        draws = inference.plane.draws(1000, rng)
-        self.coef_draws_, self.intercept_draws_ = draws[:, :-1], draws[:, -1]
+        self._plane, self._seed = inference.plane, rng.integers(2**63)
+        vars(self).pop("_draws", None)
         return inference.learned
 
+    @cached_property
+    def _draws(self) -> Floats:
+        return self._plane.draws(1000, np.random.default_rng(self._seed))
+
+    @property
+    def coef_draws_(self) -> Floats:
+        return self._draws[:, :-1]
+
+    @property
+    def intercept_draws_(self) -> Floats:
+        return self._draws[:, -1]
+
+    @property
+    def coef_covariance_(self) -> Floats:
+        return self._plane.root[:-1] @ self._plane.root[:-1].T
+
     def predict_proba(self, X: ArrayLike) -> Floats:
-        """The chance of each label as it is counted, for rows whose bag is unknown.
-
-        Parameters
-        ----------
-        X : array-like or sparse matrix of shape (n, d)
-
-        Returns
-        -------
-        ndarray of shape (n, 2)
-            In the order of ``classes_``.
-        """
-        log_odds, (floor, ceiling) = self.decision_function(X), self.chance_limits_
-        curves = np.column_stack([expit(-log_odds), expit(log_odds)])
-        return np.asarray([1 - ceiling, floor] + (ceiling - floor) * curves)
+        """The chance of each label as it is counted, for rows whose bag is unknown."""
+        log_odds, limits = self.decision_function(X), self.chance_limits_
+        negative = counted_chance(-log_odds, 1 - limits[::-1])
+        return np.column_stack([negative, counted_chance(log_odds, limits)])
 
     def coef_interval(self, level: float = 0.95) -> Floats:
         """An interval for each coefficient that a fit to every row's label would find.
 
-        Parameters
-        ----------
-        level : float, default=0.95
-            The posterior probability inside each interval.
-
-        Returns
-        -------
-        ndarray of shape (d, 2)
-            The lower and the upper ends.
+        It has the shape (d, 2), and holds the posterior probability ``level``.
         """
         check_is_fitted(self)
         if not 0 < level < 1:
             raise InputError(f"level must lie between 0 and 1, such as 0.95, got {level!r}")
         ends = ndtri([(1 - level) / 2, (1 + level) / 2])
-        return np.asarray(self.coef_.T + np.outer(self._errors, ends))
+        return np.asarray(
+            self.coef_.T + np.outer(np.linalg.norm(self._plane.root[:-1], axis=1), ends)
+        )
 
     def posterior(
         self,
@@ -174,16 +173,8 @@ class LLPClassifier(BagClassifier):
     ) -> Floats:
         """Each row's chance of being positive, given its bag's known proportion.
 
-        Over a bag these add up to its count, unless that is a range or is declared noisy.
-
-        Parameters
-        ----------
-        X, y, bags, sample_weight, bag_size, y_upper
-            As in ``fit``. The bags may be new ones.
-
-        Returns
-        -------
-        ndarray of shape (n,)
+        The arguments are those of ``fit``, and the bags may be new. Over a bag the chances add up
+        to its count, unless that is a range or is declared noisy, or the rows are a sample.
         """
         grouped = self._grouped(X, y, bags, sample_weight, bag_size, y_upper)
         return _as_given(self._rows.chances(grouped.bags), grouped)
@@ -202,18 +193,8 @@ class LLPClassifier(BagClassifier):
         """Draws of the share of each row's people who are positive, for intervals of rates.
 
         A group's rate in one draw is the mean over its rows, weighted by their head counts. A draw
-        keeps each bag's count, and for that a single row's share may leave [0, 1].
-
-        Parameters
-        ----------
-        X, y, bags, sample_weight, bag_size, y_upper
-            As in ``fit``.
-        draws : int, default=200
-            How many to make.
-
-        Returns
-        -------
-        ndarray of shape (draws, n)
+        keeps each bag's count, and for that a single row's share may leave [0, 1]. The arguments
+        are those of ``fit``, and the result has the shape (draws, n).
         """
         grouped = self._grouped(X, y, bags, sample_weight, bag_size, y_upper)
         rng = np.random.default_rng(self.random_state)

@@ -12,8 +12,8 @@ from llpverify.tabular.totals import BagTotals
 
 ASSUMPTION = (
     "The interval assumes that the gaps between the groups, in log-odds, are about the same in "
-    "every bag, and that a bag's make-up moves all its groups only moderately; the totals cannot "
-    "confirm either. The bounds assume only that the counts are right."
+    "every bag, and that only a moderate part of them is due to the bags and not to the people; "
+    "the totals cannot confirm either. The bounds assume only that the counts are right."
 )
 
 
@@ -42,8 +42,10 @@ def estimate(
     features = [group, *(covariate.take(lines) for covariate in covariates)]
     fitted = learn(features, bags, totals, seed, progress)
 
-    people, rows = np.bincount(groups, heads), fitted.rows
-    least, most = _bounds(bags, groups, totals) / people
+    least, most = _bounds(bags, groups, totals)
+    # A sampled person stands for a like part of the whole bag.
+    heads, rows = heads * totals.sizes[bags.codes] / bags.people[bags.codes], fitted.rows
+    people = np.bincount(groups, heads)
     repeats = min(max(2 * 10**7 // len(rows), 100), 1000)  # Fewer where they would fill the memory.
     shares = fitted.estimator.posterior_draws(**fitted.arguments, draws=repeats)
     sums = np.array([np.bincount(groups[rows], heads[rows] * draw) for draw in shares])
@@ -55,13 +57,16 @@ def estimate(
 
 
 def _bounds(bags: Grouping, groups: Ints, totals: BagTotals) -> Floats:
-    """The fewest and the most positives of each group: Duncan and Davis's bounds, summed over bags.
+    """The lowest and the highest rate of each group, from Duncan and Davis's bounds in each bag.
 
     A group has at least the positives that the bag's other people cannot hold, and at most all.
-    Totals with added noise prove nothing.
+    Totals with added noise prove nothing. If the rows are a sample, all the unseen people might be
+    in the group, with either label.
     """
     cells = pd.Series(bags.heads).groupby([bags.codes, groups]).sum()
     bag, group, heads = *map(cells.index.get_level_values, (0, 1)), cells.to_numpy()
     slack = np.inf if totals.noisy else totals.rounding[bag]
     ends = totals.low[bag] - slack - (totals.sizes[bag] - heads), totals.high[bag] + slack
-    return np.array([np.bincount(group, end.clip(0, heads)) for end in ends])
+    fewest, most = (np.bincount(group, end.clip(0, heads)) for end in ends)
+    unseen = (totals.sizes - bags.people).clip(0).sum()
+    return np.asarray(np.array([fewest, most + unseen]) / (np.bincount(group, heads) + unseen))

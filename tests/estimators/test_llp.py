@@ -1,5 +1,6 @@
 """`LLPClassifier` on groups with effects, on totals as they are published, and its intervals."""
 
+import pickle
 import tracemalloc
 from types import SimpleNamespace
 
@@ -115,18 +116,85 @@ def test_one_line_an_area_is_not_rounded_to_labels():
     assert chances == pytest.approx([0.4, 0.7], abs=0.02)
 
 
-@pytest.mark.parametrize("effect", [0, 1])
-@pytest.mark.parametrize("size", [None, 500])
+def sample_of(data, q, n):
+    return np.argsort(data.ids, kind="stable").reshape(-1, q)[:, :n].ravel()
+
+
+@pytest.mark.parametrize(("size", "effect"), [(None, 0), (500, 1)])
 def test_sampled_rows_keep_a_rare_rate(size, effect):
-    data = groups(400, 500, offset=-4.6, between=0.7, effect=effect)
-    seen = np.argsort(data.ids, kind="stable").reshape(400, 500)[:, :20].ravel()
+    data = groups(150, 500, offset=-4.6, between=0.7, effect=effect)
+    seen = sample_of(data, 500, 20)
     sizes = size and np.full(len(seen), size)
     model = LLPClassifier().fit(data.X[seen], data.y[seen], data.ids[seen], bag_size=sizes)
-    assert model.predict_proba(data.X[seen])[:, 1].mean() == pytest.approx(
-        data.labels.mean(), rel=1e-3
+    chances = model.predict_proba(data.X[seen])[:, 1]
+    error = chances.std() / len(seen) ** 0.5  # Of a sample's mean.
+    assert chances.mean() == pytest.approx(data.labels.mean(), abs=3 * error)
+    assert (np.prod(model.coef_interval(0.99).T - WEIGHTS, axis=0) < 0).all()
+
+
+@pytest.mark.parametrize("n", [2, 10])
+def test_few_sampled_rows_do_not_flatten_the_slopes(n):
+    """The samples' own means would give a third of the slope at two rows a bag."""
+    data = groups(400, 50, offset=0)
+    seen = sample_of(data, 50, n)
+    X, sizes = sparse.csr_array(data.X[seen]), np.full(len(seen), 50)
+    model = LLPClassifier().fit(X, data.y[seen], data.ids[seen], bag_size=sizes)
+    low, high = model.coef_interval().T
+    assert ((low < WEIGHTS) & (high > WEIGHTS)).all()
+    assert model.coef_[0, 0] > 0.6
+
+
+@pytest.mark.parametrize("heads", [1, 10**4])
+def test_more_people_do_not_remove_the_doubt_about_rows_or_bags(heads):
+    """The shares lie on one curve, but for the people's luck."""
+    data = groups(100, 40, offset=0)
+    chances = np.bincount(data.ids, expit(data.X @ WEIGHTS)) / 40
+    y = np.random.default_rng(0).binomial(40 * heads, chances)[data.ids] / (40 * heads)
+    model = LLPClassifier().fit(data.X, y, data.ids, sample_weight=heads)
+    assert model.diagnosis_.status == "assumed"
+    low, high = model.coef_interval()[0]
+    assert low < 0.7 < 1.3 < high
+
+
+def test_an_effect_that_reverses_the_rows_own_is_not_called_determined():
+    data = groups(150, 40, offset=0, context=-3, effect=0.2)
+    model = LLPClassifier().fit(data.X, data.y, data.ids)
+    assert model.coef_[0] @ WEIGHTS < 0
+    assert model.diagnosis_.status in ("assumed", "undetermined")
+
+
+@pytest.mark.parametrize(("unit", "kind"), [(1, sparse.csr_array), (500, np.asarray)])
+def test_one_wild_cell_hardly_moves_the_intervals(unit, kind):
+    data = groups(100, 30, offset=0, context=0.4, effect=0.6)
+    clean, wild = data.X * unit, data.X * unit
+    wild[0, 0] = 99999
+    first, second = (LLPClassifier().fit(kind(X), data.y, data.ids) for X in (clean, wild))
+    # The cell still counts for five typical deviations. No end may move by half a standard error.
+    widths = np.diff(first.coef_interval())
+    assert (np.abs(second.coef_interval() - first.coef_interval()) < widths / 8).all()
+    assert wild[0, 0] == 99999
+
+
+@pytest.mark.parametrize("options", [{"effect": 0.5, "context": 1}, {"between": 0}])
+def test_swapping_the_labels_mirrors_the_fit(options):
+    data = groups(60, 30, offset=-1, **options)
+    first, second = (LLPClassifier().fit(data.X, y, data.ids) for y in (data.y, 1 - data.y))
+    # The likelihood drops terms of 1e-7.
+    assert first.predict_proba(data.X) == pytest.approx(
+        second.predict_proba(data.X)[:, ::-1], abs=1e-6
     )
-    if not effect:  # The samples' means are noisy, which leaves the slopes about a tenth too flat.
-        assert model.coef_[0] == pytest.approx(WEIGHTS, abs=0.2)
+
+
+def test_draws_are_made_when_read_and_belong_to_the_last_fit():
+    data = groups(100, 5, offset=0, between=0)
+    model = LLPClassifier().fit(data.X, data.y, data.ids)
+    assert len(pickle.dumps(model)) < 8 * 1000 * 4
+    for y in (data.y, 1 - data.y):
+        model.fit(data.X, y, data.ids)
+        assert model.coef_draws_.mean(axis=0) == pytest.approx(model.coef_[0])
+        assert model.coef_draws_.var(axis=0) == pytest.approx(
+            model.coef_covariance_.diagonal(), 0.2
+        )
 
 
 @pytest.mark.parametrize("report", ["under 5", "tens", "masked", "at least one", "noisy"])
@@ -144,7 +212,8 @@ def test_totals_as_they_are_published(report):
     model.fit(data.X, low / q, data.ids, y_upper=high / q)
     lowest, highest = model.coef_interval(0.999).T
     assert ((lowest < WEIGHTS) & (highest > WEIGHTS)).all()
-    assert lowest[0] > 0
+    # The doubt about rows or bags is 0.2 |w| at most, and all the rest may be as large again.
+    assert (highest - lowest < 2 * 3.29 * 2**0.5 * 0.2 * np.linalg.norm(WEIGHTS)).all()
     assert model.predict_proba(data.X)[:, 1].mean() == pytest.approx(data.labels.mean(), rel=0.1)
     if report != "noisy":
         sums = np.bincount(data.ids, model.posterior(data.X, low / q, data.ids, y_upper=high / q))
@@ -211,14 +280,14 @@ def test_a_sparse_column_of_timestamps_keeps_its_digits():
     assert far.coef_ == pytest.approx(near.coef_, abs=1e-3)
 
 
-@pytest.mark.parametrize("kind", ["fractional heads", "a billion people", "a sample of 25"])
+@pytest.mark.parametrize("kind", ["fractional heads", "a billion people"])
 def test_awkward_sizes_keep_the_rate_and_the_counts(kind):
     data = groups(100, 10, offset=0, effect=0.5)
     heads = np.random.default_rng(0).uniform(0.2, 2, 1000) if "heads" in kind else np.ones(1000)
     heads *= 1e8 if "billion" in kind else 1
     counts = np.bincount(data.ids, heads * data.labels)
     y = (counts / np.bincount(data.ids, heads))[data.ids]
-    options = {"sample_weight": heads, "bag_size": np.full(1000, 25) if "25" in kind else None}
+    options = {"sample_weight": heads}
     model = LLPClassifier().fit(data.X, y, data.ids, **options)
     # Fractional head counts are rounded to a hundredth of the mean row.
     assert heads @ model.predict_proba(data.X)[:, 1] == pytest.approx(counts.sum(), rel=1e-3)

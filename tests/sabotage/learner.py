@@ -12,7 +12,7 @@ def smooth_the_counts(monkeypatch):
 
 def never_weaken_the_prior(monkeypatch):
     monkeypatch.setattr(f"{LEARNER}.solver.better_weight_scale", lambda scales, *_: scales)
-    monkeypatch.setattr(f"{LEARNER}.thresholds.BOLDEST", 1.0)
+    monkeypatch.setattr(f"{LEARNER}.thresholds.WEAKEST", 1.0)
 
 
 def trust_every_fit(monkeypatch):

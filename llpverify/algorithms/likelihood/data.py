@@ -1,9 +1,7 @@
 """What a fit is measured against: the bags' reported totals, or a label for each row."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import eigh
@@ -11,50 +9,21 @@ from scipy.spatial.distance import cdist
 
 from llpverify.algorithms.likelihood import thresholds as T
 from llpverify.algorithms.likelihood.counts import Totals
-from llpverify.algorithms.likelihood.features import Features
+from llpverify.algorithms.likelihood.features import Features, evenly, heads_of
+from llpverify.algorithms.likelihood.sample import Sample
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Floats
+from llpverify.problems.arrays import Floats, Ints
 
 
-class Reading(NamedTuple):
-    """The reports in whole people, as the count likelihood needs them."""
-
-    totals: Totals
-    people: Floats  # In each bag.
-    sampling: Floats  # 1/n - 1/N for n rows sampled from N: the variance of their mean.
-    jacobian: float = 0.0  # What makes the likelihoods of two readings comparable.
-
-
-def read(bags: Bags) -> Reading:
-    """The bags as they were described. A sampled row stands for its part of the whole bag."""
-    given = bags.people + (bags.people == 0)
-    whole = given if bags.populations is None else np.maximum(bags.populations, given)
-    heads = heads_of(bags) * np.repeat(whole / given, bags.sizes)
-    # Fractional head counts are counted in units small enough for their rounding not to matter.
-    is_coarse = bags.sums(np.abs(heads - np.rint(heads))) > 0.01 * whole
-    units = np.where(is_coarse, np.maximum(100 * bags.sizes / whole, 1), 1)
+def totals_of(bags: Bags) -> Totals:
+    """Fractional head counts are counted in units small enough for their rounding not to matter."""
+    given, heads = bags.people + (bags.people == 0), heads_of(bags)
+    is_coarse = bags.sums(np.abs(heads - np.rint(heads))) > 0.01 * given
+    units = np.where(is_coarse, np.maximum(100 * bags.sizes / given, 1), 1)
     heads = np.rint(heads * np.repeat(units, bags.sizes)).astype(np.int64)
-    people = bags.sums(heads)
-    upper = bags.counts if bags.upper is None else bags.upper
-    low, high = (_snapped(counts * (people / given)) for counts in (bags.counts, upper))
-    sampling = 1 / given - 1 / (whole * units)
-    return Reading(Totals(bags.sizes.astype(np.int64), heads, low, high), people, sampling)
-
-
-def readings(bags: Bags) -> Iterator[Reading]:
-    """That one and, if shares do not fit the rows, the rows as samples of much larger bags."""
-    yield (first := read(bags))
-    low, high = first.totals.low, first.totals.high
-    unfit = (low == high) & (low % 1 > 0) & (first.people < T.LARGE_BAG)
-    if unfit.any() and bags.populations is None and not bags.noisy:
-        factor = np.ceil(T.LARGE_BAG / first.people.clip(1))
-        second = read(replace(bags, populations=factor * bags.people))
-        finer = second.people[unfit] / first.people[unfit]
-        yield second._replace(jacobian=float(np.log(finer).sum()))
-
-
-def heads_of(bags: Bags) -> Floats:
-    return np.ones(bags.rows.shape[0]) if bags.heads is None else bags.heads
+    upper, factor = bags.counts if bags.upper is None else bags.upper, bags.sums(heads) / given
+    low, high = (_snapped(counts * factor) for counts in (bags.counts, upper))
+    return Totals(bags.sizes.astype(np.int64), heads, low, high)
 
 
 def _snapped(counts: Floats) -> Floats:
@@ -80,12 +49,40 @@ class Counts:
     """The bags' totals, and the summaries of their rows that the model and the starts need."""
 
     features: Features
-    reading: Reading
+    totals: Totals
+    sizes: Floats  # The people in each bag.
+    sample: Sample | None = None
+
+    @property
+    def heads(self) -> Ints:
+        return self.totals.heads
+
+    @cached_property
+    def people(self) -> Floats:
+        """The same in the units of ``totals``."""
+        return self.features.totals(self.heads)
+
+    @cached_property
+    def kinds(self) -> tuple[Ints, Ints]:
+        """One bag of each size and report, and each bag's place among those."""
+        reports = np.rec.fromarrays([self.people, self.totals.low, self.totals.high])
+        _, first, places = np.unique(reports, return_index=True, return_inverse=True)
+        return first, places
+
+    def some(self, step: int) -> Counts:
+        """One bag in so many."""
+        keep = np.zeros(len(self.sizes), bool)
+        keep[evenly(len(keep), len(keep) // step)] = True
+        (sizes, heads, low, high), rows = self.totals, np.repeat(keep, self.totals.sizes)
+        features = Features(self.features.rows[rows], sizes[keep], self.features.basis)
+        totals = Totals(sizes[keep], heads[rows], low[keep], high[keep])
+        sample = self.sample and self.sample._replace(misses=self.sample.misses[keep])
+        return Counts(features, totals, self.sizes[keep], sample)
 
     @cached_property
     def rate(self) -> float:
         """About the share of positives, kept away from 0 and 1."""
-        totals, people = self.reading.totals, self.reading.people
+        totals, people = self.totals, self.people
         weight = 1 / (1 + 100 * ((totals.high - totals.low) / people.clip(1)) ** 2)
         positives = np.clip(weight @ (totals.low + totals.high) / 2, 0, weight @ people)
         return float((positives + 0.5) / (weight @ people + 1))
@@ -93,13 +90,17 @@ class Counts:
     @cached_property
     def shares(self) -> Floats:
         """Each bag's share of positives, or the middle of its range."""
-        (_, _, low, high), people, _, _ = self.reading
-        return np.asarray((low + high) / 2 / people.clip(1))
+        return np.asarray((self.totals.low + self.totals.high) / 2 / self.people.clip(1))
 
     @property
     def is_balanced(self) -> bool:
         """Whether reversing all labels would change no count."""
         return bool((self.shares == 0.5).all())
+
+    @property
+    def are_few(self) -> bool:
+        """Whether the bags fall short of the usual ten observations a weight."""
+        return len(self.sizes) < 10 * self.features.basis.width
 
     @property
     def has_one_share(self) -> bool:
@@ -111,8 +112,7 @@ class Counts:
 
         For bags of n independent rows, the part of the rows is the identity.
         """
-        basis, (totals, people, sampling, _) = self.features.basis, self.reading
-        root = (people / (1 + sampling * people)) ** 0.5
+        basis, totals, people, root = self.features.basis, self.totals, self.people, self.sizes**0.5
         excess = root * (self.shares - (self.rate if basis.intercept else 0.5))
         values = totals.heads * np.repeat(root / people.clip(1), totals.sizes)
         extra = np.column_stack([excess] if basis.intercept else [root, excess])
@@ -138,16 +138,33 @@ class Counts:
     def is_exchangeable(self) -> bool:
         """Whether rows look independent given their labels, as the paper assumes."""
         freedom = max((len(self.shares) - 2) * self.features.basis.rank, 1)
-        return bool(self.unevenness < 1 + T.UNEVEN * (2 / freedom) ** 0.5)
+        return bool(self.unevenness < 1 + T.SURE * (2 / freedom) ** 0.5)
+
+    def differ_along(self, normal: Floats) -> bool:
+        """Whether the bags' means differ by more than random bags' do, along a normal or overall.
+
+        The normal may have been chosen for that, so its limit is the Marchenko–Pastur edge.
+        """
+        m, rank = len(self.shares), len(normal)
+        along = normal @ self.between @ normal / (normal @ normal + 1e-300)
+        edge = 1 + (rank**0.5 + T.SURE / 2**0.5) / m**0.5
+        return bool(along > edge**2 or self.between.trace() > rank + T.SURE * (2 * rank / m) ** 0.5)
+
+    @cached_property
+    def between(self) -> Floats:
+        """The covariance of √n · the mean row."""
+        rank, scatter = self.features.basis.rank, self.scatter
+        mean = scatter[rank, :rank]
+        return np.asarray(scatter[:rank, :rank] - np.outer(mean, mean) / scatter[rank, rank])
 
     @cached_property
     def make_up(self) -> Floats:
         """A few numbers a bag that describe its mean row, with a total variance of at most 1.
 
-        They are the leading principal components of the bags' means, and Gaussian bumps on those.
+        They are Gaussian bumps on the leading principal components of the bags' means.
         """
-        basis, (totals, people, _, _) = self.features.basis, self.reading
-        rank, count = basis.rank, min(basis.rank, len(people) - 1, T.CONTEXT_AXES)
+        basis, totals, people = self.features.basis, self.totals, self.people
+        rank, count = basis.rank, min(basis.rank, len(people) - 1, T.STAND_INS)
         if not count:
             return np.zeros((len(people), 0))
         root, share = np.sqrt(basis.variances)[:, None], people / people.sum()
@@ -156,16 +173,16 @@ class Counts:
             columns = columns - share @ columns
             return np.asarray(columns / (np.sqrt(share @ (columns**2).sum(axis=1)) + 1e-6))
 
-        mean, second = self.scatter[rank, :rank], self.scatter[:rank, :rank]
-        between = (second - np.outer(mean, mean) / self.scatter[rank, rank]) * root * root.T
+        between = self.between * root * root.T
         axes = root * eigh(between, subset_by_index=[rank - count, rank - 1])[1]
         heads = totals.heads / np.repeat(people.clip(1), totals.sizes)
         means = standardised(self.features.bag_sums(heads, along=axes))
-        places = np.unique(np.linspace(0, len(means) - 1, T.BUMPS).astype(int))
+        places = np.unique(np.linspace(0, len(means) - 1, T.STAND_INS).astype(int))
         # An eigenvector's sign is arbitrary, and must not decide where the bumps stand.
-        first = means[:, -1] * np.copysign(1, share * means[:, -1] @ self.shares)
+        first = means[:, -1] * np.copysign(1, share @ means[:, -1] ** 3)
         distances = cdist(means, means[np.argsort(first)[places]], "sqeuclidean")
-        bumps = T.BUMP_WEIGHT * standardised(np.exp(-distances / (2 * T.BUMP_WIDTH**2)))
+        bumps = standardised(np.exp(-distances / (2 * T.BEND**2)))
         # Means that differ only by the luck of the draw say nothing about the bag.
         reliability = 1 - 1 / max(self.unevenness, 1)
-        return np.asarray(np.hstack([means, bumps]) * np.sqrt(reliability / (1 + T.BUMP_WEIGHT**2)))
+        reliability *= self.sample.reliabilities.max() if self.sample else 1
+        return np.asarray(bumps * np.sqrt(reliability))

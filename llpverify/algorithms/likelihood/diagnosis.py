@@ -10,7 +10,7 @@ from llpverify.algorithms.contract import Diagnosis, Status
 from llpverify.algorithms.likelihood import thresholds as T
 from llpverify.algorithms.likelihood.data import Counts
 from llpverify.algorithms.likelihood.model import ModelFit, squares
-from llpverify.algorithms.likelihood.plane import Plane
+from llpverify.algorithms.likelihood.plane import Plane, rests_on_assumption
 from llpverify.algorithms.likelihood.selection import Choice
 from llpverify.problems.arrays import Floats
 
@@ -19,15 +19,9 @@ from llpverify.problems.arrays import Floats
 class LikelihoodDiagnosis(Diagnosis):
     """A ``Diagnosis`` with the figures behind it.
 
-    Attributes
-    ----------
-    gain, gain_error : float
-        How much better than chance each bag's total is predicted when the bag is left out, in nats
-        a bag, and the standard error of that.
-    held_out_bags : int
-        The number of bags behind ``gain``.
-    doubt : float
-        The share of rows whose predicted label a draw from the posterior would change.
+    ``gain`` is how much better than chance a bag's total is predicted without that bag, in nats,
+    over ``held_out_bags`` bags. One Newton step stands in for each refit. ``doubt`` is the share of
+    rows whose predicted label a draw from the posterior would change.
     """
 
     gain: float = 0.0
@@ -51,6 +45,9 @@ def diagnose(choice: Choice, plane: Plane) -> LikelihoodDiagnosis:
     has_one_share = isinstance(data, Counts) and data.has_one_share
     is_reversible = _lead(best, _reversed(best)) < T.SURE or max(apart, default=0) > 0.5
     status: Status = "undetermined"
+    # One bag costs at most 3.9 nats, as if 2% of each forecast were left to chance.
+    gains = np.logaddexp(np.log(0.98) + best.left_out - choice.chance.terms.log, np.log(0.02))
+    error = float(gains.std() / np.sqrt(max(len(gains) - 1, 1)))
     if choice.signal < T.SIGNAL:
         reason = (
             "the model is not clearly better than chance. Either the bags are too few "
@@ -81,6 +78,12 @@ def diagnose(choice: Choice, plane: Plane) -> LikelihoodDiagnosis:
             "The counts determine the boundary but not which side is positive, so every label may "
             "be reversed. Add bags whose proportion is far from one half, or check a few rows."
         )  # fmt: skip
+    elif rests_on_assumption(best):
+        status, reason = "assumed", (
+            "The model explains the counts clearly better than chance, but rests on an assumption: "
+            "that only a moderate part of the differences between bags is due to the bags "
+            "themselves and not to their rows. The totals cannot confirm that."
+        )  # fmt: skip
     else:
         status = "determined"
         reason = "The model explains the counts clearly better than chance or any rival."
@@ -91,9 +94,6 @@ def diagnose(choice: Choice, plane: Plane) -> LikelihoodDiagnosis:
             )
     if status == "undetermined":
         reason = f"The counts do not determine a classifier: {reason}"
-    # One bag costs at most 3.9 nats, as if 2% of each forecast were left to chance.
-    gains = np.logaddexp(np.log(0.98) + best.left_out - choice.chance.terms.log, np.log(0.02))
-    error = float(gains.std() / np.sqrt(max(len(gains) - 1, 1)))
     return LikelihoodDiagnosis(status, reason, float(gains.mean()), error, len(gains), doubt)
 
 
@@ -112,8 +112,8 @@ def _mistakes(fit: ModelFit) -> float:
     in n rows still allows 3/n. A few bags show nothing, and nor does a range.
     """
     if isinstance(fit.data, Counts):
-        (_, _, low, high), people, _, _ = fit.data.reading
-        if len(people) < T.FEW_BAGS * len(fit.weights) or (low < high).any():
+        (_, _, low, high), people = fit.data.totals, fit.data.people
+        if fit.data.are_few or (low < high).any():
             return 1.0
     else:
         people = fit.data.heads
@@ -159,7 +159,7 @@ def _is_designed(fit: ModelFit) -> bool:
     of. The paper assumes that there is nothing else, and the Marchenko–Pastur law tests that.
     """
     assert isinstance(fit.data, Counts)
-    basis, heads = fit.basis, fit.data.reading.totals.heads
+    basis, heads = fit.basis, fit.data.totals.heads
     positive, m = heads * expit(fit.log_odds(fit.margins)) / heads.sum(), len(fit.terms.log)
     rate, mean = positive.sum(), basis.mean * (not basis.intercept)
     gap = fit.features.weighted_sum(positive)[: basis.rank] - rate * mean
@@ -171,7 +171,4 @@ def _is_designed(fit: ModelFit) -> bool:
     across = np.eye(basis.rank) - np.outer(gap, gap) / (gap @ gap + 1e-300)
     least = abs(eigvalsh(between, within)[0]) ** 0.5
     most = abs(eigvalsh(across @ between @ across, within)[-1]) ** 0.5
-    edge = basis.rank**0.5
-    return bool(
-        (1 - least) * m**0.5 > edge + T.TOO_EVEN or (most - 1) * m**0.5 > edge + T.TOO_UNEVEN
-    )
+    return bool(max(1 - least, most - 1) * m**0.5 > basis.rank**0.5 + T.SURE)

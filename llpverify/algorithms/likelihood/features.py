@@ -4,7 +4,6 @@ The rows are never copied or made dense. The change of coordinates is applied to
 to sums of rows.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -16,15 +15,14 @@ from llpverify.algorithms.likelihood import thresholds as T
 from llpverify.algorithms.likelihood.compiled import compiled
 from llpverify.algorithms.whitening import whitening
 from llpverify.errors import InputError
-from llpverify.problems import Halfspace
+from llpverify.problems import Bags, Halfspace
 from llpverify.problems.arrays import CHUNK_VALUES, Floats, Ints, finite
 
 
 class Basis(NamedTuple):
     """A row x has the coordinates (x - centre) @ axes, and then a 1 if there is an intercept.
 
-    The axes are the principal components of the standardised features, in which an indicator counts
-    for less than a number, and ``variances`` are theirs.
+    The axes are the principal components of the standardised features, with these ``variances``.
     Without an intercept nothing is centred, and second moments stand in for variances.
     """
 
@@ -73,7 +71,7 @@ class Features:
         """0, and then the index past each bag's last row."""
         return np.append(0, np.cumsum(self.sizes))
 
-    def totals(self, values: Floats) -> Floats:
+    def totals(self, values: Floats | Ints) -> Floats:
         """Add up one value a row over each bag."""
         return np.add.reduceat(values, self.ends[:-1], dtype=np.float64)
 
@@ -85,7 +83,7 @@ class Features:
     def weighted_sum(self, values: Floats) -> Floats:
         """Σ value · row, over all rows."""
         sums = self._sums(values, self.ends[[0, -1]])
-        return np.asarray(self.basis.coordinates(_dense(sums), values.sum(keepdims=True))[0])
+        return np.asarray(self.basis.coordinates(dense(sums), values.sum(keepdims=True))[0])
 
     def bag_sums(self, values: Floats, along: Floats) -> Floats:
         """Σ value · row over each bag, along some directions, which are columns of weights."""
@@ -99,13 +97,13 @@ class Features:
         ends = np.append(0, np.cumsum(sizes))
         rows = np.arange(ends[-1]) + np.repeat(self.ends[bags] - ends[:-1], sizes)
         adder = sparse.csr_array((values[rows], rows, ends), shape=(len(bags), len(values)))
-        sums = _dense(adder @ self.rows)
+        sums = dense(adder @ self.rows)
         return self.basis.coordinates(sums, self.totals(values)[bags])
 
     def some_rows(self, most: int) -> tuple[Ints, Floats]:
         """An even sample of the rows: their indices and their coordinates."""
         chosen = evenly(self.rows.shape[0], most)
-        return chosen, self.basis.coordinates(_dense(self.rows[chosen]), np.ones(len(chosen)))
+        return chosen, self.basis.coordinates(dense(self.rows[chosen]), np.ones(len(chosen)))
 
     def alone(self) -> Features:
         """The same rows, each in a bag of its own."""
@@ -142,64 +140,60 @@ class Features:
         return sums
 
 
-def bases(rows: Any, heads: Floats, intercept: bool) -> Iterator[Basis]:
-    """The rows' own basis and, if a few outliers swamp a feature, that of clipped values too.
-
-    One code such as 999999 sets the feature's unit, and the prior then mutes it. Yet the outliers
-    may be the signal, so both units deserve a fit. The rows themselves are never clipped.
-    """
-    sample = np.sort(_dense(rows[evenly(rows.shape[0], 256)]), axis=0)
-    low, typical, high = sample[(len(sample) * np.array([0.05, 0.5, 0.95])).astype(int)]
-    with np.errstate(all="ignore"):
-        mean, covariance = _moments(rows, heads, typical)
-        if not np.isfinite(covariance + np.outer(mean, mean)).all():
-            finite("rows", rows.data if sparse.issparse(rows) else rows)
-            raise InputError("the rows contain values too large to square; rescale the features")
-    # The prior variance of each standardised feature's weight, up to one factor.
-    weights = np.where((np.diff(sample, axis=0) != 0).sum(axis=0) > 1, T.NUMERIC, 1)
-    yield _basis(mean, covariance, weights, intercept)
-    reach, spread = 3 * (high - low), np.sqrt(np.diag(covariance).clip(0))
-    swamped = (reach < spread) & (reach > 1e-12 * spread)  # Any less is rounding error.
-    if swamped.any():
-        clipped = _moments(rows, heads, typical, np.where(swamped, reach, np.inf))
-        yield _basis(*clipped, weights, intercept)
-
-
-def evenly(n: int, most: int) -> Ints:
-    """At most so many of n indices, spread by the golden ratio to keep clear of any pattern."""
-    if n <= most:
-        return np.arange(n)
-    return np.unique((np.arange(most) * 0.6180339887 % 1 * n).astype(np.int64))
-
-
-def _basis(mean: Floats, covariance: Floats, weights: Floats, intercept: bool) -> Basis:
+def features_of(bags: Bags, intercept: bool) -> Features:
+    """If a few wild cells, such as 99999, would swamp a feature, they are clipped in a copy."""
+    rows = bags.rows if sparse.issparse(bags.rows) else np.ascontiguousarray(bags.rows, np.float64)
+    sample, heads = np.sort(dense(rows[evenly(rows.shape[0], 256)]), axis=0), heads_of(bags)
+    middle = sample[len(sample) // 2]
+    mean, covariance = moments(rows, heads, middle)
+    # Nine in ten of the cells that differ from the median differ by no more than this.
+    gaps = -np.sort(-np.abs(sample - middle), axis=0)
+    typical = gaps[np.count_nonzero(gaps, axis=0) // 10, np.arange(len(middle))]
+    spread = np.sqrt(covariance.diagonal().clip(0))
+    if (swamped := (typical < spread) & (typical > 1e-12 * spread)).any():
+        low, high = middle + np.outer([-1, 1], np.where(swamped, T.FAR * typical, np.inf))
+        rows = rows.copy()
+        cells, at = (rows.data, rows.indices) if sparse.issparse(rows) else (rows, ...)
+        cells.clip(low[at], high[at], out=cells)
+        mean, covariance = moments(rows, heads, middle)
     centre = mean * intercept
     second = covariance + np.outer(mean - centre, mean - centre)
     axes = whitening(second, centre)
-    units = second.diagonal() / weights
-    if np.ptp(weights):
-        axes = axes @ np.linalg.eigh(axes.T * units @ axes)[1]
-    return Basis(centre, axes, 1 / (units @ axes**2), intercept, mean @ axes)
+    basis = Basis(centre, axes, 1 / (second.diagonal() @ axes**2), intercept, mean @ axes)
+    return Features(rows, bags.sizes.astype(np.int64), basis)
 
 
-def _moments(
-    rows: Any, heads: Floats, typical: Floats, reach: Floats | None = None
-) -> tuple[Floats, Floats]:
+def heads_of(bags: Bags) -> Floats:
+    return np.ones(bags.rows.shape[0]) if bags.heads is None else bags.heads
+
+
+def golden(count: int) -> Floats:
+    """Even points in [0, 1), spread by the golden ratio to keep clear of any pattern."""
+    return np.asarray(np.arange(count) * 0.6180339887 % 1)
+
+
+def evenly(n: int, most: int) -> Ints:
+    """At most so many of n indices."""
+    return np.arange(n) if n <= most else np.unique((golden(most) * n).astype(np.int64))
+
+
+@np.errstate(all="ignore")
+def moments(rows: Any, heads: Floats, typical: Floats) -> tuple[Floats, Floats]:
     """Sums about a typical value keep their digits, and are exactly zero for a constant feature."""
     (n, d), root = rows.shape, np.sqrt(heads / heads.sum())
     first, second = np.zeros(d), np.zeros((d, d))
     for part in [slice(n)] if sparse.issparse(rows) else _chunks(n, d):
         if sparse.issparse(rows):  # A feature whose typical value is not 0 is mostly filled in.
             x = rows - sparse.csr_array(np.ones((n, 1))) @ sparse.csr_array(typical[None])
-            if reach is not None:
-                x.data = x.data.clip(-reach[x.indices], reach[x.indices])
             x = sparse.diags_array(root) @ x
         else:
             x = rows[part] - typical
-            x = x if reach is None else x.clip(-reach, reach)
             x *= root[part, None]
         first += root[part] @ x
         second += _square(x)
+    if not np.isfinite(second + np.outer(typical, typical)).all():
+        finite("rows", rows.data if sparse.issparse(rows) else rows)
+        raise InputError("the rows contain values too large to square; rescale the features")
     return typical + first, second - np.outer(first, first)
 
 
@@ -221,7 +215,7 @@ def _square(x: Any) -> Floats:
     return lower + np.tril(lower, -1).T
 
 
-def _dense(values: Any) -> Floats:
+def dense(values: Any) -> Floats:
     return np.asarray(values.toarray() if sparse.issparse(values) else values)
 
 

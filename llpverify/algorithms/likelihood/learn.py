@@ -1,25 +1,26 @@
 """The whole learner: read the totals, choose a fit, make it a classifier, and judge that."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
-from scipy import sparse
 from scipy.special import logit
 
 from llpverify.algorithms.contract import Learned
 from llpverify.algorithms.likelihood import thresholds as T
-from llpverify.algorithms.likelihood.data import Counts, Labels, heads_of, readings
+from llpverify.algorithms.likelihood.data import Counts, Labels, totals_of
 from llpverify.algorithms.likelihood.diagnosis import LikelihoodDiagnosis, diagnose
-from llpverify.algorithms.likelihood.features import Features, bases
-from llpverify.algorithms.likelihood.plane import classifier, sharpened
+from llpverify.algorithms.likelihood.features import features_of, heads_of
+from llpverify.algorithms.likelihood.plane import classifier
 from llpverify.algorithms.likelihood.posterior import Gaussian, RowModel
+from llpverify.algorithms.likelihood.sample import MOST_VALUES, completed
 from llpverify.algorithms.likelihood.selection import choose
 from llpverify.errors import InputError
 from llpverify.problems import Bags, Halfspace
-from llpverify.problems.arrays import generator
+from llpverify.problems.arrays import Bools, generator
 from llpverify.threads import one_blas_thread
 
 
@@ -42,34 +43,9 @@ def learn_likelihood(
     fit_intercept: bool = True,
     progress: Callable[[float, float], None] | None = None,
 ) -> Learned:
-    """Learn a halfspace from any mix of bag sizes and totals.
+    """Learn a halfspace, whose margin is in log-odds, from any mix of bag sizes and totals.
 
-    Parameters
-    ----------
-    bags : Bags
-        The rows and their bags' totals.
-    rng : numpy.random.Generator
-        Every learner takes one. This learner draws nothing, so its result does not depend on it.
-    fit_intercept : bool, default True
-        If false, the plane passes through the origin.
-    progress : callable, optional
-        ``progress(done, total)`` is called as the work goes on.
-
-    Returns
-    -------
-    Learned
-        The ``halfspace``, whose margin is in log-odds, and the ``diagnosis``.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> from llpverify.problems import Bags
-    >>> rng = np.random.default_rng(0)
-    >>> rows = rng.standard_normal((200, 5, 2))
-    >>> bags = Bags.from_array(rows, (rows[..., 0] > 0.5).sum(axis=1))
-    >>> halfspace, diagnosis = learn_likelihood(bags, rng)
-    >>> diagnosis.status, round(-halfspace.offset / float(halfspace.normal[0]), 1)
-    ('determined', 0.5)
+    The result does not depend on ``rng``. ``progress(done, total)`` is called as the work goes on.
     """
     generator(rng)
     return infer(bags, fit_intercept, progress).learned
@@ -81,29 +57,52 @@ def infer(
     bags: Bags, intercept: bool, progress: Callable[[float, float], None] | None = None
 ) -> Inference:
     refuse_malformed(bags)
-    rows = bags.rows if sparse.issparse(bags.rows) else np.ascontiguousarray(bags.rows, np.float64)
-    heads, sizes = heads_of(bags), bags.sizes.astype(np.int64)
-    units = [Features(rows, sizes, basis) for basis in bases(rows, heads, intercept)]
-    if not units[0].basis.rank:
+    candidates = [_data(each, intercept) for each in _readings(bags)]
+    if not candidates[0].features.basis.rank:
         return _constant(bags, intercept)
-    candidates: list[Counts | Labels]
-    if _is_labelled(bags):
-        candidates = [Labels(features, heads, np.sign(bags.counts)) for features in units]
-    else:
-        candidates = [Counts(features, each) for each in readings(bags) for features in units]
     report, laps = progress or (lambda done, total: None), count()
 
     def on_lap() -> None:  # The number of laps is not known beforehand, but is seldom over 30.
         report(1 - 0.9 ** (next(laps) / len(candidates)), 1)
 
     on_lap()
-    choices = [choose(data, bags.noisy, on_lap) for data in candidates]
-    choice = max(choices, key=lambda each: each.score)
-    choice = choice._replace(best=sharpened(choice.best))
+    choice, *others = [choose(data, bags.noisy, on_lap) for data in candidates]
+    for other in others:  # A share is a density, and a larger bag has more of them to choose from.
+        first, second = (each.features.totals(each.heads) for each in candidates)
+        finer = np.log((second / first.clip(1))[_unfit(bags)]).sum()
+        choice = other if other.score + finer > choice.score else choice
     plane, row_model = classifier(choice.best, bags.noisy)
     diagnosis = diagnose(choice, plane)
     report(1, 1)
     return Inference(plane.in_features(), row_model, diagnosis)
+
+
+def _readings(bags: Bags) -> list[Bags]:
+    """The bags as given and, if the shares do not fit the rows, as samples of large bags."""
+    has_room = len(bags) * T.STAND_INS * bags.rows.shape[1] <= MOST_VALUES
+    if bags.populations is None and not bags.noisy and has_room and _unfit(bags).any():
+        factor = np.ceil(T.LARGE_BAG / bags.people.clip(1))
+        return [bags, replace(bags, populations=factor * bags.people)]
+    return [bags]
+
+
+def _unfit(bags: Bags) -> Bools:
+    _, heads, low, high = totals_of(bags)
+    return np.asarray((low == high) & (low % 1 > 0) & (bags.sums(heads) < T.LARGE_BAG))
+
+
+def _data(bags: Bags, intercept: bool) -> Counts | Labels:
+    """If each bag is one row with a known label, nothing is left to infer."""
+    features, is_pure = (
+        features_of(bags, intercept),
+        (bags.counts == 0) | (bags.counts == bags.people),
+    )
+    is_plain = bags.upper is None and bags.populations is None and not bags.noisy
+    if is_plain and (bags.sizes == 1).all() and is_pure.all():
+        return Labels(features, heads_of(bags), np.sign(bags.counts))
+    bags, _, sample = completed(replace(bags, rows=features.rows))
+    features = features_of(bags, intercept) if sample else features
+    return Counts(features, totals_of(bags), bags.people, sample)
 
 
 def _constant(bags: Bags, intercept: bool) -> Inference:
@@ -143,10 +142,3 @@ def refuse_malformed(bags: Bags) -> None:
         j = int(possible.argmin())
         told = f"{counts[j]:g}" + (f" to {upper[j]:g}" if bags.upper is not None else "")
         raise InputError(f"bag {j} has the count {told}, outside 0..{bags.people[j]:g}")
-
-
-def _is_labelled(bags: Bags) -> bool:
-    """Whether each bag is one row with a known label, so that nothing is left to infer."""
-    is_plain = bags.upper is None and bags.populations is None and not bags.noisy
-    has_one_label = (bags.counts == 0) | (bags.counts == bags.people)
-    return bool(is_plain and (bags.sizes == 1).all() and has_one_label.all())

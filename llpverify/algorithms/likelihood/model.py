@@ -11,16 +11,18 @@ w, b, γ and the log-odds of the floor and the ceiling. The objective is the evi
 """
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from scipy.linalg import lapack
-from scipy.special import expit
+from scipy.special import expit, logit
 
-from llpverify.algorithms.likelihood.counts import Terms, count_likelihood
+from llpverify.algorithms.contract import counted_chance
+from llpverify.algorithms.likelihood.counts import Terms, Totals, count_likelihood
 from llpverify.algorithms.likelihood.data import Counts, Labels
 from llpverify.algorithms.likelihood.effects import with_effects
 from llpverify.algorithms.likelihood.features import evenly
-from llpverify.algorithms.likelihood.prior import Scales, log_prior, weight_variances
+from llpverify.algorithms.likelihood.prior import Scales, log_prior
 from llpverify.problems.arrays import Floats
 
 FLAT = 1e-8
@@ -63,13 +65,22 @@ class ModelFit:
             spread = data.heads * p * (1 - p)
             log = data.heads * (data.shares * z - np.logaddexp(0, z))
             return Terms(log, 1 / (spread + 1e-12), z[:0], data.heads * (data.shares - p), spread)
-        totals, _, sampling, _ = data.reading
-        if scales.effect or scales.within:
-            terms = with_effects(
-                totals, z, scales.noise, scales.effect + scales.within * sampling + 1e-6
+        totals, variances = data.totals, np.full(len(data.sizes), scales.effect + 1e-6)
+        if data.sample:
+            variances += scales.within * data.sample.relative_misses
+        kinds: Any = slice(None)
+        if not self.basis.rank:  # Without features, bags of one size and report are all alike.
+            first, kinds = data.kinds
+            totals, z, variances = (
+                Totals(*(each[first] for each in totals)),
+                z[first],
+                variances[first],
             )
+        if scales.effect or scales.within:
+            terms = with_effects(totals, z, scales.noise, variances)
         else:
             terms = count_likelihood(totals, z, scales.noise)
+        terms = terms._make(each[kinds] if np.ndim(each) else each for each in terms)
         if not scales.wild:
             return terms
         log = np.logaddexp(terms.log + np.log1p(-scales.wild), self.log_wild)
@@ -81,7 +92,7 @@ class ModelFit:
     def log_wild(self) -> Floats:
         """The log-probability that each total is wild, and is reported as it was."""
         assert isinstance(self.data, Counts)
-        (_, _, low, high), people, _, _ = self.data.reading
+        (_, _, low, high), people = self.data.totals, self.data.people
         return np.asarray(np.log(self.scales.wild * (high - low + 1) / (people + 1)))
 
     @property
@@ -105,7 +116,7 @@ class ModelFit:
     def _curve_slopes(self) -> tuple[Floats, Floats, Floats]:
         """The derivatives of a row's log-odds by its margin, and by those of the two limits."""
         (floor, ceiling), clean = self.limits, expit(self.margins)
-        chances = floor + (ceiling - floor) * clean
+        chances = counted_chance(self.margins, self.limits)
         above = clean / (chances * (1 - chances))
         below = 1 / (chances * (1 - chances)) - above
         by_margin = (ceiling - floor) * clean * below
@@ -129,11 +140,12 @@ class ModelFit:
     def precision(self, scales: Scales) -> Floats:
         """The prior's, for each parameter.
 
-        Between limits that are close, the counts hardly fix the intercept, so it needs a prior.
+        It is a ridge on the standardised features. Between limits that are close, the counts
+        hardly fix the intercept, so it needs a prior too.
         """
         return np.concatenate(
             [
-                1 / weight_variances(scales, self.basis.variances),
+                self.basis.variances.sum() / self.basis.variances / scales.weights,
                 [0.1 / scales.weights if scales.flips else FLAT] * self.basis.intercept,
                 1 / np.full(len(self.context), scales.context),
                 1 / np.full(2 * bool(scales.flips), scales.flips),
@@ -206,8 +218,7 @@ class ModelFit:
 
 def as_counted(margins: Floats, limits: Floats) -> Floats:
     """The log-odds of a positive count, if its chance stays between a floor and a ceiling."""
-    chances = limits[0] + (limits[1] - limits[0]) * expit(margins)
-    return np.asarray(np.log(chances / (1 - chances)))
+    return np.asarray(logit(counted_chance(margins, limits)))
 
 
 def squares(vectors: Floats) -> Floats:

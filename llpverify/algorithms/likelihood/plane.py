@@ -3,14 +3,15 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.stats import binom
 
 from llpverify.algorithms.likelihood import thresholds as T
 from llpverify.algorithms.likelihood.data import Counts, Labels
 from llpverify.algorithms.likelihood.features import Basis
 from llpverify.algorithms.likelihood.model import ModelFit
-from llpverify.algorithms.likelihood.posterior import Gaussian, RowModel, given_totals
+from llpverify.algorithms.likelihood.posterior import Gaussian, RowModel, given_totals, hajek_factor
 from llpverify.algorithms.likelihood.prior import Scales
-from llpverify.algorithms.likelihood.solver import sampling_error, settle
+from llpverify.algorithms.likelihood.solver import settle
 from llpverify.problems.arrays import Floats
 
 
@@ -29,60 +30,90 @@ class Plane(NamedTuple):
         return Gaussian(np.append(*basis.halfspace(self.weights)), np.vstack([normals, offsets]))
 
 
-def sharpened(fit: ModelFit) -> ModelFit:
-    """The fit with a better plane, if the labels seem to follow a plane exactly.
-
-    The sign of that is a weaker prior predicting left-out bags better. A far weaker one then
-    places the plane best. Its odds are overconfident, so only its direction is taken.
-    """
-    scales, weights = fit.scales, fit.weights
-    by_prior = fit.precision(scales) @ fit.parameters**2
-    if (
-        scales.effect
-        or scales.weights <= T.START_SCALE**2
-        or by_prior < 0.01 * fit.parameters @ fit.information @ fit.parameters
-    ):
-        return fit
-    bolder = settle(fit, scales._replace(weights=T.BOLDER * scales.weights))
-    if bolder.left_out.sum() <= fit.left_out.sum():
-        return fit
-    boldest = settle(bolder, scales._replace(weights=T.BOLDEST * scales.weights))
-    factor = np.linalg.norm(bolder.weights) / np.linalg.norm(boldest.weights)
-    parameters = np.append(factor * boldest.weights, boldest.parameters[len(weights) :])
-    return ModelFit(fit.data, parameters, bolder.scales)
-
-
 def classifier(fit: ModelFit, noisy: bool) -> tuple[Plane, RowModel]:
     """The plane for rows whose bag is unknown, and the model for rows whose bag's total is known.
 
     Without bag effects the two planes are one.
     """
-    basis, scales, stretch = fit.basis, fit.scales, 1 / sampling_error(fit)[1]
-    within = Plane(stretch * fit.weights, stretch * fit.root[: basis.width], basis)
-    moderation = _moderation(within)
-    effect = scales.effect + scales.context
-    # The likeliest scale of the make-up's effect is a guess, and a group's rate hangs on it. So the
-    # draws take its mean under the prior, which is log-normal.
-    mean_context = scales.context * np.exp(2 * T.CONTEXT_WIDTH**2)
-    root = fit.root_under(scales._replace(context=mean_context)) if scales.effect else fit.root
-    wide = within._replace(root=stretch * root[: basis.width])
-    rows = RowModel(wide.in_features(), moderation, fit.limits, effect, scales.noise * noisy)
-    if not isinstance(fit.data, Counts) or not (scales.effect or scales.within) or scales.flips:
+    data, scales, within = fit.data, fit.scales, _within_bags(fit)
+    # Doubt past the usual variance of 1 comes only from a prior that was widened on purpose.
+    moderation, effect = _moderation(fit, most=1), scales.effect + scales.context
+    rows = RowModel(within.in_features(), moderation, fit.limits, effect, scales.noise * noisy)
+    if not isinstance(data, Counts) or not (scales.effect or scales.within) or scales.flips:
         return within, rows
-    log_odds = fit.log_odds(moderation * stretch * fit.margins)
-    chances = given_totals(fit.data.reading.totals, log_odds, scales.effect, rows.noise)
-    return _refitted(fit, fit.data, chances, within.root), rows
+    # The rows' true means vary more than the predicted ones, which would flatten the refit.
+    steeper = np.sqrt(1 + np.pi / 8 * scales.within / np.mean(fit.terms.stretch) ** 2)
+    log_odds = fit.log_odds(moderation * steeper * fit.margins)
+    chances = given_totals(data.totals, log_odds, scales.effect, rows.noise)
+    return _refitted(fit, data, chances, within.root), rows
 
 
-def _moderation(plane: Plane) -> float:
+def rests_on_assumption(fit: ModelFit) -> bool:
+    """Whether effects of the bags, if they went with their make-up, could imitate the rows'.
+
+    They cannot if the bags differ only by luck. Nor can they if the fit predicts the counts about
+    as well as each bag's own share does, which is the best that any effect of a whole bag could do.
+    """
+    data = fit.data
+    if isinstance(data, Labels) or not data.differ_along(fit.weights[: fit.basis.rank]):
+        return False
+    (_, _, low, high), shares = data.totals, data.shares.clip(0, 1)
+    if (low == high).all() and not (shares % 1).any():  # Every label is known.
+        return False
+    most = binom.logpmf(np.rint(shares * data.people), data.people, shares) * (low == high)
+    return bool(data.sample or (fit.left_out - most).sum() < T.SIGNAL)
+
+
+def _within_bags(fit: ModelFit) -> Plane:
+    """The posterior of the log-odds within a bag, with the doubts that its likelihood cannot see.
+
+    A share λ of each slope may belong to the bags: their rows' log-odds then shrink by λ, and their
+    own effects keep the expected totals as they were. So no count tells λ, which keeps its prior.
+    """
+    basis, data, scales, normal = fit.basis, fit.data, fit.scales, fit.weights[: fit.basis.rank]
+    if weak := _separating(fit):
+        factor = _moderation(weak, most=np.inf)
+        return Plane(factor * weak.weights, factor * weak.root[: basis.width], basis)
+    if isinstance(data, Labels) or not rests_on_assumption(fit):
+        return Plane(fit.weights, fit.root[: basis.width], basis)
+    variance = T.ROWS_OR_BAGS**2
+    if data.sample:  # The steeper the curve, the less of an error in its slope shows in the shares.
+        error = data.sample.relative_error(basis.halfspace(fit.weights).normal)
+        variance += T.WIDER * min(error / float(np.mean(fit.terms.stretch)) ** 2, 1) ** 2
+    # One λ is common to all slopes. As much again turns the plane, in the shape of the prior.
+    across = np.eye(basis.rank) - np.outer(normal, normal) / (normal @ normal + 1e-300)
+    turns = np.sqrt(normal @ normal * basis.variances / basis.variances.sum())[:, None] * across
+    doubt = np.pad(np.column_stack([normal, turns]), [(0, int(basis.intercept)), (0, 0)])
+    wider = max(scales.weights, T.WIDER * scales.usual)
+    root = fit.root_under(scales._replace(weights=wider, context=T.WIDER * scales.context))
+    return Plane(fit.weights, np.hstack([root[: basis.width], variance**0.5 * doubt]), basis)
+
+
+def _separating(fit: ModelFit) -> ModelFit | None:
+    """The fit under a very weak prior, if the labels seem to follow a plane exactly.
+
+    Laplace's approximation then understates the evidence for a weak prior. The sign of it is that
+    twice the prior's variance predicts left-out bags better.
+    """
+    scales = fit.scales
+    by_prior = fit.precision(scales) @ fit.parameters**2
+    matters = by_prior > 0.01 * fit.parameters @ fit.information @ fit.parameters
+    if scales.effect or scales.weights <= T.SHARP**2 or not matters:
+        return None
+    weaker = settle(fit, scales._replace(weights=2 * scales.weights))
+    if weaker.left_out.sum() <= fit.left_out.sum():
+        return None
+    return settle(weaker, scales._replace(weights=T.WEAKEST * scales.weights))
+
+
+def _moderation(fit: ModelFit, most: float) -> float:
     """The factor on the log-odds that imitates an average over the posterior (MacKay 1992).
 
-    Doubt about the steepness of a sharp plane changes no label, so it is left out. So is what
-    passes the usual variance of 1, which only a prior that was widened on purpose gives.
+    Doubt about the steepness of a sharp plane changes no label, so it is left out.
     """
-    normal, root = plane.weights[: plane.basis.rank], plane.root[: plane.basis.rank]
+    normal, root = fit.weights[: fit.basis.rank], fit.root[: fit.basis.rank]
     variance = (root**2).sum() - ((normal @ root) ** 2).sum() / (1 + normal @ normal)
-    return float((1 + np.pi / 8 * min(float(variance), 1)) ** -0.5)
+    return float((1 + np.pi / 8 * min(float(variance), most)) ** -0.5)
 
 
 def _refitted(fit: ModelFit, data: Counts, chances: Floats, root: Floats) -> Plane:
@@ -91,20 +122,15 @@ def _refitted(fit: ModelFit, data: Counts, chances: Floats, root: Floats) -> Pla
     Its covariance has three parts: that of a supervised fit, that from the labels which the totals
     leave open, and that from the doubt about the fit which shared the totals out.
     """
-    (sizes, heads, low, high), people, sampling, _ = data.reading
-    # A sampled row counts once, and not for all the people whom it stands for.
-    seen = heads / np.repeat(1 + sampling * people, sizes)
-    features, scales = fit.features, Scales(*fit.scales[:3])
+    sizes, heads, low, high = data.totals
+    seen = heads * np.repeat(data.sizes / data.people.clip(1), sizes)
+    features, scales = fit.features, Scales(*fit.scales[:2])
     refit = settle(
         ModelFit(Labels(features.alone(), seen, chances), fit.weights, scales, fit.margins)
     )
 
     # The covariance of Σ label · row given the totals, by Hájek's approximation.
-    spread = seen * chances * (1 - chances)
-    alone = (
-        features.totals(spread * chances * (1 - chances)) / (features.totals(spread) + 1e-12) ** 2
-    )
-    spread /= np.repeat((1 - alone).clip(0.25), sizes)
+    spread = seen * chances * (1 - chances) * hajek_factor(sizes, seen, chances)
     fixed = np.repeat((low == high) / np.sqrt(features.totals(spread) + 1e-12), sizes)
     labels = refit.features.gram(np.sqrt(spread)) - features.gram(spread * fixed)
 

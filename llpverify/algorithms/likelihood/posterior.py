@@ -7,15 +7,17 @@ from numpy.random import Generator
 from scipy.special import expit, ndtri
 
 from llpverify.algorithms.likelihood.counts import Totals, count_likelihood
-from llpverify.algorithms.likelihood.data import heads_of, read
+from llpverify.algorithms.likelihood.data import totals_of
 from llpverify.algorithms.likelihood.effects import likeliest_shifts
+from llpverify.algorithms.likelihood.features import heads_of
 from llpverify.algorithms.likelihood.model import as_counted
+from llpverify.algorithms.likelihood.sample import completed
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Floats
+from llpverify.problems.arrays import Floats, Ints
 
 
 class Gaussian(NamedTuple):
-    """A law for a plane: its normal and then its offset are ``mean + root @ N(0, I)``."""
+    """A distribution for a plane: its normal and then its offset are ``mean + root @ N(0, I)``."""
 
     mean: Floats
     root: Floats
@@ -36,24 +38,23 @@ class RowModel(NamedTuple):
     noise: float
 
     def chances(self, bags: Bags) -> Floats:
-        chances = self._given(bags, read(bags).totals, self.moderation * self.plane.mean)
-        return self._onto_counts(bags, chances, chances).clip(0, 1)
+        bags, given, _ = completed(bags)
+        chances = self._given(bags, totals_of(bags), self.moderation * self.plane.mean)
+        return self._onto_counts(bags, chances, chances).clip(0, 1)[given]
 
     def draws(self, bags: Bags, count: int, rng: Generator) -> Floats:
         """The share of each row's people who are positive, under each of some draws of the plane.
 
-        The people's own luck is drawn too, as binomials. Meeting the count takes a part of that
-        luck away again, so it is first scaled up.
+        The people's own luck is drawn too, as binomials.
         """
-        totals, heads = read(bags).totals, heads_of(bags)
-        people, result = np.maximum(np.rint(heads), 1), np.empty((count, len(heads)))
+        result, (bags, given, _) = np.empty((count, bags.rows.shape[0])), completed(bags)
+        totals, heads = totals_of(bags), heads_of(bags)
+        people = np.maximum(np.rint(heads), 1)
         for row, plane in zip(result, self.plane.draws(count, rng), strict=True):
             chances = self._given(bags, totals, plane)
             luck = rng.binomial(people.astype(np.int64), chances) / people - chances
-            spread = chances * (1 - chances)
-            alone = bags.sums(heads * spread**2) / (bags.sums(heads * spread) + 1e-12) ** 2
-            luck /= np.repeat(np.sqrt((1 - alone).clip(0.25)), bags.sizes)
-            row[:] = self._onto_counts(bags, chances + luck, chances)
+            luck *= np.sqrt(hajek_factor(bags.sizes, heads, chances))
+            row[:] = self._onto_counts(bags, chances + luck, chances)[given]
         return result
 
     def _onto_counts(self, bags: Bags, shares: Floats, chances: Floats) -> Floats:
@@ -69,6 +70,13 @@ class RowModel(NamedTuple):
         if self.limits[0] > 0:
             log_odds = as_counted(log_odds, self.limits)
         return given_totals(totals, log_odds, self.effect, self.noise)
+
+
+def hajek_factor(sizes: Ints, heads: Floats, chances: Floats) -> Floats:
+    """The factor on independent labels' variances that makes up for pinning their sum (Hájek)."""
+    spread, starts = chances * (1 - chances), np.cumsum(sizes) - sizes
+    first, second = (np.add.reduceat(heads * each, starts) for each in (spread, spread**2))
+    return np.repeat(1 / (1 - second / (first + 1e-12) ** 2).clip(0.25), sizes)
 
 
 def given_totals(totals: Totals, log_odds: Floats, effect: float, noise: float) -> Floats:

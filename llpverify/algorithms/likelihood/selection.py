@@ -12,7 +12,7 @@ from llpverify.algorithms.likelihood.data import Counts, Labels
 from llpverify.algorithms.likelihood.features import Basis, Features
 from llpverify.algorithms.likelihood.model import ModelFit
 from llpverify.algorithms.likelihood.prior import Scales
-from llpverify.algorithms.likelihood.solver import is_settled, settle, step
+from llpverify.algorithms.likelihood.solver import MOST_STEPS, is_settled, settle, step
 from llpverify.algorithms.likelihood.starts import Starts
 
 
@@ -35,36 +35,55 @@ def choose(data: Counts | Labels, noisy: bool, on_lap: Callable[[], None]) -> Ch
     binomial, chance = _blind_fits(data, noisy)
 
     def score(fit: ModelFit) -> float:
-        return fit.evidence + _log_odds(fit, data, chance.evidence - binomial.evidence)
+        """The log of the posterior odds of a fit's explanation."""
+        if data.is_exchangeable and not (fit.scales.effect or fit.scales.wild or data.sample):
+            # The bags may have been filled by label, as in the paper. The counts' own spread then
+            # says nothing against the fit, which only has to beat binomial counts.
+            return fit.evidence + _log_odds(fit, data) + chance.evidence - binomial.evidence
+        return fit.evidence + _log_odds(fit, data)
 
-    starts = Starts(data, chance, noisy)
-    fits = _race(starts.first(), score, on_lap)
-    best, *others = _race([*fits, *starts.against(fits[0])], score, on_lap)
+    if found := _found_on_a_part(data, chance, noisy):
+        fits = _race(found, score, on_lap)
+    else:
+        fits = _explained(Starts(data, chance, noisy), score, on_lap)
+    best, *others = fits
     top = score(best)
     rivals = [fit for fit in others if score(fit) > top - T.SIGNAL]
-    return Choice(best, rivals, chance, top + data.reading.jacobian, top - chance.evidence)
+    return Choice(best, rivals, chance, top, top - chance.evidence)
 
 
-def _log_odds(fit: ModelFit, data: Counts, by_label: float) -> float:
-    """The log of the prior odds of a fit's explanation."""
-    scales, (_, people, sampling, _) = fit.scales, data.reading
-    # With equal shares the rivals of flips fit no better, and so place the plane by luck.
-    odds = -T.FAULT_PRICE * bool(scales.wild or scales.flips) * (not data.has_one_share)
-    if scales.flips and (np.mean(fit.margins > 0) - 0.5) * (data.rate - 0.5) < 0:
-        odds -= T.FAULT_PRICE  # Flips seldom turn the minority into the majority.
-    odds -= T.SAMPLE_PRICE * any(scales.parts) * float(np.sum(1 - 1 / (1 + sampling * people)))
-    if scales.effect:
-        return odds - T.EFFECT_PRICE * data.is_exchangeable
-    if not data.is_exchangeable:
-        if scales.wild and scales.weights < T.START_SCALE**2:
-            return (
-                -np.inf
-            )  # Beside a soft plane noise looks just like effects, but hides the doubt.
-        # Natural groups nearly always have effects, and it takes many to show that they do not.
-        return odds - T.GROUP_PRICE * min(T.FEW_BAGS * len(fit.weights) / len(people), 1)
-    # The bags may have been filled by label, as in the paper. The counts' own spread then says
-    # nothing against the fit, which only has to beat binomial counts.
-    return odds + by_label * (not scales.wild)
+def _log_odds(fit: ModelFit, data: Counts) -> float:
+    """The prior on explanations: each surprise needs clear evidence, and a fault twice that."""
+    scales = fit.scales
+    faults = bool(scales.wild or scales.flips) * (not data.has_one_share)
+    # Flips seldom turn the minority into the majority.
+    faults += bool(scales.flips and (np.mean(fit.margins > 0) - 0.5) * (data.rate - 0.5) < 0)
+    # Bags that differ in make-up nearly always have effects, and noise may not pose as those.
+    lacks_effects = not (scales.effect or data.is_exchangeable)
+    if lacks_effects and scales.wild and scales.weights < T.SHARP**2:
+        return -np.inf
+    return -T.SIGNAL * (2 * faults + lacks_effects)
+
+
+def _explained(
+    starts: Starts, score: Callable[[ModelFit], float], on_lap: Callable[[], None]
+) -> list[ModelFit]:
+    fits = _race(starts.first(), score, on_lap)
+    return _race([*fits, *starts.against(fits[0])], score, on_lap)
+
+
+def _found_on_a_part(data: Counts, chance: ModelFit, noisy: bool) -> list[ModelFit]:
+    """On large data, the plain fits from some of the bags, if they win there even at even odds."""
+    step = min(2 * len(data.heads) * data.features.basis.width // T.RACE_COST, 16)
+    if step < 4 or not data.is_exchangeable or (part := data.some(step)).are_few:
+        return []
+    fits = _explained(Starts(part, chance, noisy), lambda fit: fit.evidence, lambda: None)
+    if (
+        any(fits[0].scales.parts)
+        or fits[0].evidence < _blind_fits(part, noisy)[1].evidence + T.SIGNAL
+    ):
+        return []
+    return [ModelFit(data, fit.parameters, fit.scales) for fit in fits if not any(fit.scales.parts)]
 
 
 def _race(
@@ -76,7 +95,7 @@ def _race(
     def may_win(fit: ModelFit) -> bool:
         return not is_settled(fit) and (fit.steps < 2 or score(fit) + T.PATIENCE * fit.pace >= bar)
 
-    for _ in range(T.MOST_STEPS):
+    for _ in range(MOST_STEPS):
         if not any(map(may_win, fits)):
             break
         fits = [step(fit) if may_win(fit) else fit for fit in fits]
@@ -99,13 +118,13 @@ def _alike(first: ModelFit, second: ModelFit) -> bool:
 
 def _blind_fits(data: Counts, noisy: bool) -> tuple[ModelFit, ModelFit]:
     """The fits that ignore the features: with binomial counts, and the best with any spread."""
-    reading, features = data.reading, _no_features(len(data.shares))
-    totals = Totals(features.sizes, reading.people.astype(np.int64), *reading.totals[2:])
-    blind = Counts(features, reading._replace(totals=totals))
+    features = _no_features(len(data.shares))
+    totals = Totals(features.sizes, data.people.astype(np.int64), *data.totals[2:])
+    blind = Counts(features, totals, data.sizes)
     binomial = settle(ModelFit(blind, logit([data.rate]), Scales(1.0, noise=float(noisy))))
     if binomial.dispersion < 0:
         return binomial, binomial
-    scales = binomial.scales._replace(effect=T.USUAL_EFFECT**2, context=T.USUAL_EFFECT**2)
+    scales = binomial.scales._replace(effect=T.EFFECT**2, context=T.EFFECT**2)
     spread = settle(ModelFit(blind, binomial.parameters, scales))
     return binomial, max(binomial, spread, key=lambda fit: fit.evidence)
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy.linalg import lapack
-from scipy.special import expit
 
 from llpverify.algorithms.likelihood import thresholds as T
 from llpverify.algorithms.likelihood.data import Counts
@@ -10,10 +9,13 @@ from llpverify.algorithms.likelihood.model import ModelFit, squares
 from llpverify.algorithms.likelihood.prior import Scales, better_effect_scales, better_weight_scale
 from llpverify.problems.arrays import Floats
 
+MOST_STEPS = 60
+"""Only a guard against a fit that never settles."""
+
 
 def settle(fit: ModelFit, scales: Scales | None = None) -> ModelFit:
     """Step until the evidence stops changing."""
-    for _ in range(T.MOST_STEPS):
+    for _ in range(MOST_STEPS):
         fit = step(fit, scales)
         if is_settled(fit):
             break
@@ -80,39 +82,15 @@ def levelled(fit: ModelFit, lack: float) -> ModelFit:
     return max(fit, moved, key=lambda each: each.objective(precision))
 
 
-def sampling_error(fit: ModelFit) -> tuple[float, float]:
-    """For sampled rows: the variance that one row gives the log-odds of a share, and a reliability.
-
-    Reliability is the share of the variance of the bags' mean margins that is not sampling error.
-    The counts show the weights shrunk by that factor, as in any regression on a noisy measurement.
-    """
-    if not isinstance(fit.data, Counts) or not fit.data.reading.sampling.any():
-        return 0.0, 1.0
-    (sizes, heads, _, _), people, sampling, _ = fit.data.reading
-    freedom = (1 - sampling).clip(0).sum() + 1e-9
-
-    def moments(values: Floats) -> tuple[Floats, Floats]:
-        means = fit.features.totals(heads * values) / people.clip(1)
-        return means, fit.features.totals(
-            heads * (values - np.repeat(means, sizes)) ** 2
-        ) / people.clip(1)
-
-    means, variances = moments(fit.margins)
-    reliability = 1 - variances.sum() / freedom * sampling.mean() / (means.var() + 1e-12)
-    shares, variances = moments(expit(fit.margins))
-    within = (variances / (shares * (1 - shares) + 1e-9) ** 2).sum() / freedom
-    return float(within), float(max(reliability, 0.5))
-
-
 def _better_scales(fit: ModelFit) -> Scales:
     scales, basis, terms = fit.scales, fit.basis, fit.terms
     precision = fit.precision(scales)
-    measured = (1 - precision * squares(fit.root)).clip(1e-12)
-    scales = better_weight_scale(
-        scales, basis.variances, fit.weights[: basis.rank], measured[: basis.rank]
-    )
-    within, reliability = sampling_error(fit)
-    scales = scales._replace(within=within / reliability)
+    sizes, measured = precision * fit.parameters**2, (1 - precision * squares(fit.root)).clip(1e-12)
+    if basis.rank:
+        scales = better_weight_scale(scales, sizes[: basis.rank].sum(), measured[: basis.rank])
+    if isinstance(fit.data, Counts) and fit.data.sample:
+        variance = fit.data.sample.variance(basis.halfspace(fit.weights).normal)
+        scales = scales._replace(within=variance * float(np.mean(terms.stretch**2)) + 1e-6)
     # The fit has absorbed a part of each bag's error, which is given back, as in REML.
     if scales.effect:
         slopes = fit.features.totals(terms.residual) / terms.stretch
@@ -120,8 +98,8 @@ def _better_scales(fit: ModelFit) -> Scales:
         known = scales.effect * terms.precision * spreads**2 * (1 - fit.leverage)
         own = scales.effect * float(slopes @ slopes), known
         part = slice(basis.width, basis.width + len(fit.context))
-        shared = float(fit.context @ fit.context) / scales.context, measured[part]
-        scales = better_effect_scales(scales, own, shared, damping=min(3 / (fit.steps + 1), 1))
+        damping = min(3 / (fit.steps + 1), 1)
+        scales = better_effect_scales(scales, own, (sizes[part].sum(), measured[part]), damping)
     if scales.noise:
         slope = 2 * terms.by_noise.clip(max=1e3).sum() + terms.precision @ fit.leverage
         known = (terms.precision / (1 + terms.precision / 2)) @ (1 - fit.leverage)

@@ -23,8 +23,9 @@ class Starts:
 
     def __init__(self, data: Counts, chance: ModelFit, noisy: bool) -> None:
         self.data, self.basis, self.noisy = data, data.features.basis, noisy
-        self.effect = max(chance.scales.effect / 2, T.USUAL_EFFECT**2 / 4)
+        self.effect = max(chance.scales.effect / 2, T.EFFECT**2 / 4)
         self.spectral = _spectral(data)
+        self.given = Scales(1.0, noise=float(noisy), within=T.EFFECT**2 * bool(data.sample))
 
     def first(self) -> list[ModelFit]:
         """The spectral directions and the mean in both signs, and the regression on bag sums."""
@@ -34,11 +35,11 @@ class Starts:
         signs = (1,) if data.is_balanced else (1, -1)
         fits = [self._plain(self._along(sign * each)) for each in directions for sign in signs]
         # On large data the likelihood at a start is a good guide, and a step is dear.
-        cost = len(data.reading.totals.heads) * basis.width + basis.width**3 // 10
+        cost = len(data.totals.heads) * basis.width + basis.width**3 // 10
         fits = sorted(fits, key=lambda fit: -fit.terms.log.sum())[: 1 + T.RACE_COST // cost]
         if not (data.has_one_share and fits):
             # From weights near zero, the first step is the weighted regression itself.
-            near_zero = self._along(data.scatter[: basis.rank, -1], T.START_SCALE / 10)
+            near_zero = self._along(data.scatter[: basis.rank, -1], T.SHARP / 10)
             fits.append(self._plain(near_zero))
             if not data.is_exchangeable:
                 fits.append(self._with_effects(near_zero, 1.0))
@@ -49,13 +50,13 @@ class Starts:
         data, normal = self.data, best.weights[: self.basis.rank]
         scale = max(float(np.linalg.norm(normal)), 1.0)
         is_met = -best.terms.log.sum() < 2 * len(best.weights)  # Separable rows cost about half.
-        is_plausible = scale < T.START_SCALE and best.dispersion < 1
+        is_plausible = scale < T.SHARP and best.dispersion < 1
         if not data.is_balanced and (data.has_one_share or not (is_met or is_plausible)):
             yield self._plain(self._along(-normal))
         if best.scales.effect:
             yield self._plain(best.weights, scale)
             # A few shares of 0 or 1 in large bags would otherwise hand the race to noise.
-            wild = best.terms.log + np.log1p(data.reading.people) < -T.FAULT_PRICE
+            wild = best.terms.log + np.log1p(data.people) < -2 * T.SIGNAL
             if wild.any():
                 scales = best.scales._replace(wild=float(wild.mean()) / 2)
                 yield ModelFit(data, best.parameters, scales, best.margins)
@@ -66,17 +67,17 @@ class Starts:
                 yield from self._equal_flips(direction)
             return
         # A blurred plane imitates noise and flips, so those start from a sharper one.
-        sharper = max(2 * scale, T.START_SCALE)
-        weights = self._along(normal, sharper) if scale < T.START_SCALE else 2 * best.weights
+        sharper = max(2 * scale, T.SHARP)
+        weights = self._along(normal, sharper) if scale < T.SHARP else 2 * best.weights
         if not (is_plausible or best.scales.effect):
             yield self._with_effects(best.weights, scale)
         if not is_plausible or best.scales.effect:
-            yield ModelFit(data, weights, Scales(sharper**2, noise=self._noise(weights), wild=0.01))
+            yield self._start(weights, sharper, noise=self._noise(weights), wild=0.01)
         yield self._with_flips(weights, sharper)
 
     def _equal_flips(self, direction: Floats) -> Iterator[ModelFit]:
         """Equal shares say little of the sign, so most rows go to the side of most counts."""
-        data, scale = self.data, 2 * T.START_SCALE
+        data, scale = self.data, 2 * T.SHARP
         if self.basis.intercept:
             for sign in (1,) if data.is_balanced else (1, -1):
                 weights = self._along(sign * direction, scale, rate=(data.rate + 0.5) / 2)
@@ -86,37 +87,39 @@ class Starts:
             agrees = (np.mean(data.features.times(weights) > 0) > 0.5) == (data.rate > 0.5)
             yield self._with_flips(weights if agrees else -weights, scale)
 
-    def _plain(self, weights: Floats, scale: float = T.START_SCALE) -> ModelFit:
-        usual = T.EQUAL_SHARES_SCALE**2 if self.data.has_one_share else 1.0
-        scales = Scales(scale**2, usual, noise=self._noise(weights) if self.noisy else 0.0)
-        return levelled(ModelFit(self.data, weights, scales), lack=len(self.data.shares) / 10)
+    def _plain(self, weights: Floats, scale: float = T.SHARP) -> ModelFit:
+        # With one share, zero weights are a local maximum, and a soft prior would fall into it.
+        usual = T.SHARP**2 if self.data.has_one_share else 1.0
+        fit = self._start(weights, scale, usual=usual, noise=self.noisy and self._noise(weights))
+        return levelled(fit, lack=len(self.data.shares) / 10)
 
     def _with_effects(self, weights: Floats, scale: float) -> ModelFit:
-        rank, effect = self.basis.rank, self.effect
-        usual = T.GROUP_SCALE**2 * min(rank / T.FEW_FEATURES, 1) ** 0.5
-        usual *= max(rank / len(self.data.shares), 1) ** T.WIDE_POWER
-        scales = Scales(scale**2, usual, effect=effect, context=effect, noise=float(self.noisy))
-        return ModelFit(self.data, np.append(weights, np.zeros(self.data.make_up.shape[1])), scales)
+        rank, bags = self.basis.rank, len(self.data.shares)
+        usual = rank / (rank + T.FEW_FEATURES) * max(rank / bags, 1) ** T.WIDE_POWER
+        parameters = np.append(weights, np.zeros(self.data.make_up.shape[1]))
+        return self._start(parameters, scale, usual=usual, effect=self.effect, context=self.effect)
 
     def _with_flips(self, weights: Floats, scale: float) -> ModelFit:
         """The limits start at 70% of the widest gap that gives the known rate.
 
         The usual scale is that of a sharp plane, since a soft one only imitates the plain model.
         """
-        rate, vague = self.data.rate, T.START_SCALE**2
+        rate, vague = self.data.rate, T.SHARP**2
         clean = expit(self.data.features.times(weights)).mean().clip(0.01, 0.99)
         gap = 0.7 * min(rate / clean, (1 - rate) / (1 - clean))
         limits = logit(rate + gap * np.array([-clean, 1 - clean]))
-        scales = Scales(scale**2, vague, noise=float(self.noisy), flips=vague)
-        return ModelFit(self.data, np.append(weights, limits), scales)
+        return self._start(np.append(weights, limits), scale, usual=vague, flips=vague)
+
+    def _start(self, parameters: Floats, scale: float, **parts: float) -> ModelFit:
+        return ModelFit(self.data, parameters, self.given._replace(weights=scale**2, **parts))
 
     def _noise(self, weights: Floats) -> float:
         """About the squared miss of a typical count."""
-        (_, heads, low, high), features = self.data.reading.totals, self.data.features
+        (_, heads, low, high), features = self.data.totals, self.data.features
         expected = features.totals(heads * expit(features.times(weights)))
         return float(np.median((expected - expected.clip(low, high)) ** 2) + 0.1)
 
-    def _along(self, direction: Floats, scale: float = T.START_SCALE, rate: float = 0) -> Floats:
+    def _along(self, direction: Floats, scale: float = T.SHARP, rate: float = 0) -> Floats:
         """The weights whose log-odds have that direction and scale, and about the known rate."""
         basis, weights = self.basis, scale * _unit(direction)
         intercept = logit(rate or self.data.rate) * np.sqrt(1 + np.pi * scale**2 / 8)
@@ -136,7 +139,7 @@ def _spectral(data: Counts) -> list[Floats]:
     basis, m = data.features.basis, len(data.shares)
     if m <= basis.rank:  # The low end of the spectrum is all zeros.
         return []
-    count = min(basis.rank, 4 if m < T.FEW_BAGS * basis.width else 2)
+    count = min(basis.rank, 4 if data.are_few else 2)
     vectors = eigh(data.unexplained, subset_by_index=[0, count - 1])[1].T
     if count == 4:
         return [*vectors[:3], *(hadamard(4) * [1.5, 1, 0.8, 0.6]) @ vectors]

@@ -29,7 +29,7 @@ def exact_likelihood(q: int, k: int, centre: float, width: float) -> Checks:
     It is set against the product of the rows' polynomials, and of the learner's trace of noise.
     """
     from llpverify.algorithms.likelihood.counts import LEAST_NOISE, count_likelihood
-    from llpverify.algorithms.likelihood.data import read
+    from llpverify.algorithms.likelihood.data import totals_of
 
     log_odds = np.linspace(centre - width, centre + width, q)
     law = np.array([LEAST_NOISE / 2, 1 - LEAST_NOISE, LEAST_NOISE / 2])
@@ -39,7 +39,7 @@ def exact_likelihood(q: int, k: int, centre: float, width: float) -> Checks:
     # The nodes that it drops are below exp(-19) = 6e-9 each, and there are at most 16. The noise
     # of two counts is left out above: (1e-7 · q e^5)² / 8 is at most 5e-8.
     yield equal(
-        "Pr[K = k]", np.exp(count_likelihood(read(bag).totals, log_odds).log), law[k + 1], rtol=2e-7
+        "Pr[K = k]", np.exp(count_likelihood(totals_of(bag), log_odds).log), law[k + 1], rtol=2e-7
     )
 
 

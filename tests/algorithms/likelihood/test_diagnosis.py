@@ -3,9 +3,11 @@
 import dataclasses
 import json
 import pickle
+import runpy
 
 import numpy as np
 import pytest
+from numba import config
 from statsmodels.datasets import modechoice
 
 from llpverify import LLPClassifier
@@ -100,4 +102,18 @@ def test_the_estimator_reports_progress_repeats_itself_and_leaves_its_input_alon
 
 def test_a_loop_compiles_where_no_cache_can_be_kept():
     double = eval("lambda x: 2 * x")  # With no source file, Numba finds no folder for it either.
+    assert compiled.compiled(double)(21) == 42
+
+
+@pytest.mark.parametrize("damage", ["empty", "garbled", "folder"])
+def test_a_loop_runs_with_a_damaged_cache(damage, tmp_path, monkeypatch):
+    monkeypatch.setattr(config, "CACHE_DIR", str(tmp_path / "cache"))
+    (source := tmp_path / "loops.py").write_text("def double(x):\n    return 2 * x\n")
+    double = runpy.run_path(str(source), run_name=__name__)["double"]
+    assert compiled.compiled(double)(21) == 42
+    files = list(tmp_path.rglob("*.nb[ci]"))
+    assert files
+    for path in files:
+        path.unlink()
+        path.mkdir() if damage == "folder" else path.write_bytes(b"x" * (damage == "garbled"))
     assert compiled.compiled(double)(21) == 42

@@ -43,9 +43,9 @@ def natural(sizes, seed=0, sharpness=1e9, between=0.5):
     return counted(rows, rng.random(len(rows)) < expit(sharpness * margin), sizes), margin > 0
 
 
-def error(bags, truth):
+def error(bags, truth, status="determined"):
     halfspace, diagnosis = learn(bags)
-    assert diagnosis.status == "determined"
+    assert diagnosis.status == status
     return np.mean(halfspace.labels(bags.rows) != truth)
 
 
@@ -88,7 +88,8 @@ def test_faulty_counts(fault):
         "rounded": (counts / sizes).round(1) * sizes,
         "wild": np.where(np.arange(200) % 20, counts, sizes - counts),
     }[fault]
-    assert error(Bags(bags.rows, sizes, counts), truth) < (0.002 if fault == "wild" else 0.03)
+    most, status = (0.002, "determined") if fault == "wild" else (0.03, "assumed")
+    assert error(Bags(bags.rows, sizes, counts), truth, status) < most
 
 
 def test_the_weights_are_log_odds():

@@ -10,9 +10,9 @@ from scipy.special import expit, logit
 from scipy.stats import norm
 
 from llpverify.algorithms.likelihood.counts import Totals
-from llpverify.algorithms.likelihood.data import Counts, read
+from llpverify.algorithms.likelihood.data import Counts, totals_of
 from llpverify.algorithms.likelihood.effects import with_effects
-from llpverify.algorithms.likelihood.features import Features, bases
+from llpverify.algorithms.likelihood.features import features_of
 from llpverify.algorithms.likelihood.model import ModelFit
 from llpverify.algorithms.likelihood.prior import Scales
 from llpverify.problems import Bags
@@ -42,8 +42,7 @@ def data(kind=np.asarray):
     rows[:, 2] = rows[:, 2] > 6
     counts, heads = rng.integers(3, 10, 30) * 1.0, rng.integers(1, 4, 240) * 1.0
     bags = Bags(kind(rows), np.full(30, 8), counts, heads, upper=counts + 2 * (np.arange(30) < 5))
-    basis = next(bases(bags.rows, heads, True))
-    return Counts(Features(bags.rows, bags.sizes, basis), read(bags))
+    return Counts(features_of(bags, True), totals_of(bags), bags.people)
 
 
 @pytest.mark.parametrize(
