@@ -153,7 +153,8 @@ def test_more_people_do_not_remove_the_doubt_about_rows_or_bags(heads):
     model = LLPClassifier().fit(data.X, y, data.ids, sample_weight=heads)
     assert model.diagnosis_.status == "assumed"
     low, high = model.coef_interval()[0]
-    assert low < 0.7 < 1.3 < high
+    assert low < WEIGHTS[0] < high
+    assert high - low > 2 * 1.96 * 0.2 * model.coef_[0, 0]
 
 
 def test_an_effect_that_reverses_the_rows_own_is_not_called_determined():

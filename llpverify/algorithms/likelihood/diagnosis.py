@@ -37,7 +37,8 @@ def diagnose(choice: Choice, plane: Plane) -> LikelihoodDiagnosis:
     margins, deviations = rows @ plane.weights, _deviations(plane, rows)
     doubt, mistakes = float(ndtr(-np.abs(margins) / deviations).mean()), _mistakes(best)
     # Where a gap parts the classes, Laplace's approximation overstates the doubt many times over.
-    is_useful = mistakes < doubt or bool(best.scales.flips) or _beats_constant(plane, rows)
+    is_exact = mistakes < max(doubt, T.MOST_DOUBT * min(data.rate, 1 - data.rate))
+    is_useful = is_exact or bool(best.scales.flips) or _beats_constant(plane, rows)
     doubt = min(doubt, mistakes)
     labels = rows @ best.weights > 0
     apart = [float(np.mean((rows @ rival.weights > 0) != labels)) for rival in choice.rivals]

@@ -72,8 +72,9 @@ def _within_bags(fit: ModelFit) -> Plane:
     """
     basis, data, scales, normal = fit.basis, fit.data, fit.scales, fit.weights[: fit.basis.rank]
     if weak := _separating(fit):
-        factor = _moderation(weak, most=np.inf)
-        return Plane(factor * weak.weights, factor * weak.root[: basis.width], basis)
+        weights = _moderation(weak, most=np.inf) * weak.weights
+        factor = np.linalg.norm(weights) / np.linalg.norm(fit.weights)
+        return Plane(weights, factor * fit.root[: basis.width], basis)
     if isinstance(data, Labels) or not rests_on_assumption(fit):
         return Plane(fit.weights, fit.root[: basis.width], basis)
     variance = T.ROWS_OR_BAGS**2
