@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 READING = (
     "label",
     "positive",
-    "code",
+    "meanings",
     "sum_lines",
     "columns",
     "exclude",
@@ -82,6 +82,7 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
     files.add_argument("--positive", metavar="VALUE", help="the label that counts as positive")
     files.add_argument(
         "--code",
+        dest="meanings",  # In the saved settings, "code" is the digest of our source.
         nargs=2,
         action="append",
         metavar=("CELL", "MEANING"),
@@ -162,6 +163,7 @@ def read_files(
     from llpverify.experiments.compare.scenarios import is_built_in
     from llpverify.reports.text import printable
 
+    reading = {"code" if name == "meanings" else name: value for name, value in reading.items()}
     paths = [name for name in data if not is_built_in(name)]
     paths = [name for name in paths if Path(name).suffix or Path(name).exists()]
     if not paths:

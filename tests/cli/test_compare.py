@@ -140,7 +140,8 @@ def test_your_own_file_is_paired_only_while_it_stays_the_same(no_plots, capsys):
     table = load_wine(as_frame=True).frame
     table.assign(cellar=table.index // 9).to_csv("wine.csv", index=False)
     options = ["--data", "wine.csv", "--label", "target", "--positive", "1", "--jobs", "1"]
-    options += ["--bags", "column:cellar", "random:4", "--learner", "invcal"]
+    options += ["--code", "2", "unknown"]
+    options += ["--bags", "column:cellar", "random:4", "--learner", "invcal", "--repeats", "3"]
     assert main(["compare", *options, "--out", "old"]) == 0
     scores = pd.read_csv("old/scores.csv")
     assert (set(scores.data), set(scores.bags)) == ({"wine.csv"}, {"column:cellar", "random:4"})

@@ -26,6 +26,9 @@ CELL_FLOOR = 0.01
 WALL_MARGIN = 9.0
 """Without a yardstick the machine is unknown, so only ten times the time is a finding."""
 
+LEAST_TIMES = 5
+"""With fewer trials than this, the interval of a time is too wide on a busy machine."""
+
 _TRIAL = [*CELL, "repeat"]
 
 
@@ -96,7 +99,7 @@ def repeats_to_decide(scores: pd.DataFrame, margin: float = MARGIN) -> int | Non
             )  # Each trial has random numbers of its own.
             of_a_data_set = change._replace(deviation=change.deviation * (data_sets / cells) ** 0.5)
             needs.append(math.ceil(of_a_data_set.pairs_needed(margin) / data_sets))
-    return max(needs, default=None)
+    return max(*needs, math.ceil(LEAST_TIMES / cells)) if needs else None
 
 
 def _losses(scores: pd.DataFrame) -> pd.DataFrame:
