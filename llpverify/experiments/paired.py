@@ -39,7 +39,7 @@ class Change(NamedTuple):
 
     def pairs_needed(self, margin: float) -> int:
         """About how many such pairs show 99 times in 100 that an unchanged learner is the same."""
-        errors = ndtri(1 - LEVEL) + ndtri(0.99)
+        errors = float(ndtri(1 - LEVEL) + ndtri(0.99))
         return math.ceil((errors * self.deviation / math.log1p(margin)) ** 2) + 2  # 2 for the t.
 
     def __str__(self) -> str:

@@ -36,7 +36,7 @@ class _FileFinder:
         return spec_from_file_location(name, os.fsdecode(bytes.fromhex(name.rpartition("_")[2])))
 
 
-sys.meta_path.append(_FileFinder())  # type: ignore[arg-type]
+sys.meta_path.append(_FileFinder())
 
 
 def load_module(source: str) -> ModuleType:
