@@ -25,7 +25,7 @@ from llpverify.claims.strategies import (
     ordinary_gaussians,
     parameters,
 )
-from llpverify.engine import Checks, Trial, claim, equal, rate_of
+from llpverify.engine import Checks, Function, Trial, claim, equal, rate_of
 from llpverify.engine.proofs import Proofs, Real, Steps
 from llpverify.problems import Halfspace, iid_bags
 from llpverify.scoring import exact_error
@@ -97,14 +97,15 @@ def _moments_of_a_row() -> Proofs:
 
     def defaults(q: Real, k: Real) -> Steps:
         weights = q, k, 0
-        for at, functions in [
+        calls: list[tuple[tuple[Real, ...], list[Function]]] = [
             ((1,), [constants.row_mean, constants.row_variance, constants.within_class_variance]),
             ((q, k), [theory.kappa1, theory.kappa2, theory.kappa3]),
             ((q, k, 1), [theory.theta, theory.flipped_kappa2]),
             ((1, q, k), [theory.rho]),
             ((weights,), [theory.mixture_kappa2]),
             ((1, weights), [theory.mixture_rho]),
-        ]:
+        ]
+        for at, functions in calls:
             yield all(f(*at) == f(*at, 0) for f in functions)
 
     yield from about_bags("Δ, E g_B, Var g_B and W", steps, p="[0, 1]", ell=LINE)

@@ -323,7 +323,7 @@ def hoeffding(ell: float, share: float, n: int) -> Checks:
     norms = np.geomspace(0.01, 30, 400)
     moments = np.exp(np.minimum(700, (values / norms[:, None]) ** 2)) @ chances
     if (moments > 2).any():
-        law = reduce(np.convolve, [chances] * n)
+        law: Floats = reduce(np.convolve, [chances] * n)
         sizes = abs(np.linspace(n * values[0], n * values[-1], law.size, dtype=np.float64))
         scale = tails.hoeffding_scale(n * norms[moments > 2].max() ** 2)
         yield at_most("tail scale", _scale_of_lattice(sizes, law), scale)

@@ -86,11 +86,11 @@ def _ratio_of_a_mixture() -> Proofs:
 
 def _moments_of_a_mixture() -> Proofs:
     def steps(q: Real, p: Real, variance: Real, ell: Real, **entries: Real) -> Steps:
-        mean, cov, normal = gaussian = exact.arrays(entries, **exact.GAUSSIAN)
+        mean, cov, normal = exact.arrays(entries, **exact.GAUSSIAN)
         weights = q, q * p, variance
         yield normal @ cov @ normal <= 0 or exact.agree(
             theory.mixture_moments(mean, cov, normal, -ell, weights),
-            exact.in_space(q, q * p, ell, *gaussian, variance),
+            exact.in_space(q, q * p, ell, mean, cov, normal, variance),
         )
 
     yield from _ratio_of_a_mixture()

@@ -11,7 +11,7 @@ from typing import Any
 from llpverify.engine.declaration import Function, Proof
 
 type Proofs = Iterator[Proof]
-type Steps = Iterator[bool]
+type Steps = Iterator[Any]  # Each is a comparison, or an array of them.
 type Real = Any
 """What a statement computes with: a ``tracing.Number``, a plain number, or an array of them."""
 

@@ -80,7 +80,7 @@ class Domain:
         """The parameters at a point of the box, if they lie in their ranges after rounding."""
         place, found = {u: sp.Rational(side.low) for u, side in at.items()}, dict[Expr, Expr]()
         for x, (low, high, *is_open) in self.sets.items():
-            value = self.coordinates.get(x, x).xreplace(place)
+            value = x.xreplace(self.coordinates).xreplace(place)
             found[x] = sp.floor(value + sp.S.Half) if x in self.whole else value
             inside = sp.Interval(low.xreplace(found), high.xreplace(found), *is_open)
             if inside.contains(found[x]) is not sp.true:
@@ -114,11 +114,11 @@ def points(box: Box, facts: Facts, thorough: bool = True) -> Iterator[Box]:
         box, depth = queue.popleft()
         if is_possible(box, 0):
             middle = {x: _middle(side) for x, side in box.items()}
-            ends = ({x: s[i] for x, s in box.items() if abs(s[i]) < inf} for i in (0, 1))
-            for at in middle, *(middle | end for end in ends):
-                if is_possible(
-                    point := {x: Interval(v, v, False, False) for x, v in at.items()}, 0
-                ):
+            lowest = {x: side.low for x, side in box.items() if side.low > -inf}
+            highest = {x: side.high for x, side in box.items() if side.high < inf}
+            for at in middle, middle | lowest, middle | highest:
+                point = {x: Interval(value, value, False, False) for x, value in at.items()}
+                if is_possible(point, 0):
                     yield point
             if not thorough or is_possible(box, DERIVATIVES):
                 if not (wide := [x for x in variables if box[x].low < box[x].high]):

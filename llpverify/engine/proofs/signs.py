@@ -174,7 +174,7 @@ def _range(atom: Expr, box: Box) -> Interval:
     if atom.is_Symbol:
         return box[atom]
     if atom.func is Bounded:
-        return Interval(*map(exact_end, atom.args[1:3]))
+        return Interval(exact_end(atom.args[1]), exact_end(atom.args[2]))
     if not atom.free_symbols and 1e-300 < abs(value := ball(atom, {})) < 1e300:
         return Interval(
             fraction(value.lower().fmpq()), fraction(value.upper().fmpq()), False, False

@@ -7,7 +7,6 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache, lru_cache
-from numbers import Rational
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
@@ -133,7 +132,7 @@ def _arithmetic(operation: Callable[[Expr, Expr], Expr]) -> tuple[Function, Func
 def _power(base: Number, exponent: Number) -> Number:
     if exponent.expr.is_Integer:
         power = Number(base.expr ** abs(exponent.expr))
-        return power if exponent.expr >= 0 else 1 / power  # type: ignore[no-any-return]
+        return power if exponent.expr >= 0 else 1 / power
     if base == 0 and exponent > 0:
         return Number(sp.S.Zero)
     return _exp(exponent * _log(base))
@@ -224,7 +223,7 @@ def _exact(x: Any) -> Number:
     if isinstance(x, float) and math.isfinite(x):
         meant = [Fraction(x).limit_denominator(10**6), Fraction(f"{x:.12g}")]
         x = next((value for value in meant if float(value) == x), x)
-    if not isinstance(x, Rational | np.bool_):
+    if not isinstance(x, Fraction | int | np.integer | np.bool_):
         raise Undecided(f"it uses {x!r}, which is no exact number; write np.sqrt(2), not 2**0.5")
     return Number(sp.Rational(x) if isinstance(x, Fraction) else sp.Integer(int(x)))
 
