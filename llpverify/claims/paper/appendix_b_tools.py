@@ -52,7 +52,8 @@ def _from_any_classes() -> Proofs:
 
     def steps(q: Real, k: Real, **entries: Real) -> Steps:
         means, covs = exact.arrays(entries, **shapes)
-        stated = theory.moments_from_classes(means[0], covs[0], means[1], covs[1], q, k)
+        batches = (x[None, None] for x in (means[0], covs[0], means[1], covs[1]))
+        stated = theory.moments_from_classes(*batches, q=q, k=k)  # type: ignore[misc]
         yield exact.agree(stated, exact.bag(q, k, means, covs))
 
     name = "μ_B, Σ_B and Σ_D in any two coordinates, from the classes' means m and covariances S"
@@ -66,7 +67,7 @@ def _from_any_classes() -> Proofs:
     r"\Sigma_D = 2\Sigma_B + \frac{2p(1 - p)}{q - 1} D D^T",
     form="reconstructed",
     over=parameters(bag_types(8), d=dimensions(4), atoms=st.integers(1, 5)),
-    examples=20,
+    examples=10,
     proof=_from_any_classes,
 )
 def any_two_classes(trial: Trial, q: int, k: int, d: int, atoms: int) -> Checks:

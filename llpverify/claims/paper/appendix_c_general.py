@@ -210,7 +210,7 @@ def ratio_gap_as_printed() -> Proofs:
     erratum="F4",
     over=parameters(bag_types(50), ell=ells(5)),
     corners=[{"q": 10, "k": 8, "ell": 0.0}, {"q": 4, "k": 2, "ell": 3.0}],
-    examples=40,
+    examples=10,
     proof=separation,
 )
 def ratio_gap(

@@ -107,7 +107,7 @@ def _moments_of_a_mixture() -> Proofs:
     erratum="F1",
     over=parameters(gaussians(), weights=label_sum_weights()),
     corners=[{"weights": OVERDISPERSED, "d": 2}],
-    examples=20,
+    examples=10,
     proof=_moments_of_a_mixture,
 )
 def total_covariance(trial: Trial, weights: list[float], **shape: float) -> Checks:

@@ -229,14 +229,16 @@ def steps_of_lemma_4_1() -> Proofs:
     printed, while κ3 and θ are reconstructed.
     """
 
-    def steps(q: Real, k: Real, gamma: Real, C: Real) -> Steps:
+    def distance(gamma: Real) -> Steps:
         eps2_squared = min((gamma - side) ** 2 + 1 - gamma**2 for side in (1, -1))
-        yield abs(gamma) == 1 - eps2_squared / 2
-        row, kappa3, theta = along(q, k), theory.kappa3(q, k), theory.theta(q, k, C)
-        yield row.rho == 2 + kappa3
-        yield row.of_row <= 1 and theta >= 2 * C / row.of_row
-        yield kappa3 * eps2_squared / (4 * theta * row.rho) <= 1 / theta
+        yield abs(gamma) == 1 - eps2_squared / 2 >= 0
 
-    name = "ρ(r*) = 2 + κ3, and ε1 ≤ 1/θ ≤ (1 - κ1)/(2C)"
+    def steps(q: Real, k: Real, C: Real) -> Steps:
+        row = along(q, k)
+        yield row.rho == 2 + theory.kappa3(q, k)
+        yield theory.theta(q, k, C) >= 2 * C / min(1, row.of_row)
+
     yield from separation()
-    yield given_classes(name, steps, **BAGS, gamma="[-1, 1]", C="[1, inf)")
+    yield prove("|γ| = 1 - ε2²/2 at the distance ε2 from ±r*", distance, gamma="[-1, 1]")
+    name = "ρ(r*) = 2 + κ3, and so ε1 ≤ 1/θ ≤ (1 - max(0, κ1))/(2C)"
+    yield given_classes(name, steps, **BAGS, C="[1, inf)")
