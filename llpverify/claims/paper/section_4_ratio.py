@@ -206,10 +206,10 @@ def separation() -> Proofs:
         yield best == 2 + kappa3 * (1 - min(0, 1 - row.of_row))
         yield best - other >= kappa3 * (1 - gamma**2) >= gap
         drift = share * gap / (2 * best)
-        yield gamma**2 == 1 or gap > 2 * drift * best >= drift * (best + other)
+        yield gamma**2 == 1 or (gap > 2 * drift * best >= 0 and best > other)
 
     name = (
-        "ρ(r*) - ρ(r) ≥ κ3 (1 - γ²) ≥ κ3 ε2²/2 > θ ε1 (ρ(r*) + ρ(r)), "
+        "ρ(r*) - ρ(r) ≥ κ3 (1 - γ²) ≥ κ3 ε2²/2 > 2θ ε1 ρ(r*) ≥ θ ε1 (ρ(r*) + ρ(r)), "
         "where ε1 is a share of κ3 ε2²/(4θ ρ(r*))"
     )
     return about_bags(name, steps, **ORACLES, gamma="[-1, 1]", share="[0, 1)")
