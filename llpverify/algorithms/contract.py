@@ -16,19 +16,8 @@ type Status = Literal["determined", "assumed", "up_to_flip", "undetermined", "un
 class Diagnosis:
     """What a learner can say about its own answer, without any row's label.
 
-    Attributes
-    ----------
-    status : {"determined", "assumed", "up_to_flip", "undetermined", "unchecked"}
-        Whether the counts settle the classifier, settle it only under an assumption about the bags'
-        own effects, settle it except for which side is positive, or leave it open. A learner that
-        makes no such check says ``"unchecked"``.
-    message : str
-        The reason, in a sentence or two.
-
-    Examples
-    --------
-    >>> Diagnosis("undetermined", "No feature varies.").status
-    'undetermined'
+    The ``status`` says whether the counts settle the classifier, settle it under an assumption
+    about the bags' effects, settle all but its sign, or leave it open, and ``message`` why.
     """
 
     status: Status = "unchecked"
@@ -36,20 +25,7 @@ class Diagnosis:
 
 
 class Learned(NamedTuple):
-    """A learner's answer.
-
-    Attributes
-    ----------
-    halfspace : Halfspace
-    diagnosis : Diagnosis
-        How far the counts support it. By default that is unchecked.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> Learned(Halfspace(np.ones(2))).diagnosis.status
-    'unchecked'
-    """
+    """A learner's answer."""
 
     halfspace: Halfspace
     diagnosis: Diagnosis = Diagnosis()

@@ -15,35 +15,9 @@ class MeanClassifier(BagClassifier):
 
     It needs rows from N(0, I), and some bags in which not exactly half of the rows are positive.
 
-    Parameters
-    ----------
-    fit_intercept : bool, default=False
-        The paper's plane passes through the origin. If true, it is shifted along the normal until
-        it gives the right number of positives.
-    random_state : int, Generator or None, default=0
-        Picks the rows if ``pooled`` is false.
-    pooled : bool, default=True
-        Use every row of every bag. If false, use one row from each bag of the
-        commonest size and count, as printed.
-
-    Attributes
-    ----------
-    coef_ : ndarray of shape (1, d)
-        The unit normal.
-    intercept_ : ndarray of shape (1,)
-    classes_ : ndarray of shape (2,)
-    diagnosis_ : Diagnosis
-        Its ``status`` is "undetermined" or "up_to_flip" if ``fit`` warned, and else "unchecked".
-    method_ : str
-        Which algorithm ran, and on which bags.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> X, ids = np.random.default_rng(0).standard_normal((900, 2)), np.arange(900) // 3
-    >>> y = np.bincount(ids, X[:, 0] > 0)[ids] / 3  # Each row gets its bag's share of positives.
-    >>> MeanClassifier().fit(X, y, bags=ids).predict([[2, 0], [-2, 0]])
-    array([1, 0])
+    With ``pooled=False`` it runs as printed, on one row from each bag of the commonest
+    size and count. ``method_`` says which algorithm ran, and on which bags.
+    With ``fit_intercept`` the plane is shifted until it gives the right number of positives.
     """
 
     def __init__(

@@ -17,20 +17,6 @@ class BagKFold(BaseCrossValidator):  # type: ignore[misc]
     """Random folds that keep every bag whole: a shuffled ``GroupKFold`` that takes ``bags``.
 
     The folds differ by at most one in their number of bags.
-
-    Parameters
-    ----------
-    n_splits : int, default=5
-        The number of folds, at least 2.
-    random_state : int, Generator or None, default=0
-        Shuffles the bags.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> ids = np.array(["a", "b", "a", "b"])
-    >>> sorted(test.tolist() for _, test in BagKFold(2).split(np.zeros((4, 1)), bags=ids))
-    [[0, 2], [1, 3]]
     """
 
     __metadata_request__split: ClassVar = {"bags": True}
@@ -66,32 +52,6 @@ class BagSearchCV(GridSearchCV):  # type: ignore[misc]
     """``GridSearchCV`` that splits, fits and scores by whole bags, with no routing to set up.
 
     A fit or a score that fails stops the search.
-
-    Parameters
-    ----------
-    estimator : estimator
-        A bag classifier, or a ``Pipeline`` that ends in one.
-    param_grid : dict or list of dict
-        The settings to try, as in ``GridSearchCV``.
-    cv : int or BagKFold, default=5
-        The folds, or their number.
-    n_jobs, refit, verbose
-        As in ``GridSearchCV``.
-
-    Attributes
-    ----------
-    best_estimator_, best_params_, best_score_, cv_results_
-        As in ``GridSearchCV``. A score is that of the estimator, on held-out bags.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> from llpverify import LLPClassifier
-    >>> X, ids = np.random.default_rng(0).normal(2, 1, (600, 2)), np.arange(600) // 4
-    >>> y = np.bincount(ids, X[:, 0] > 2)[ids] / 4
-    >>> search = BagSearchCV(LLPClassifier(), {"fit_intercept": [False, True]}, cv=2)
-    >>> search.fit(X, y, bags=ids).best_params_
-    {'fit_intercept': True}
     """
 
     cv: int | BagKFold

@@ -15,34 +15,9 @@ class SpectralClassifier(BagClassifier):
 
     It needs a covariance that is not singular, and well over 10 bags a feature.
 
-    Parameters
-    ----------
-    fit_intercept : bool, default=True
-        Algorithm 4 if true. Otherwise Algorithm 2, whose plane passes through the origin.
-    random_state : int, Generator or None, default=0
-        Picks the rows if ``pooled`` is false.
-    pooled : bool, default=True
-        Use every row of every bag. If false, use one row and one pair from each bag of the
-        commonest size and count, as printed.
-
-    Attributes
-    ----------
-    coef_ : ndarray of shape (1, d)
-        The unit normal.
-    intercept_ : ndarray of shape (1,)
-    classes_ : ndarray of shape (2,)
-    diagnosis_ : Diagnosis
-        Its ``status`` is "undetermined" or "up_to_flip" if ``fit`` warned, and else "unchecked".
-    method_ : str
-        Which algorithm ran, and on which bags.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> X, ids = np.random.default_rng(0).standard_normal((900, 2)), np.arange(900) // 3
-    >>> y = np.bincount(ids, X[:, 0] > 0)[ids] / 3  # Each row gets its bag's share of positives.
-    >>> SpectralClassifier().fit(X, y, bags=ids).predict([[2, 0], [-2, 0]])
-    array([1, 0])
+    Without ``fit_intercept`` it is Algorithm 2, whose plane passes through the origin.
+    With ``pooled=False`` it runs as printed, on a row and a pair from each bag of the commonest
+    size and count. ``method_`` says which algorithm ran, and on which bags.
     """
 
     def __init__(

@@ -1,4 +1,4 @@
-"""The figures of docs/estimators.md: mixed counts, and how little the SDP for triples asks."""
+"""The figures of docs/evidence.md: mixed counts, and how little the SDP for triples asks."""
 
 import argparse
 from collections import Counter

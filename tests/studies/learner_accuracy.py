@@ -1,4 +1,4 @@
-"""The learner's error on the paper's grid, beside its baselines (docs/learner.md).
+"""The learner's error on the paper's grid, beside its baselines (docs/evidence.md).
 
 The part "peer" needs `pip install --no-deps llp-learn==1.6.0`, and runs only when named.
 """

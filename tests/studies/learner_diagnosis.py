@@ -1,4 +1,4 @@
-"""How often the learner is confident, and how often confidently wrong (docs/learner.md)."""
+"""How often the learner is confident, and how often confidently wrong (docs/evidence.md)."""
 
 import argparse
 from collections import Counter
@@ -10,7 +10,7 @@ from llpverify.problems import Bags, fixed_count_bags, iid_bags, mixed_count_bag
 from llpverify.scoring import exact_error
 
 WRONG = 0.25
-STATUSES = ("determined", "up_to_flip", "undetermined")
+STATUSES = ("determined", "assumed", "up_to_flip", "undetermined")
 
 
 def noise(counts, grouped=0.0):

@@ -2,7 +2,8 @@
 
 FOLDER holds senc.csv from the R package eiPack, and census.csv and reg.csv from the R package eco,
 each saved by write.csv. The other tables are summed from the real groups, which need the extra
-``data``. PyEI is no dependency: install it apart, and name that environment's Python.
+``data``. --elections takes districts/, truth.csv and two_group_truth.csv, cut from the R package
+ei.Datasets as ``elections`` reads them. PyEI is no dependency: install it apart, and name that environment's Python.
 """
 
 import argparse
@@ -76,6 +77,23 @@ def summed(rank):
             yield f"{name}: {feature}", pd.DataFrame(people).groupby(ids).sum()
 
 
+def elections(folder):
+    """The leading candidate's rates: in their own party and the rest, and in every party.
+
+    A district's file has a line a polling station, and the columns party1... and cand1...
+    """
+    pairs, cells = (pd.read_csv(folder / f"{name}.csv") for name in ("two_group_truth", "truth"))
+    for number, path in enumerate(sorted(folder.glob("districts/*.csv"))):
+        table, pair = pd.read_csv(path), pairs[pairs.table == path.stem]
+        parties, half = table.filter(like="party"), "held out" if number % 2 else "tuning"
+        own = parties[pair.own_column.iloc[0]]
+        two = pd.DataFrame({"own": own, "rest": parties.sum(axis=1) - own})
+        truth = cells[(cells.table == path.stem) & (cells.outcome == "cand1")].set_index("group")
+        for form, heads, true in [("two", two, pair), ("all", parties, truth.loc[parties.columns])]:
+            found = estimate(f"{path.stem} {form}", heads, table.cand1, true.true_rate.to_numpy())
+            yield found.assign(family=f"{form}, {half}")
+
+
 def simulated():
     rng = np.random.default_rng(0)
     a = rng.integers(0, 201, 40)
@@ -83,15 +101,18 @@ def simulated():
     yield "simulated", pd.DataFrame({"a": a, "b": 200 - a, **yes})
 
 
-def measure(name, table):
+def estimate(name, heads, yes, truth):
     """A line for each group. Least squares is Goodman's regression, on one point an area."""
-    heads, yes = table[["a", "b"]], table.yes_a + table.yes_b
-    start = time.process_time()
-    found = rates(heads.assign(yes=yes), groups=["a", "b"], count="yes").table
-    seconds, people = time.process_time() - start, heads.sum(axis=1)
+    start, options = time.process_time(), {"groups_as": "count", "published": "exact"}
+    found = rates(heads.assign(yes=yes), groups=list(heads), count="yes", **options).table
+    seconds, people = time.process_time() - start, heads.sum(axis=1).clip(lower=1)
     squares = np.linalg.lstsq(heads.div(people, axis=0), yes / people)[0]
-    truth = table[["yes_a", "yes_b"]].sum().to_numpy() / heads.sum().to_numpy()
     return found.assign(table=name, truth=truth, squares=squares, seconds=seconds)
+
+
+def measure(name, table):
+    heads, yes = table[["a", "b"]], table[["yes_a", "yes_b"]]
+    return estimate(name, heads, yes.sum(axis=1), yes.sum().to_numpy() / heads.sum().to_numpy())
 
 
 def pyei(tables, python, path):
@@ -123,6 +144,8 @@ def summary(lines):
     figures = {
         "tables": lines.table.nunique(),
         "covered": covered(lines.low, lines.high),
+        "Winkler's score": (lines.high - lines.low).mean()
+        + 40 * error(lines.truth.clip(lines.low, lines.high)),
         "within the bounds": covered(lines.least, lines.most),
         "width of the interval": (lines.high - lines.low).mean(),
         "width of the bounds": (lines.most - lines.least).mean(),
@@ -148,12 +171,18 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--second", action="store_true", help="split by the second feature instead")
+    parser.add_argument("--elections", type=Path, metavar="FOLDER")
     parser.add_argument("--pyei-answers", type=Path, metavar="FILE.json")
     parser.add_argument(
         "--pyei-python", metavar="PYTHON", help="run PyEI where the file has no answer"
     )
     parser.add_argument("--smoke", action="store_true")
     arguments = parser.parse_args()
+    if arguments.elections:
+        lines = pd.concat(elections(arguments.elections), ignore_index=True)
+        figures = {name: summary(part) for name, part in lines.groupby("family")}
+        print(pd.DataFrame(figures).round(3).to_string())
+        return
     published = dict(ecological(arguments.folder)) if arguments.folder else {}
     tables = published | dict(simulated() if arguments.smoke else summed(int(arguments.second)))
     measure(*next(simulated()))  # Loads the compiled code, which no table should pay for.

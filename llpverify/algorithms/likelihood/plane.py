@@ -21,10 +21,12 @@ class Plane(NamedTuple):
     weights: Floats
     root: Floats
     basis: Basis
+    pull: Floats | None = None  # A further doubt for the intervals, but not for the status.
 
     def in_features(self) -> Gaussian:
         """The same in the caller's features."""
-        basis, root = self.basis, self.root
+        basis = self.basis
+        root = self.root if self.pull is None else np.column_stack([self.root, self.pull])
         normals = basis.axes @ root[: basis.rank]
         offsets = root[-1] - basis.centre @ normals if basis.intercept else np.zeros(root.shape[1])
         return Gaussian(np.append(*basis.halfspace(self.weights)), np.vstack([normals, offsets]))
@@ -45,7 +47,18 @@ def classifier(fit: ModelFit, noisy: bool) -> tuple[Plane, RowModel]:
     steeper = np.sqrt(1 + np.pi / 8 * scales.within / np.mean(fit.terms.stretch) ** 2)
     log_odds = fit.log_odds(moderation * steeper * fit.margins)
     chances = given_totals(data.totals, log_odds, scales.effect, rows.noise)
-    return _refitted(fit, data, chances, within.root), rows
+    plane = _refitted(fit, data, chances, within.root)
+    return plane._replace(pull=_pull(fit) if scales.effect else None), rows
+
+
+def _pull(fit: ModelFit) -> Floats:
+    """How far the prior has drawn the weights in: Newton's step to their fit under a sharp one.
+
+    A gentle slope is the best guess in bags with effects, but steep ones are common.
+    """
+    sharp = fit.scales._replace(weights=max(fit.scales.weights, T.SHARP**2))
+    root, force = fit.root_under(sharp), fit.precision(fit.scales) - fit.precision(sharp)
+    return np.asarray(root[: fit.basis.width] @ (force * fit.parameters @ root))
 
 
 def rests_on_assumption(fit: ModelFit) -> bool:

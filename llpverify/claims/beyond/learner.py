@@ -70,20 +70,20 @@ def as_good_as_labels(trial: Trial, q: int, k: int, d: int) -> Checks:
 @claim(
     "learner-knows-noise",
     "Beyond the paper",
-    formula=r"\Pr[\text{confident} \mid \text{no signal}] \le 0.01",
+    formula=r"\Pr[\text{confident} \mid \text{no signal}] \le 0.1 \text{, or } 0.01 \text{ if full}",
     over=parameters(bag_types(6)),
     examples=1,
 )
 def no_confidence_in_noise(trial: Trial, q: int, k: int) -> Checks:
     """Where the counts have nothing to do with the rows, the learner is seldom confident.
 
-    Each run has 40 bags of pure noise. A rate is resolved to 0.1 at the quick level and to 0.03 at
-    the full level, and docs/learner.md measures it more finely.
+    Each run has 40 bags of pure noise. The quick level shows that the rate is below 10%, and the
+    full level that it is below 1%.
     """
-    noise = (trial.rng.standard_normal((40, q, 2)) for _ in range(trial.size(56, full=220)))
+    noise = (trial.rng.standard_normal((40, q, 2)) for _ in range(trial.size(70, full=800)))
     statuses = [_learn(Bags.from_array(rows, k), trial.rng).diagnosis.status for rows in noise]
     confident = rate_of([each != "undetermined" for each in statuses])
-    yield at_most("confident runs", confident, 0.01, scale=1, resolution=0.1)
+    yield at_most("confident runs", confident, 0.01 if trial.level == "full" else 0.1)
 
 
 @claim(

@@ -169,7 +169,7 @@ def test_counts_that_miss_a_fifth_of_the_positives_do_not_move_the_plane():
     assert exact_error(problem, halfspace) < 0.02
 
 
-@pytest.mark.parametrize(("m", "q"), [(150, 50), (200, 50), (300, 400)])
+@pytest.mark.parametrize(("m", "q"), [(150, 50), (150, 400)])
 def test_missed_positives_are_allowed_for_in_natural_groups_of_any_size(m, q):
     """A plain logistic curve errs on about 12% of the rows here."""
     bags, truth = natural([q] * m)
@@ -207,3 +207,12 @@ def test_separable_rows_get_the_plane_of_an_unpenalised_fit_to_all_labels():
         planes = learn(bags).halfspace, Halfspace(full.coef_[0], full.intercept_[0])
         ratios.append(np.divide(*(exact_error(problem, each) for each in planes)))
     assert np.log(ratios).mean() < np.log(1.1) + 3 * 0.068
+
+
+@pytest.mark.parametrize("missed", [0, 0.2])
+def test_a_search_on_a_part_of_the_bags_ends_where_a_search_on_all_does(missed, monkeypatch):
+    bags, _ = natural([10] * 800, sharpness=3, between=0)
+    bags.counts[:] = np.random.default_rng(1).binomial(bags.counts.astype(int), 1 - missed)
+    whole = learn(bags).halfspace.normal
+    monkeypatch.setattr("llpverify.algorithms.likelihood.thresholds.RACE_COST", 20_000)
+    assert learn(bags).halfspace.normal == pytest.approx(whole, abs=0.03 * np.linalg.norm(whole))
