@@ -73,7 +73,7 @@ few = partial(grid, 40, 15)
 ABLATIONS = {
     "WEAKEST": (1, grid),
     "SHARP": (1, few),
-    "RACE_COST": (0, few),
+    "RACE_COST": (1, few),
     "PATIENCE": (0, few),
     "SETTLED": (0.4, grid),
     "SIGNAL": (0, partial(status, "noise, binomial counts")),

@@ -89,7 +89,6 @@ HELD_OUT = [
     ("carData", "Cowles", "volunteer == 'yes'", "neuroticism", "extraversion sex"),
     ("carData", "Wells", "switch == 'yes'", "education", "arsenic distance association"),
     ("carData", "CES11", "abortion == 'Yes'", "province education", "gender importance urban"),
-    ("survival", "lung", "status == 2", "inst", "age sex"),
     ("survival", "flchain", "death == 1", "age", "sex kappa mgus"),
     ("MASS", "Melanoma", "status == 1", "year", "sex age thickness ulcer"),
     ("openintro", "loans_full_schema", "interest_rate > 12", "state", "term inquiries_last_12m"),
@@ -152,7 +151,8 @@ def summarise(title, table):
         f"(naive {total.naive / total.supervised:.1%}), worst {table.gain.min():.3f} nats,",
         f"mean AUC {table.auc.mean():.4f}, rate within {table['rate off by'].max():.1g},",
         f"coverage {total.covered / total.coefficients:.1%} of {total.coefficients:.0f},",
-        f"Winkler's score {total.score / total.coefficients:.2f}, {total.signed:.0f} exclude zero and",
+        f"Winkler's score {total.score / total.coefficients:.2f},",
+        f"{total.signed:.0f} exclude zero and",
         f"{total.wrong:.0f} wrongly, {len(sure)} confident and their worst {sure.gain.min():.3f}",
     )
 

@@ -3,7 +3,8 @@
 FOLDER holds senc.csv from the R package eiPack, and census.csv and reg.csv from the R package eco,
 each saved by write.csv. The other tables are summed from the real groups, which need the extra
 ``data``. --elections takes districts/, truth.csv and two_group_truth.csv, cut from the R package
-ei.Datasets as ``elections`` reads them. PyEI is no dependency: install it apart, and name that environment's Python.
+ei.Datasets as ``elections`` reads them. PyEI is no dependency: install it apart,
+and name that environment's Python.
 """
 
 import argparse

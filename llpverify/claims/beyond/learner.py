@@ -70,7 +70,7 @@ def as_good_as_labels(trial: Trial, q: int, k: int, d: int) -> Checks:
 @claim(
     "learner-knows-noise",
     "Beyond the paper",
-    formula=r"\Pr[\text{confident} \mid \text{no signal}] \le 0.1 \text{, or } 0.01 \text{ if full}",
+    formula=r"\Pr[\text{confident} \mid \text{no signal}] \le 0.1 \text{ (full: 0.01)}",
     over=parameters(bag_types(6)),
     examples=1,
 )
