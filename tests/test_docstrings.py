@@ -17,6 +17,7 @@ MOST_CALLED = [
     "llpverify.reference:sample_bags",
     "llpverify.verification:claim",
     "llpverify.verification:equal",
+    "llpverify.verification:prove",
     "llpverify.verification:verify",
     "theory.sharp:plan",
 ]
