@@ -44,12 +44,15 @@ class _Quantity:
         scaled[empty] = 0
         return scaled if self.width == 1 else np.hstack([scaled, empty])
 
-    def term(self, weights: Floats) -> tuple[Slope, float]:
-        """The term, and what it adds to the intercept. Below the fit's weights come the draws'."""
-        weights = weights / [self.deviation, 1][: self.width]
+    def term(self, weights: Floats, covariance: Floats) -> tuple[Slope, float]:
+        """The term, and what it adds to the intercept."""
+        scales = np.array([self.deviation, 1][: self.width])
+        weights, variances = weights / scales, covariance.diagonal() / scales**2
         own: dict[str, Any] = {"mean": self.mean, "deviation": self.deviation}
-        own |= {"weight": float(weights[0, 0]), "empty": float(weights[0, 1:].sum())}
-        return Slope(**vars(self.feature.schema), **own, intervals=_intervals(weights)), 0
+        own |= {"weight": float(weights[0]), "empty": float(weights[1:].sum())}
+        return Slope(
+            **vars(self.feature.schema), **own, intervals=_intervals(weights, variances)
+        ), 0
 
 
 class _Category:
@@ -75,26 +78,23 @@ class _Category:
             self._slots()[self.codes[rows]]
         ]
 
-    def term(self, weights: Floats) -> tuple[Levels, float]:
-        weights, pooled = np.pad(weights, [(0, 0), (1, 0)]), len(self.kept) < len(self.people)
-        means = np.average(weights, axis=1, weights=np.bincount(self._slots(), self.people))
+    def term(self, weights: Floats, covariance: Floats) -> tuple[Levels, float]:
+        """Each weight is stored less that of the average row."""
+        weights, covariance = np.pad(weights, (1, 0)), np.pad(covariance, (1, 0))
+        shares = np.bincount(self._slots(), self.people) / self.people.sum()
+        mean, pooled = float(shares @ weights), len(self.kept) < len(self.people)
+        variances = covariance.diagonal() - 2 * covariance @ shares + shares @ covariance @ shares
         order = [*np.argsort(self.kept), *[len(self.kept)] * pooled]
-        weights = (weights - means[:, None])[:, order]
-        names = [self.feature.levels[j] for j in np.sort(self.kept)]
-        own = dict(zip(names, weights[0].tolist(), strict=False))
-        rest: Any = {"other": float(weights[0, -1]) if pooled else 0.0, "pooled": pooled}
-        term = Levels(
-            **vars(self.feature.schema), weights=own, **rest, intervals=_intervals(weights)
-        )
-        return term, float(means[0])
+        weights, names = weights[order] - mean, [self.feature.levels[j] for j in np.sort(self.kept)]
+        own: dict[str, Any] = {"weights": dict(zip(names, weights.tolist(), strict=False))}
+        own |= {"other": float(weights[-1]) if pooled else 0.0, "pooled": pooled}
+        intervals = _intervals(weights, variances[order])
+        return Levels(**vars(self.feature.schema), **own, intervals=intervals), mean
 
 
-def _intervals(weights: Floats) -> list[tuple[float, float]]:
-    """The posterior of the weights is normal, so the draws need only give its spread."""
-    return [
-        (w - reach, w + reach)
-        for w, reach in np.c_[weights[0], 1.96 * weights[1:].std(axis=0)].tolist()
-    ]
+def _intervals(weights: Floats, variances: Floats) -> list[tuple[float, float]]:
+    reach = 1.96 * np.sqrt(variances.clip(0))
+    return list(zip((weights - reach).tolist(), (weights + reach).tolist(), strict=True))
 
 
 def _fit_limit(encoders: Sequence[_Quantity | _Category]) -> list[str]:
@@ -162,8 +162,9 @@ def learn(
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UndeterminedWarning)  # The result carries the verdict.
         estimator.fit(**arguments, progress=progress)
-    weights = np.vstack([estimator.coef_, estimator.coef_draws_])
-    parts = np.split(weights, np.cumsum([encoder.width for encoder in encoders])[:-1], axis=1)
-    terms = {encoder: encoder.term(part) for encoder, part in zip(encoders, parts, strict=True)}
+    weights, covariance, terms = estimator.coef_[0], estimator.coef_covariance_, {}
+    for encoder, end in zip(encoders, np.cumsum([e.width for e in encoders]), strict=True):
+        part = slice(end - encoder.width, end)
+        terms[encoder] = encoder.term(weights[part], covariance[part, part])
     intercept = float(estimator.intercept_[0]) + sum(shift for _, shift in terms.values())
     return TableFit(estimator, rows, arguments, [terms[e][0] for e in given], intercept, notes)

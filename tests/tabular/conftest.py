@@ -24,7 +24,7 @@ class LeastSquares(LLPClassifier):
         rows = np.column_stack([sparse.csr_array(X).toarray(), np.ones(len(y))])
         weights = np.linalg.solve(rows.T @ rows + np.eye(rows.shape[1]), rows.T @ (4 * y - 2))
         self.coef_, self.intercept_ = weights[None, :-1], weights[-1:]
-        self.coef_draws_, self.diagnosis_ = self.coef_ + np.array([[-0.1], [0.1]]), Verdict()
+        self.diagnosis_ = Verdict()
         self.chance_limits_ = np.array([0.0, 1.0])
         LeastSquares.given = {
             "X": X,
@@ -33,6 +33,11 @@ class LeastSquares(LLPClassifier):
             "scores": rows @ weights,
         } | others
         return self
+
+    @property
+    def coef_covariance_(self):
+        """Each weight has a standard deviation of its own size, and all move together."""
+        return self.coef_.T @ self.coef_
 
     def posterior(self, X, y, **others):
         return y

@@ -20,6 +20,11 @@ def test_the_terms_are_the_learners_halfspace(limit, rows, fit, given, monkeypat
     np.testing.assert_allclose(predict(model, rows).probabilities, expit(got["scores"]), 0, 1e-9)
 
 
+def test_the_intervals_follow_the_weights_into_the_users_units(rows, fit):
+    terms = fit(rows.assign(age=rows.age.mask(rows.index % 9 == 0))).coefficients()
+    np.testing.assert_allclose(terms.high - terms.weight, 1.96 * terms.weight.abs())
+
+
 def test_every_category_has_a_sparse_column_of_its_own(rows, given):
     X = given(rows.assign(site=[f"site {j % 300}" for j in rows.index]))["X"]
     assert sparse.issparse(X)
