@@ -74,9 +74,8 @@ class _Category:
         return slots
 
     def encode(self, rows: Ints) -> Any:
-        return sparse.eye_array(self.width + 1, format="csr")[:, 1:][
-            self._slots()[self.codes[rows]]
-        ]
+        columns = sparse.eye_array(self.width + 1, format="csr")[:, 1:]
+        return columns[self._slots()[self.codes[rows]]]
 
     def term(self, weights: Floats, covariance: Floats) -> tuple[Levels, float]:
         """Each weight is stored less that of the average row."""

@@ -49,9 +49,11 @@ def among_counts(columns: Sequence[Floats], keys: Iterable[Ints] = ()) -> Bools:
     complete = [column for column in columns if (column >= 0).all()]
     values = np.column_stack(complete or [np.fmax(columns[0], 0)])
     sizes, sums = values.sum(axis=1), np.zeros(len(values), bool)
-    if len(values) > SEARCHED * 100 and not _has_subtotals(values[:SEARCHED]):
-        return _total(values)
     keys = [key for key in keys if 0 < key.max(initial=0) < len(key) / 2]
+    if len(values) > 10 * SEARCHED:
+        heads = [np.lexsort((sizes, key))[:SEARCHED] for key in keys]
+        if not any(_has_subtotals(values[head]) for head in [np.arange(SEARCHED), *heads]):
+            return _total(values)
     while len(lines := np.flatnonzero((sizes > 0) & ~sums)):  # Once for each level of subtotals.
         sorts = (lines[np.lexsort((sizes[lines], key[lines]))] for key in [0 * sizes, *keys])
         searches = chain(
@@ -69,11 +71,13 @@ def among_features(features: Iterable[Floats], lines: int, searched: int = 8) ->
     """Any one feature may be summed. Only the first few are ``searched`` for subtotals."""
     sums, footers = np.zeros(lines, bool), []
     for place, values in enumerate(features if lines > FEW_ROWS else []):
-        sums |= _total(np.nan_to_num(values[:, None]))
+        present = values[~np.isnan(values)] if np.isnan(values.sum()) else values
+        if len(present) and np.isclose(present.sum() / 2, present.max(), SLACK):
+            sums |= _total(np.nan_to_num(values[:, None]))
         if place < searched and _has_subtotals(np.nan_to_num(np.abs(values[:SEARCHED, None]))):
             sums |= among_counts([np.abs(values)])
         if not np.isnan(values[-1]):
-            footers.append(_is_footer(values[-1], values[:-1]))
+            footers.append(_is_footer(present[-1], present[:-1]))
     sums[-1:] |= sum(footers) >= max(2, len(footers) / 2)
     return sums
 
@@ -100,10 +104,10 @@ def _summary(values: Floats) -> Ints:
 
 def _is_footer(last: float, above: Floats) -> bool:
     """Whether a value that no line above has is their sum or their mean."""
-    above = above[~np.isnan(above)]
-    if len(above) < FEW_ROWS or last in above:
+    if len(above) < FEW_ROWS:
         return False
-    return bool(min(abs(last - above.sum()), abs(last - above.mean())) < np.ptp(above) / 2000)
+    miss = min(abs(last - (total := above.sum())), abs(last - total / len(above)))
+    return bool(miss < np.ptp(above[:SEARCHED]) / 2000 and last not in above)
 
 
 def _has_subtotals(head: Floats) -> bool:
@@ -121,6 +125,8 @@ def _subtotals(values: Floats) -> Ints:
     starts = np.searchsorted(sizes.cumsum() - sizes / 2, sizes.cumsum() - 2 * sizes)
     misses = np.abs(before - before[starts] - values)
     ends = np.flatnonzero((misses <= SLACK * values + 1e-6).all(axis=1) & (sizes > 1e-3))
+    if not len(ends):
+        return ends
     chances = _log_chances(values, starts[ends], ends, misses[ends])
     chances[pd.Index(sizes[ends]).duplicated()] = 0  # A cycle such as 1, 2, 3 counts once.
     chains: dict[int, float] = {}

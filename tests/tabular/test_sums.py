@@ -97,6 +97,12 @@ def test_an_area_may_be_called_total(people):
     assert people(table) == table.a.sum() + table.b.sum()
 
 
+def test_a_long_table_is_searched_to_its_end(people):
+    clean = pd.concat([areas(3000)] * 250).assign(county=lambda t: np.arange(len(t)) // 50)
+    table = pd.concat([clean, subtotals(clean)])
+    assert people(table, sum_lines="drop") == clean.a.sum() + clean.b.sum()
+
+
 def test_a_group_of_everyone_is_found_among_cells(people):
     clean = areas(300).assign(county=range(45)).eval("everyone = a + b")
     cells = clean.melt(["county", "yes"], value_name="n")
