@@ -32,12 +32,14 @@ class Proof:
     """One step that was decided for all parameters at once.
 
     The ``certificate`` tells a reader how, and ``case`` is the counterexample of a refuted step.
+    ``sides`` are the two sides of the comparison that failed there, rounded to floats.
     """
 
     name: str
     outcome: Literal["proved", "refuted", "undecided"]
     certificate: str
     case: Case | None = None
+    sides: tuple[float, ...] = ()
 
 
 class Tried(dict[str, tuple[float, float]]):

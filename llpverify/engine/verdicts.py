@@ -54,7 +54,9 @@ def _prove(claim: Claim, settings: Settings, replay: Case | None) -> Result:
     result = result_of(claim, claim.expected, "holds")
     if false := next((step for step in proofs if step.outcome == "refuted"), None):
         finding, again = f"{false.name}: {false.certificate}", command(claim.id, settings, None)
-        example = Counterexample(false.case or {}, finding, again, comparison=false.name)
+        example = Counterexample(
+            false.case or {}, finding, again, None, false.name, None, *false.sides
+        )
         result = replace(result, verdict="refuted", counterexample=example, proved=True)
     else:
         if claim.check:

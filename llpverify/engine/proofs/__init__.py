@@ -64,4 +64,4 @@ def refutation(*steps: Proof) -> Proof:
         return Proof(failed.name, "undecided", failed.certificate)
     first = "".join(f" This uses: {step.name}. {step.certificate}" for step in steps[:-1])
     case = next((step.case for step in reversed(steps) if step.case), None)
-    return Proof(steps[-1].name, "refuted", steps[-1].certificate + first, case)
+    return Proof(steps[-1].name, "refuted", steps[-1].certificate + first, case, steps[-1].sides)

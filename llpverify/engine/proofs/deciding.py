@@ -14,7 +14,7 @@ from llpverify.engine.proofs.domain import Domain, Facts, Point, narrowed, point
 from llpverify.engine.proofs.signs import BITS, DEADLINE, ZERO, Box, ball
 from llpverify.engine.proofs.tracing import BRANCH, Branch, Exact, Impossible, Number
 
-type Finding = tuple[Literal["refuted", "undecided"], str, Case]
+type Finding = tuple[Literal["refuted", "undecided"], str, Case, tuple[float, ...]]
 
 MOST_SECONDS, MOST_BRANCHES, MOST_REPLAYS, LONGEST_FORMULA = 20, 500, 20, 60
 
@@ -38,7 +38,8 @@ def decide(
     shown = [step for step in true[0].shown if step and all(step in it.shown for it in true)]
     if not domain.box:
         values = "; ".join(_comparison(*step) for step in shown)
-        return Proof(name, "proved", f"{_at(domain.values)}{values}.{source}", _case(domain.values))
+        certificate, last = f"{_at(domain.values)}{values}.{source}", shown[-1] if shown else None
+        return Proof(name, "proved", certificate, _case(domain.values), _sides(last))
     where = ", ".join(
         f"{', '.join(names)} {'in' if isinstance(text, str) else '='} {text}"
         for text, names in groupby(ranges, key=ranges.get)
@@ -108,10 +109,15 @@ def _counterexample(statement: Function, failed: Branch, thorough: bool) -> Find
             again = Branch(Domain({}), {}, [])
             failure = _run(statement, again, point)
             if isinstance(failure, Exception) and not again.facts:
-                return "undecided", f"{_at(point)}it raised {failure!r}", _case(point)
+                return "undecided", f"{_at(point)}it raised {failure!r}", _case(point), ()
             if failure is False and not again.facts:
                 reason = f", since {_comparison(*again.last)}" if again.last else ""
-                return "refuted", f"{_at(point)}it is false{reason}.", _case(point)
+                return (
+                    "refuted",
+                    f"{_at(point)}it is false{reason}.",
+                    _case(point),
+                    _sides(again.last),
+                )
     return None
 
 
@@ -132,6 +138,11 @@ def _case(point: Point) -> Case:
 
 def _comparison(left: Expr, relation: str, right: Expr) -> str:
     return f"{_value(unfolded(left))} {relation} {_value(unfolded(right))}"
+
+
+def _sides(step: tuple[Expr, str, Expr] | None) -> tuple[float, ...]:
+    with ctx.workprec(BITS):
+        return tuple(float(ball(unfolded(e), {}).mid()) for e in step[::2]) if step else ()
 
 
 def _value(e: Expr) -> str:

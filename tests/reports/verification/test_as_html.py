@@ -45,7 +45,7 @@ class Tree(HTMLParser):
 
 @pytest.fixture(scope="module")
 def run():
-    return verify(["F8", "P3", "eta", "mean-of-a-bag", "definition-H.1"], seed=7)
+    return verify(["F8", "P3", "eta", "mean-of-a-bag", "definition-H.1", "lemma-D.3"], seed=7)
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +84,9 @@ def test_each_claim_has_its_formula_plots_and_counterexample(run, page):
         if result.counterexample:
             assert article.find(".//pre").text == result.counterexample.replay
     assert "detects" in page.text("mean-of-a-bag")
-    assert re.search(r"tightness \S+ at \S+ = ", page.text("lemma-E.6-corrected"))
+    assert re.search(r"tightness \S+ at \S+ = ", page.text("lemma-D.3"))
+    assert "Certificate." in page.text("erratum-P3-gap")
+    assert "The proof" in page.text("eta")
     assert "as printed" in page.text("lemma-E.6-printed")
 
 
