@@ -123,7 +123,7 @@ class LLPClassifier(BagClassifier):
         inference = infer(bags, bool(self.fit_intercept), self._progress)
         self._rows, self.chance_limits_ = inference.rows, inference.rows.limits
         self._plane, self._seed = inference.plane, rng.integers(2**63)
-        vars(self).pop("_draws", None)
+        self.__dict__.pop("_draws", None)
         return inference.learned
 
     @cached_property

@@ -142,7 +142,8 @@ class Features:
 
 def features_of(bags: Bags, intercept: bool) -> Features:
     """If a few wild cells, such as 99999, would swamp a feature, they are clipped in a copy."""
-    rows = bags.rows if sparse.issparse(bags.rows) else np.ascontiguousarray(bags.rows, np.float64)
+    rows: Any = bags.rows
+    rows = rows if sparse.issparse(rows) else np.ascontiguousarray(rows, np.float64)
     sample, heads = np.sort(dense(rows[evenly(rows.shape[0], 256)]), axis=0), heads_of(bags)
     middle = sample[len(sample) // 2]
     mean, covariance = moments(rows, heads, middle)

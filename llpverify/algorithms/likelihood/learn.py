@@ -88,7 +88,7 @@ def _readings(bags: Bags) -> list[Bags]:
 
 def _unfit(bags: Bags) -> Bools:
     _, heads, low, high = totals_of(bags)
-    return np.asarray((low == high) & (low % 1 > 0) & (bags.sums(heads) < T.LARGE_BAG))
+    return np.asarray((low == high) & (low % 1 > 0) & (bags.sums(heads * 1.0) < T.LARGE_BAG))
 
 
 def _data(bags: Bags, intercept: bool) -> Counts | Labels:

@@ -71,16 +71,13 @@ class ModelFit:
         kinds: Any = slice(None)
         if not self.basis.rank:  # Without features, bags of one size and report are all alike.
             first, kinds = data.kinds
-            totals, z, variances = (
-                Totals(*(each[first] for each in totals)),
-                z[first],
-                variances[first],
-            )
+            totals = Totals._make(each[first] for each in totals)
+            z, variances = z[first], variances[first]
         if scales.effect or scales.within:
             terms = with_effects(totals, z, scales.noise, variances)
         else:
             terms = count_likelihood(totals, z, scales.noise)
-        terms = terms._make(each[kinds] if np.ndim(each) else each for each in terms)
+        terms = Terms._make(each if isinstance(each, float) else each[kinds] for each in terms)
         if not scales.wild:
             return terms
         log = np.logaddexp(terms.log + np.log1p(-scales.wild), self.log_wild)
