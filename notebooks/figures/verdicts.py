@@ -38,5 +38,7 @@ def evidence_figure(run: Run) -> Figure:
 
 def _evidence(result: Result) -> str:
     if example := result.counterexample:
+        if result.proved:  # A certificate names its own parameters.
+            return example.finding
         return f"at {parameters(example.parameters)}: {example.finding}"
     return strength(result) or result.reason
