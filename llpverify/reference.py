@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from llpverify.algorithms import paper
 from llpverify.algorithms.paper import BagStream
 from llpverify.algorithms.paper.algorithm1 import Moments, algorithm1
+from llpverify.arrays import Floats, bag_array, generator, whole
 from llpverify.problems import Halfspace, Problem, fixed_count_bags
-from llpverify.problems.arrays import Floats, bag_array, generator, whole
 from llpverify.problems.undrawn import Oracle
 
 __all__ = [

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple, Protocol
 from numpy.random import Generator
 from scipy.special import expit
 
+from llpverify.arrays import Floats
 from llpverify.problems import Bags, Halfspace
-from llpverify.problems.arrays import Floats
 
 type Status = Literal["determined", "assumed", "up_to_flip", "undetermined", "unchecked"]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from llpverify.problems.arrays import Floats
+from llpverify.arrays import Floats
 
 _EPSILON = float(np.finfo(float).eps)
 

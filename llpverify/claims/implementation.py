@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from llpverify.arrays import Floats
 from llpverify.engine.declaration import Function, Tried
 from llpverify.engine.implementation import Fault
-from llpverify.problems.arrays import Floats
 
 type Shape = tuple[int, ...]
 

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from numpy.typing import ArrayLike
 
 import theory
+from llpverify.arrays import Floats
 from llpverify.claims import transcription
 from llpverify.claims.strategies import (
     bag_types,
@@ -21,7 +22,6 @@ from llpverify.claims.strategies import (
 from llpverify.claims.transcription import Answers
 from llpverify.engine.declaration import Case, Checks, Claim, Function, Trial, claim
 from llpverify.problems import Problem, random_problem
-from llpverify.problems.arrays import Floats
 from llpverify.problems.instances import Family
 
 type Plane = tuple[Floats, float]

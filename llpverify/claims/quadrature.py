@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr
 
+from llpverify.arrays import Floats
 from llpverify.problems import Problem
-from llpverify.problems.arrays import Floats
 
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(96)
 

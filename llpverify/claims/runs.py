@@ -11,8 +11,8 @@ from numpy.random import Generator
 import theory
 from llpverify.algorithms.paper import BagStream, UndrawnBags, learn_mean, learn_spectral
 from llpverify.algorithms.paper.stream import OneType
+from llpverify.arrays import CHUNK_VALUES, Floats
 from llpverify.problems import Problem, fixed_count_bags
-from llpverify.problems.arrays import CHUNK_VALUES, Floats
 from llpverify.problems.undrawn import Oracle
 
 

@@ -5,10 +5,10 @@ from itertools import product
 import numpy as np
 
 import theory
+from llpverify.arrays import Floats
 from llpverify.engine import Function
 from llpverify.engine.declaration import Case, Trial
 from llpverify.problems import Problem, fixed_count_bags, shaped_problem
-from llpverify.problems.arrays import Floats
 
 BAGS_FOR_A_SEARCH = 4000
 """About as many as Algorithm 4 gets, since its offset search as printed takes quadratic time."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import eigh
 
-from llpverify.problems.arrays import Floats
+from llpverify.arrays import Floats
 
 
 class Answers(NamedTuple):

@@ -8,11 +8,11 @@ import numpy as np
 import scipy
 from numpy.typing import ArrayLike
 
+from llpverify.arrays import Floats, finite
 from llpverify.engine.comparisons import Comparison, at_most
 from llpverify.engine.declaration import Trial
 from llpverify.engine.measurements import MISS, Estimate, Rate, rate_of
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Floats, finite
 
 LEAST_DELTA = 1e-6
 

@@ -7,9 +7,9 @@ from typing import Literal, TypedDict, Unpack, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
+from llpverify.arrays import Floats, finite
 from llpverify.engine.measurements import MISS, Estimate, Exact, Measurement, Rate
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Floats, finite
 
 type Relation = Literal["=", "≤", "≥"]
 type Unit = Literal["share", "exponent"]

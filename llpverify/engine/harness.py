@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 
+from llpverify.arrays import whole
 from llpverify.engine.catalogue import Names, arrange, flat
 from llpverify.engine.comparisons import Comparison
 from llpverify.engine.declaration import Case, Claim
@@ -14,7 +15,6 @@ from llpverify.engine.settings import FALSE_ALARMS, Settings
 from llpverify.engine.suite import Suite
 from llpverify.errors import InputError
 from llpverify.files import AnyPath
-from llpverify.problems.arrays import whole
 
 
 @dataclass(frozen=True)

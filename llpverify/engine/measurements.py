@@ -10,8 +10,8 @@ import numpy as np
 import scipy  # It loads scipy.stats, which is slow to import, on first use.
 from numpy.typing import ArrayLike
 
+from llpverify.arrays import Floats
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Floats
 
 MISS = 0.0025
 """The chance that one data set hides a "detectable" discrepancy. A case gets four, so 1% in all."""

@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from llpverify.arrays import whole
 from llpverify.engine.declaration import FULL_EFFORT
 from llpverify.engine.suite import Suite
 from llpverify.errors import InputError
-from llpverify.problems.arrays import whole
 
 FALSE_ALARMS = 1e-6
 """The chance that a whole run refutes any true claim."""

@@ -15,10 +15,10 @@ from sklearn.utils.multiclass import type_of_target
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from llpverify.algorithms.contract import Learned
+from llpverify.arrays import Floats
 from llpverify.errors import InputError
 from llpverify.estimators.grouping import bag_codes, group_rows
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Floats
 
 MOST_SPARSE_VALUES = 5 * 10**8
 """The paper's learners make sparse rows dense, and this many values take 4 GB."""

@@ -8,9 +8,9 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils import column_or_1d
 
+from llpverify.arrays import Bools, Floats, Ints
 from llpverify.errors import InputError
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Bools, Floats, Ints
 
 ROUNDING = float(np.finfo(np.float32).eps)
 """Proportions this close are the same: float32 moves a number in [0, 1] by less."""

@@ -12,11 +12,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from llpverify.algorithms.contract import Learned, counted_chance
 from llpverify.algorithms.likelihood.learn import infer, refuse_malformed
+from llpverify.arrays import Floats, whole
 from llpverify.errors import InputError
 from llpverify.estimators.base import BagClassifier, head_counts, require_boolean
 from llpverify.estimators.grouping import Grouped, group_rows
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Floats, whole
 
 
 class LLPClassifier(BagClassifier):

@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from sklearn import config_context
 from sklearn.model_selection import BaseCrossValidator, GridSearchCV, GroupKFold
 
+from llpverify.arrays import Ints, whole
 from llpverify.errors import InputError
 from llpverify.estimators.grouping import bag_codes
-from llpverify.problems.arrays import Ints, whole
 
 
 class BagKFold(BaseCrossValidator):  # type: ignore[misc]

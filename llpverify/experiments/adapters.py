@@ -11,11 +11,11 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.random import Generator
 
+from llpverify.arrays import Bools
 from llpverify.errors import InputError
 from llpverify.experiments.fingerprint import code_at, digest, imported_code
 from llpverify.experiments.fitted import Fitted
 from llpverify.problems import Bags, Halfspace
-from llpverify.problems.arrays import Bools
 from llpverify.workers.loading import load_module
 from llpverify.workers.pool import Loss, Pool
 

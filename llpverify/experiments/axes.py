@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from llpverify.algorithms.paper.stream import SEARCH_ROWS
+from llpverify.arrays import positives, whole
 from llpverify.errors import InputError
 from llpverify.experiments.cells import BATCH_VALUES, Cell
 from llpverify.experiments.learners import Learner
-from llpverify.problems.arrays import positives, whole
 from theory import as_printed, sample_sizes, sharp
 from theory._domain import DomainError
 from theory.sharp.law import MAX_BAGS

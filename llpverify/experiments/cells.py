@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import ndtr
 
+from llpverify.arrays import Bools, Floats
 from llpverify.experiments.fitted import Fitted
 from llpverify.experiments.limits import Workload
 from llpverify.problems import (
@@ -19,7 +20,6 @@ from llpverify.problems import (
     random_problem,
     shaped_problem,
 )
-from llpverify.problems.arrays import Bools, Floats
 from llpverify.problems.instances import Family
 from llpverify.scoring import exact_error
 from llpverify.workers.clock import clock

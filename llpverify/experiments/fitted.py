@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import expit
 
+from llpverify.arrays import Bools, Floats, finite
 from llpverify.errors import InputError
 from llpverify.problems import Halfspace
-from llpverify.problems.arrays import Bools, Floats, finite
 
 
 class Fitted(NamedTuple):

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri, stdtrit
 
+from llpverify.arrays import Floats, finite
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Floats, finite
 
 type Verdict = Literal["same", "worse", "better", "undecided"]
 

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from llpverify.arrays import whole
 from llpverify.errors import InputError
 from llpverify.experiments.cells import SCORES, Cell
 from llpverify.experiments.frames import provenance, trial_frame
@@ -14,7 +15,6 @@ from llpverify.experiments.sweep import SERIAL, Runner
 from llpverify.experiments.tables import TABLE_CELL, TABLES
 from llpverify.experiments.trends import judge_trends
 from llpverify.experiments.trials import SweepTrial
-from llpverify.problems.arrays import whole
 
 MOST_TRIALS = 2 * 10**6
 

@@ -19,11 +19,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import binom
 
+from llpverify.arrays import Floats
 from llpverify.experiments.cells import Cell
 from llpverify.experiments.learners import Learner
 from llpverify.experiments.sweep import Runner
 from llpverify.experiments.trials import SweepTrial, TrialResult
-from llpverify.problems.arrays import Floats
 
 PILOT_TRIALS = 8
 

@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.random import Generator
 
 from llpverify.algorithms.paper import UndrawnBags, learn_mean, learn_spectral
+from llpverify.arrays import whole
 from llpverify.errors import InputError
 from llpverify.experiments.axes import (
     AXES,
@@ -26,7 +27,6 @@ from llpverify.experiments.frames import provenance, trial_frame
 from llpverify.experiments.learners import Learner, find_learners
 from llpverify.experiments.sample_size import Goal, SampleSize, measure, slope
 from llpverify.experiments.sweep import SERIAL, Runner
-from llpverify.problems.arrays import whole
 from llpverify.problems.undrawn import MOST_BAG_SIZE, Oracle
 
 LEARNERS = ("algorithm4", "llp")

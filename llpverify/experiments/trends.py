@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from llpverify.arrays import Floats
 from llpverify.experiments.cells import Cell
 from llpverify.experiments.tables import TABLE_CELL, TABLES
-from llpverify.problems.arrays import Floats
 
 FALSE_ALARM = 0.01
 """The chance that some comparison of a trend counts for or against it by luck."""

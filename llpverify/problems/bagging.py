@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from llpverify.arrays import Bools, Ints
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Bools, Ints
 from llpverify.problems.labelled import LabelledRows
 
 _FORMS = "random:Q, skewed:Q, fixed:K/Q, clusters:M or column:NAME"

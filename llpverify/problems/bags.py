@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from llpverify.problems.arrays import Bools, Floats, Ints
+from llpverify.arrays import Bools, Floats, Ints
 from llpverify.problems.problem import Halfspace
 
 

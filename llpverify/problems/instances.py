@@ -5,8 +5,8 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.random import Generator
 
+from llpverify.arrays import Floats, generator, whole
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Floats, generator, whole
 from llpverify.problems.problem import Problem
 
 type Family = Literal["standard", "centred", "general"]

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from llpverify.arrays import Bools, Floats, Ints, finite
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Bools, Floats, Ints, finite
 from llpverify.problems.bags import Bags
 
 MOST_VALUES = 2**27

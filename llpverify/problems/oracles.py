@@ -8,8 +8,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 from scipy.special import log_ndtr, ndtr, ndtri_exp
 
-from llpverify.errors import InputError
-from llpverify.problems.arrays import (
+from llpverify.arrays import (
     CHUNK_VALUES,
     Bools,
     Floats,
@@ -19,6 +18,7 @@ from llpverify.problems.arrays import (
     positives,
     whole,
 )
+from llpverify.errors import InputError
 from llpverify.problems.problem import Halfspace, Problem
 from llpverify.threads import one_blas_thread_for
 

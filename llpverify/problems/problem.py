@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from llpverify.arrays import Bools, Floats, finite
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Bools, Floats, finite
 
 
 class Halfspace(NamedTuple):

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator
 
+from llpverify.arrays import Floats
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Floats
 from llpverify.problems.labelled import LabelledRows
 from llpverify.problems.problem import Problem
 

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.random import Generator
 from scipy.special import erfcx
 
+from llpverify.arrays import Floats, positives, whole
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Floats, positives, whole
 from llpverify.problems.oracles import truncated_normal
 from llpverify.problems.problem import Problem
 

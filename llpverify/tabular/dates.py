@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from llpverify.problems.arrays import Floats
+from llpverify.arrays import Floats
 from llpverify.tabular.numbers import NUMBER, matching, tidy
 from llpverify.tabular.table import Cells, Table
 

@@ -10,8 +10,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from llpverify.arrays import Bools, Floats, Ints
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Bools, Floats, Ints
 from llpverify.tabular.numbers import read_numbers
 from llpverify.tabular.table import Table, merge
 from llpverify.tabular.text import fold, listing, quote

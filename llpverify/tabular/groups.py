@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from llpverify.arrays import Floats, Ints
 from llpverify.errors import InputError
 from llpverify.files import AnyPath
-from llpverify.problems.arrays import Floats, Ints
 from llpverify.tabular.grouping import ROUNDING, Grouping
 from llpverify.tabular.inputs import Inputs, Options
 from llpverify.tabular.numbers import read_numbers

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
+from llpverify.arrays import Bools, Floats
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Bools, Floats
 from llpverify.tabular.grouping import ROUNDING, BagColumn, Grouping
 from llpverify.tabular.numbers import read_numbers
 from llpverify.tabular.reading import Source, read_table

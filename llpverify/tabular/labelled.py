@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from llpverify.arrays import Bools
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Bools
 from llpverify.problems.labelled import LabelledRows
 from llpverify.tabular.grouping import Grouping
 from llpverify.tabular.numbers import MISSING, matching

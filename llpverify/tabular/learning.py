@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from llpverify.arrays import Floats, Ints
 from llpverify.errors import InputError
 from llpverify.estimators.base import UndeterminedWarning
 from llpverify.estimators.llp import LLPClassifier
-from llpverify.problems.arrays import Floats, Ints
 from llpverify.tabular.grouping import ROUNDING, Grouping
 from llpverify.tabular.model import Levels, Slope
 from llpverify.tabular.schema import Feature

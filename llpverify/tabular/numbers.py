@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from llpverify.problems.arrays import Bools, Floats
+from llpverify.arrays import Bools, Floats
 from llpverify.tabular.table import Cells, Table
 
 MISSING = ["", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "nat", "null", "none", "-", "?", "."]

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from llpverify.algorithms.contract import counted_chance
+from llpverify.arrays import Floats
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Floats
 from llpverify.tabular import numbers
 from llpverify.tabular.model import Levels, Model, Slope
 from llpverify.tabular.reading import Source, read_table

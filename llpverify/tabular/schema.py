@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from llpverify.problems.arrays import Bools, Floats, Ints
+from llpverify.arrays import Bools, Floats, Ints
 from llpverify.tabular import dates, numbers
 from llpverify.tabular.table import FEW_ROWS, Cells, Table, merge
 from llpverify.tabular.text import counted, fold_category, listing, quote

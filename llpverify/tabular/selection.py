@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from llpverify.arrays import Bools, Floats
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Bools, Floats
 from llpverify.tabular.grouping import Grouping
 from llpverify.tabular.schema import Feature, infer
 from llpverify.tabular.sums import SumLines, among_features, without_sums

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
-from llpverify.problems.arrays import Floats, Ints
+from llpverify.arrays import Floats, Ints
 from llpverify.tabular.grouping import Grouping
 from llpverify.tabular.schema import Column, Feature
 from llpverify.tabular.totals import BagTotals

@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from llpverify.arrays import Bools, Floats, Ints
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Bools, Floats, Ints
 from llpverify.tabular.table import FEW_ROWS, Table
 from llpverify.tabular.text import counted, listing
 

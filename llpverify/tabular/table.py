@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from llpverify.arrays import Bools, Ints
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Bools, Ints
 from llpverify.tabular.text import fold, fold_category, listing, quote
 
 type Cells = Any

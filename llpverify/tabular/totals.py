@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 import pyarrow.compute as pc
 
+from llpverify.arrays import Bools, Floats
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Bools, Floats
 from llpverify.tabular import numbers
 from llpverify.tabular.grouping import MOST_LISTED, ROUNDING, BagColumn, Grouping
 from llpverify.tabular.numbers import tidy

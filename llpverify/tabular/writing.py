@@ -13,9 +13,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+from llpverify.arrays import Bools, Floats, Ints
 from llpverify.errors import InputError
 from llpverify.files import AnyPath, check_writable, replacing
-from llpverify.problems.arrays import Bools, Floats, Ints
 from llpverify.spreadsheet import guard
 from llpverify.tabular.reading import COMPRESSED, UNREADABLE, WORKBOOKS, Source
 from llpverify.tabular.table import Table

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from llpverify.arrays import whole
 from llpverify.errors import InputError
 from llpverify.experiments.axes import Point
 from llpverify.experiments.cells import SCORES
@@ -12,7 +13,6 @@ from llpverify.experiments.frames import trial_frame
 from llpverify.experiments.learners import find_learner
 from llpverify.experiments.sweep import SERIAL
 from llpverify.experiments.trials import SweepTrial
-from llpverify.problems.arrays import whole
 from theory import sharp
 
 LEARNERS = ("algorithm4-printed", "algorithm4", "llp")

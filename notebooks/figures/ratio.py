@@ -9,9 +9,9 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 import theory
+from llpverify.arrays import Floats
 from llpverify.errors import InputError
 from llpverify.problems import Problem, Sample, mixed_count_bags
-from llpverify.problems.arrays import Floats
 from llpverify.reference import estimate_moments
 from llpverify.reports.style import BLUE, RED, canvas, title
 

@@ -6,9 +6,9 @@ from matplotlib.figure import Figure
 from numpy.random import Generator
 
 from llpverify.algorithms.paper.algorithm1 import one_difference_each
+from llpverify.arrays import Floats
 from llpverify.errors import InputError
 from llpverify.problems import Halfspace, Problem, Sample
-from llpverify.problems.arrays import Floats
 from llpverify.reports.style import BLUE, GREEN, GREY, PINK, RED, YELLOW, canvas, title
 
 MOST_DOTS = 1200

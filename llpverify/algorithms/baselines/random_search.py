@@ -7,9 +7,9 @@ from numpy.random import Generator
 
 from llpverify.algorithms.chance import diagnose_search
 from llpverify.algorithms.contract import Learned
+from llpverify.arrays import CHUNK_VALUES, Floats, finite, generator, whole
 from llpverify.errors import InputError
 from llpverify.problems import Bags, Halfspace
-from llpverify.problems.arrays import CHUNK_VALUES, Floats, finite, generator, whole
 
 MAX_CANDIDATES = 100_000
 

@@ -19,9 +19,9 @@ from llpverify.algorithms.baselines.field import losses
 from llpverify.algorithms.baselines.field.descent import ridge_path
 from llpverify.algorithms.baselines.field.tuning import platt, tune
 from llpverify.algorithms.contract import Learned
+from llpverify.arrays import Bools, Floats
 from llpverify.errors import InputError
 from llpverify.problems import Bags, Halfspace
-from llpverify.problems.arrays import Bools, Floats
 
 _ROWS_A_WEIGHT = 20
 """With fewer rows for each weight, noisy labels are often separable by luck."""

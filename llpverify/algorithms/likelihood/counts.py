@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 
 from llpverify.algorithms.likelihood.compiled import compiled
-from llpverify.problems.arrays import Floats, Ints
+from llpverify.arrays import Floats, Ints
 
 LEAST_NOISE = 1e-7
 """The noise variance of an exact count. It keeps every probability above zero."""

@@ -11,8 +11,8 @@ from llpverify.algorithms.likelihood import thresholds as T
 from llpverify.algorithms.likelihood.counts import Totals
 from llpverify.algorithms.likelihood.features import Features, evenly, heads_of
 from llpverify.algorithms.likelihood.sample import Sample
+from llpverify.arrays import Floats, Ints
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Floats, Ints
 
 
 def totals_of(bags: Bags) -> Totals:

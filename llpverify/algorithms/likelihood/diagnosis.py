@@ -12,7 +12,7 @@ from llpverify.algorithms.likelihood.data import Counts
 from llpverify.algorithms.likelihood.model import ModelFit, squares
 from llpverify.algorithms.likelihood.plane import Plane, rests_on_assumption
 from llpverify.algorithms.likelihood.selection import Choice
-from llpverify.problems.arrays import Floats
+from llpverify.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from scipy.special import expit
 
 from llpverify.algorithms.likelihood.compiled import compiled
 from llpverify.algorithms.likelihood.counts import Terms, Totals, count_likelihood
-from llpverify.problems.arrays import Floats, Ints
+from llpverify.arrays import Floats, Ints
 
 
 def with_effects(totals: Totals, log_odds: Floats, noise: float, variances: Floats) -> Terms:

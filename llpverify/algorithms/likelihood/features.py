@@ -14,9 +14,9 @@ from scipy import sparse
 from llpverify.algorithms.likelihood import thresholds as T
 from llpverify.algorithms.likelihood.compiled import compiled
 from llpverify.algorithms.whitening import whitening
+from llpverify.arrays import CHUNK_VALUES, Floats, Ints, finite
 from llpverify.errors import InputError
 from llpverify.problems import Bags, Halfspace
-from llpverify.problems.arrays import CHUNK_VALUES, Floats, Ints, finite
 
 
 class Basis(NamedTuple):

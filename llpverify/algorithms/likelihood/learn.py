@@ -18,9 +18,9 @@ from llpverify.algorithms.likelihood.plane import classifier
 from llpverify.algorithms.likelihood.posterior import Gaussian, RowModel
 from llpverify.algorithms.likelihood.sample import MOST_VALUES, completed
 from llpverify.algorithms.likelihood.selection import choose
+from llpverify.arrays import Bools, generator
 from llpverify.errors import InputError
 from llpverify.problems import Bags, Halfspace
-from llpverify.problems.arrays import Bools, generator
 from llpverify.threads import one_blas_thread
 
 

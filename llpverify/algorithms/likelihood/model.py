@@ -23,7 +23,7 @@ from llpverify.algorithms.likelihood.data import Counts, Labels
 from llpverify.algorithms.likelihood.effects import with_effects
 from llpverify.algorithms.likelihood.features import evenly
 from llpverify.algorithms.likelihood.prior import Scales, log_prior
-from llpverify.problems.arrays import Floats
+from llpverify.arrays import Floats
 
 FLAT = 1e-8
 """The precision of the intercept: as good as none, yet the curvature stays invertible."""

@@ -12,7 +12,7 @@ from llpverify.algorithms.likelihood.model import ModelFit
 from llpverify.algorithms.likelihood.posterior import Gaussian, RowModel, given_totals, hajek_factor
 from llpverify.algorithms.likelihood.prior import Scales
 from llpverify.algorithms.likelihood.solver import settle
-from llpverify.problems.arrays import Floats
+from llpverify.arrays import Floats
 
 
 class Plane(NamedTuple):

@@ -12,8 +12,8 @@ from llpverify.algorithms.likelihood.effects import likeliest_shifts
 from llpverify.algorithms.likelihood.features import heads_of
 from llpverify.algorithms.likelihood.model import as_counted
 from llpverify.algorithms.likelihood.sample import completed
+from llpverify.arrays import Floats, Ints
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Floats, Ints
 
 
 class Gaussian(NamedTuple):

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from llpverify.algorithms.likelihood import thresholds as T
-from llpverify.problems.arrays import Floats
+from llpverify.arrays import Floats
 
 STEPS = np.exp(np.arange(-30, 61) / 20)
 """The factors by which a variance may change in one step."""

@@ -14,9 +14,9 @@ from scipy import sparse
 from llpverify.algorithms.likelihood import thresholds as T
 from llpverify.algorithms.likelihood.features import dense, golden, heads_of, moments
 from llpverify.algorithms.whitening import whitening
+from llpverify.arrays import Bools, Floats
 from llpverify.errors import InputError
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Bools, Floats
 
 MOST_VALUES = 2 * 10**8
 """The stand-ins are dense, and so many values take 1.6 GB."""

@@ -7,7 +7,7 @@ from llpverify.algorithms.likelihood import thresholds as T
 from llpverify.algorithms.likelihood.data import Counts
 from llpverify.algorithms.likelihood.model import ModelFit, squares
 from llpverify.algorithms.likelihood.prior import Scales, better_effect_scales, better_weight_scale
-from llpverify.problems.arrays import Floats
+from llpverify.arrays import Floats
 
 MOST_STEPS = 60
 """Only a guard against a fit that never settles."""

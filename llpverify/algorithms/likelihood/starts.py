@@ -15,7 +15,7 @@ from llpverify.algorithms.likelihood.data import Counts
 from llpverify.algorithms.likelihood.model import ModelFit
 from llpverify.algorithms.likelihood.prior import Scales
 from llpverify.algorithms.likelihood.solver import levelled
-from llpverify.problems.arrays import Floats
+from llpverify.arrays import Floats
 
 
 class Starts:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from llpverify.arrays import CHUNK_VALUES, Floats, finite, generator
 from llpverify.errors import InputError
-from llpverify.problems.arrays import CHUNK_VALUES, Floats, finite, generator
 from llpverify.threads import one_blas_thread_for
 
 

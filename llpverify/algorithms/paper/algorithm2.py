@@ -5,8 +5,8 @@ from numpy.random import Generator
 
 from llpverify.algorithms.paper.spectral import spectral_normal
 from llpverify.algorithms.paper.stream import OneType
+from llpverify.arrays import Floats
 from llpverify.problems import Halfspace
-from llpverify.problems.arrays import Floats
 
 
 def algorithm2(bags: OneType, rng: Generator, *, pooled: bool = True) -> Halfspace:

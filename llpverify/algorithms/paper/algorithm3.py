@@ -4,9 +4,9 @@ import numpy as np
 from numpy.random import Generator
 
 from llpverify.algorithms.paper.stream import OneType
+from llpverify.arrays import Floats
 from llpverify.errors import InputError
 from llpverify.problems import Halfspace
-from llpverify.problems.arrays import Floats
 
 BALANCED = (
     "the bags carry no signal for Algorithm 3: all are balanced (k = q/2), so their mean is zero "

@@ -6,8 +6,8 @@ from numpy.random import Generator
 from llpverify.algorithms.paper.offset import best_threshold
 from llpverify.algorithms.paper.spectral import spectral_normal
 from llpverify.algorithms.paper.stream import OneType
+from llpverify.arrays import Floats
 from llpverify.problems import Halfspace
-from llpverify.problems.arrays import Floats
 
 
 def algorithm4(bags: OneType, rng: Generator, *, pooled: bool = True) -> Halfspace:

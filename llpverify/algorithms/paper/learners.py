@@ -14,9 +14,9 @@ from llpverify.algorithms.paper.algorithm4 import algorithm4
 from llpverify.algorithms.paper.mixed_types import eta_weights, match_counts, spectral_on_all_types
 from llpverify.algorithms.paper.strata import Strata, commonest_type, has_both_labels, types
 from llpverify.algorithms.paper.stream import OneType
+from llpverify.arrays import Floats
 from llpverify.errors import InputError
 from llpverify.problems import Bags, Halfspace
-from llpverify.problems.arrays import Floats
 
 NOT_STANDARD = Diagnosis(
     "undetermined",

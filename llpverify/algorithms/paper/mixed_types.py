@@ -9,9 +9,9 @@ import numpy as np
 from llpverify.algorithms.chance import count_error
 from llpverify.algorithms.paper.spectral import ratio_directions
 from llpverify.algorithms.paper.strata import Strata, has_both_labels, types
+from llpverify.arrays import Floats
 from llpverify.errors import InputError
 from llpverify.problems import Bags, Halfspace
-from llpverify.problems.arrays import Floats
 
 
 class Route(NamedTuple):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from llpverify.problems.arrays import Floats
+from llpverify.arrays import Floats
 
 
 class Threshold(NamedTuple):

@@ -5,8 +5,8 @@ from numpy.random import Generator
 
 from llpverify.algorithms.paper.stream import OneType
 from llpverify.algorithms.whitening import whitening
+from llpverify.arrays import Floats
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Floats
 
 
 def spectral_normal(bags: OneType, rng: Generator, *, pooled: bool = True) -> Floats:

@@ -3,9 +3,9 @@
 import numpy as np
 
 from llpverify.algorithms.paper.stream import BagStream
+from llpverify.arrays import Bools, Floats, Ints
 from llpverify.errors import InputError
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Bools, Floats, Ints
 
 TRACY_WIDOM_99 = 2.02
 """The 99th percentile of the Tracy-Widom law for real matrices."""

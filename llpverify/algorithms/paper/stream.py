@@ -8,7 +8,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from llpverify.algorithms.paper.algorithm1 import Moments, algorithm1, one_row_each
-from llpverify.problems.arrays import Floats, bag_array, finite, positives
+from llpverify.arrays import Floats, bag_array, finite, positives
 from llpverify.problems.undrawn import Oracle
 
 SEARCH_ROWS = 10**7

@@ -5,10 +5,10 @@ from itertools import combinations
 import numpy as np
 from hypothesis import strategies as st
 
+from llpverify.arrays import Floats
 from llpverify.claims.strategies import dimensions, log_grid, parameters
 from llpverify.engine import Checks, Trial, at_least, claim
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Floats
 
 _INSTANCES = parameters(d=dimensions(6), gap=log_grid(0.01, 1), intercept=st.booleans())
 _HARD = [{"d": 6, "gap": 0.01, "intercept": False}]

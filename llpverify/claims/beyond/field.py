@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from numpy.random import Generator
 from scipy.special import expit
 
+from llpverify.arrays import Bools, Floats
 from llpverify.claims.strategies import grid, parameters
 from llpverify.engine import Checks, Trial, claim, equal, function_of_means, mean_of
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Bools, Floats
 
 _SETTINGS = parameters(q=st.integers(1, 8), offset=grid(-1, 1, 4))
 _CORNERS = [{"q": 8, "offset": -1.0}]

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from numpy.random import Generator
 from scipy.special import ndtr
 
+from llpverify.arrays import Floats
 from llpverify.claims.runs import learn_often
 from llpverify.claims.strategies import bag_types, dimensions, ells, grid, parameters
 from llpverify.engine import Checks, Trial, at_least, at_most, claim, equal, rate_of
 from llpverify.problems import Bags, fixed_count_bags, iid_bags, shaped_problem
-from llpverify.problems.arrays import Floats
 from llpverify.scoring import exact_error
 from theory import sample_sizes, sharp
 from theory.sharp.law import Algorithm

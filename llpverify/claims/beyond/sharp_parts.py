@@ -12,11 +12,11 @@ from numpy.random import Generator
 from scipy.special import fdtri, gammaln, log_ndtr, logsumexp, ndtr, ndtri
 
 import theory
+from llpverify.arrays import Floats
 from llpverify.claims.quadrature import class_law
 from llpverify.claims.strategies import bag_types, dimensions, ells, grid, parameters
 from llpverify.engine import Checks, Trial, claim, equal, function_of_means, mean_of, rate_of
 from llpverify.engine.comparisons import Options
-from llpverify.problems.arrays import Floats
 from theory import sharp
 from theory.sharp import angle as angle_laws
 from theory.sharp import counts

@@ -13,11 +13,11 @@ from scipy.special import chdtr, chdtri
 import theory
 from llpverify import reference
 from llpverify.algorithms.paper.algorithm1 import Moments
+from llpverify.arrays import Floats
 from llpverify.claims.sampling import draw_problem, our_bags
 from llpverify.claims.strategies import bag_types, ells, log_grid, parameters
 from llpverify.engine import Checks, Trial, at_most, claim, equal, mean_of
 from llpverify.problems import Problem
-from llpverify.problems.arrays import Floats
 from llpverify.problems.undrawn import DRAWN, Oracle, weights
 
 _SHAPE = {"d": 6, "condition": 10, "shift": 2}

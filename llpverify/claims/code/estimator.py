@@ -7,6 +7,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 import theory
+from llpverify.arrays import Floats
 from llpverify.claims.sampling import (
     DOUBLED_GRID,
     FAR_FROM_THE_ORIGIN,
@@ -18,7 +19,6 @@ from llpverify.claims.sampling import (
 from llpverify.claims.strategies import bag_types, dimensions, ordinary_gaussians, parameters
 from llpverify.engine import Checks, Function, Trial, at_most, claim, equal, mean_of, rate_of
 from llpverify.problems import Problem
-from llpverify.problems.arrays import Floats
 
 NAMES = ("μ_B", "Σ_B", "Σ_D")
 RUNS = 48

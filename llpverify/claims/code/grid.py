@@ -13,6 +13,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 import theory
+from llpverify.arrays import Floats
 from llpverify.claims.learners import SPARE, Learner, for_each_learner, miss, search_noise
 from llpverify.claims.sampling import DOUBLED_GRID, GRID, our_bags
 from llpverify.claims.strategies import parameters
@@ -20,7 +21,6 @@ from llpverify.claims.transcription import closest, satisfied
 from llpverify.engine import Checks, at_most, mean_of
 from llpverify.engine.measurements import ratio_of_means
 from llpverify.problems import Problem
-from llpverify.problems.arrays import Floats
 
 ROUNDING = 0.01
 """The share of an error that is allowed for a bag that rounding moves across the plane."""

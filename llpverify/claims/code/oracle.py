@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy.special import chdtri, log_ndtr, ndtri, ndtri_exp
 
 import theory
+from llpverify.arrays import Floats
 from llpverify.claims.sampling import (
     DOUBLED_GRID,
     FAR_FROM_THE_ORIGIN,
@@ -31,7 +32,6 @@ from llpverify.engine import (
 )
 from llpverify.engine.comparisons import Options
 from llpverify.problems import Problem
-from llpverify.problems.arrays import Floats
 
 SHARES = np.array([0.001, 0.01, 0.1, 0.3, 0.5, 0.7, 0.9, 0.99, 0.999])
 DIRECTIONS = ("along the normal", "across the normal", "by distance from the normal")

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 from hypothesis import strategies as st
 
+from llpverify.arrays import Floats
 from llpverify.claims.code.accuracy import LADDER, wildness
 from llpverify.claims.learners import Learner, Plane, for_each_learner, miss
 from llpverify.claims.sampling import our_bags
@@ -18,7 +19,6 @@ from llpverify.claims.strategies import parameters
 from llpverify.claims.transcription import satisfied
 from llpverify.engine import Checks, at_most, equal, rate_of
 from llpverify.problems import Problem
-from llpverify.problems.arrays import Floats
 
 D = 5
 

@@ -10,10 +10,10 @@ from collections.abc import Iterable
 import numpy as np
 
 import theory
+from llpverify.arrays import Bools, Floats
 from llpverify.claims.learners import Learner, for_each_learner, miss
 from llpverify.claims.sampling import draw_problem, our_bags
 from llpverify.engine import Checks, Function, Trial, at_least, at_most, claim, equal
-from llpverify.problems.arrays import Bools, Floats
 
 FEW, MANY = 48, 30_011
 

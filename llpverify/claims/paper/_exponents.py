@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import theory
+from llpverify.arrays import Floats
 from llpverify.engine import Estimate, Trial, at_most, mean_of
 from llpverify.engine.asymptotics import exponent_of
 from llpverify.engine.comparisons import Comparison, Options
 from llpverify.problems import Problem
-from llpverify.problems.arrays import Floats
 
 DELTA = 0.1
 """The δ at which bounds are read. It enters them only through a logarithm."""

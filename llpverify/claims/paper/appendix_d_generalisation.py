@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from scipy.special import ndtr
 
 import theory
+from llpverify.arrays import Floats
 from llpverify.claims.specification import BAGS
 from llpverify.claims.strategies import bag_types, dimensions, ells, grid, parameters
 from llpverify.engine import (
@@ -21,7 +22,6 @@ from llpverify.engine import (
 )
 from llpverify.engine.proofs import Proofs, Real, Steps, prove, refutation
 from llpverify.problems import shaped_problem
-from llpverify.problems.arrays import Floats
 from theory import as_printed, generalisation
 
 _SMALL = np.append(0, np.geomspace(1e-4, 0.49, 15))

@@ -13,6 +13,7 @@ from scipy.special import ndtr
 
 import theory
 from llpverify import reference
+from llpverify.arrays import Floats
 from llpverify.claims.quadrature import bag_law, class_law, gauss_legendre
 from llpverify.claims.sampling import draw_problem, our_bags
 from llpverify.claims.specification import LINE, class_mean, class_moment, density
@@ -28,7 +29,6 @@ from llpverify.claims.strategies import (
 from llpverify.engine import Checks, Trial, at_most, claim, equal, provable
 from llpverify.engine.proofs import Proofs, Real, Steps, prove, refutation
 from llpverify.problems import Problem
-from llpverify.problems.arrays import Floats
 from theory import as_printed, tails
 
 SHARES = np.array([0, 0.01, 0.1, 0.5, 0.9, 0.99, 1])[:, None]

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import theory
 from llpverify.algorithms.paper.spectral import ratio_directions
+from llpverify.arrays import Floats
 from llpverify.claims import specification as exact
 from llpverify.claims.quadrature import RTOL, mixture_law
 from llpverify.claims.sampling import draw_problem, pair_products
@@ -24,7 +25,6 @@ from llpverify.engine import (
 )
 from llpverify.engine.proofs import Proofs, Real, Steps, prove, refutation
 from llpverify.problems import Problem, iid_bags, mixed_count_bags
-from llpverify.problems.arrays import Floats
 from theory import as_printed
 
 OVERDISPERSED = [0, 0.5, 0, 0, 0, 0, 0, 0, 0, 0.5, 0]

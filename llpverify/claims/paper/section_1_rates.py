@@ -14,12 +14,12 @@ import numpy as np
 from hypothesis import strategies as st
 from numpy.typing import ArrayLike
 
+from llpverify.arrays import Floats
 from llpverify.claims.paper import _unbounded
 from llpverify.claims.paper._exponents import DELTA, EXPONENT, Exponents, Setting
 from llpverify.claims.runs import learn_often, search_bags
 from llpverify.engine import Checks, Proofs, Trial, at_most, claim, equal, provable
 from llpverify.engine.asymptotics import exponent_of, quantile_of
-from llpverify.problems.arrays import Floats
 from theory import sample_sizes, sharp
 from theory.sharp.law import MAX_ELL
 

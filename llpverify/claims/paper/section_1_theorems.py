@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
 from llpverify import reference
+from llpverify.arrays import Floats
 from llpverify.claims.learners import plane
 from llpverify.claims.runs import learn_often, search_bags
 from llpverify.claims.sampling import draw_problem, our_bags
@@ -20,7 +21,6 @@ from llpverify.claims.strategies import bag_types, conditions, gaussians, parame
 from llpverify.engine import Checks, Estimate, Function, Trial, claim, equal
 from llpverify.engine.asymptotics import pac_guarantee, quantile_of
 from llpverify.engine.declaration import Case
-from llpverify.problems.arrays import Floats
 from llpverify.problems.instances import covariance
 from llpverify.problems.undrawn import Oracle
 from theory import sample_sizes, sharp

@@ -3,6 +3,7 @@
 import numpy as np
 
 import theory
+from llpverify.arrays import Floats
 from llpverify.claims.paper.appendix_d_generalisation import DELTA, errors_near_the_target
 from llpverify.claims.strategies import (
     bag_types,
@@ -14,7 +15,6 @@ from llpverify.claims.strategies import (
     parameters,
 )
 from llpverify.engine import Checks, Function, Trial, at_most, claim, untestable
-from llpverify.problems.arrays import Floats
 from theory import generalisation
 
 TURNS = np.r_[np.linspace(0, np.pi, 40), np.pi / 2 + np.geomspace(1e-5, 0.1, 20)]

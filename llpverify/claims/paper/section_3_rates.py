@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import theory
+from llpverify.arrays import Floats
 from llpverify.claims.paper import _unbounded
 from llpverify.claims.paper._exponents import DELTA, EXPONENT, Exponents, Setting
 from llpverify.engine import Checks, Proofs, Trial, at_most, claim, equal, provable
-from llpverify.problems.arrays import Floats
 from llpverify.problems.undrawn import Oracle
 from theory import sample_sizes
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import pandas as pd
 
+from llpverify.arrays import whole
 from llpverify.errors import InputError
 from llpverify.experiments.compare.scenarios import DEFAULT_DATA, Scenario, make_scenarios
 from llpverify.experiments.compare.split import METRICS
@@ -17,7 +18,6 @@ from llpverify.experiments.learners import BUILT_IN, Learner, find_learners
 from llpverify.experiments.limits import Workload
 from llpverify.experiments.sweep import SERIAL, Runner
 from llpverify.experiments.trials import SweepTrial
-from llpverify.problems.arrays import whole
 from llpverify.problems.labelled import LabelledRows
 
 REPEATS = 5

@@ -9,10 +9,10 @@ from scipy.special import expit
 from sklearn.metrics import roc_auc_score
 
 from llpverify.algorithms.baselines.field.tuning import platt
+from llpverify.arrays import Bools, Floats
 from llpverify.errors import InputError
 from llpverify.experiments.fitted import Fitted
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Bools, Floats
 from llpverify.problems.labelled import LabelledRows
 
 METRICS = ("accuracy", "auc", "log_loss")

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
+from llpverify.arrays import Floats
 from llpverify.experiments.compare.scenarios import Scenario
 from llpverify.experiments.history import inside
 from llpverify.experiments.history.git import Commit
 from llpverify.experiments.history.measuring import Bench
 from llpverify.experiments.paired import Change, Verdict, paired_change, time_change
-from llpverify.problems.arrays import Floats
 
 LEVEL = 0.001
 """The chance that any cell's change lies beyond one end of its interval, at one of a few looks."""

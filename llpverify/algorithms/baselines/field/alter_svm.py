@@ -17,8 +17,8 @@ from numpy.random import Generator
 from llpverify.algorithms.baselines.field.tuning import platt, tune
 from llpverify.algorithms.contract import Learned
 from llpverify.algorithms.likelihood.compiled import compiled
+from llpverify.arrays import Floats, Ints
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Floats, Ints
 
 COSTS = 10 / 1.5 ** np.arange(28, -11, -1)
 """C rises by half at each step, as in the paper, to 580. Every other step is a candidate."""

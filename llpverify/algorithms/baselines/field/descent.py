@@ -6,8 +6,8 @@ import numpy as np
 from scipy.optimize import minimize
 
 from llpverify.algorithms.baselines.field.losses import MarginLoss
+from llpverify.arrays import Floats
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Floats
 
 PENALTIES = 4.0 ** np.arange(3, -15, -1)
 """The values of λ to choose from, strongest first: 64 down to 4·10⁻⁹."""

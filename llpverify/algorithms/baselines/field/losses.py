@@ -11,8 +11,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import logit
 
+from llpverify.arrays import Floats
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Floats
 
 type MarginLoss = Callable[[Floats], tuple[float, Floats]]
 

@@ -11,9 +11,9 @@ from scipy.optimize import minimize
 from llpverify.algorithms.contract import Learned
 from llpverify.algorithms.likelihood.counts import Totals, count_likelihood
 from llpverify.algorithms.whitening import whitening
+from llpverify.arrays import Floats, Ints, finite
 from llpverify.errors import InputError
 from llpverify.problems import Bags, Halfspace
-from llpverify.problems.arrays import Floats, Ints, finite
 
 FOLDS = 5
 

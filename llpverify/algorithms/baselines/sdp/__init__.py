@@ -13,8 +13,8 @@ from llpverify.algorithms.baselines.sdp.program import solve
 from llpverify.algorithms.baselines.sdp.relaxation import relax
 from llpverify.algorithms.chance import diagnose_search
 from llpverify.algorithms.contract import Learned
+from llpverify.arrays import Floats, generator, whole
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Floats, generator, whole
 
 
 def learn_sdp(

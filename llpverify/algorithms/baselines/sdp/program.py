@@ -10,8 +10,8 @@ from scipy import sparse
 from llpverify.algorithms.baselines.sdp import triples as reduced
 from llpverify.algorithms.baselines.sdp.relaxation import INFEASIBLE, Relaxation
 from llpverify.algorithms.baselines.sdp.triples import I, J, K
+from llpverify.arrays import Floats, Ints
 from llpverify.errors import InputError
-from llpverify.problems.arrays import Floats, Ints
 
 MARGIN = 0.1
 """What SCS is asked to meet each strict inequality by. R may grow, so any margin above 0 scales."""

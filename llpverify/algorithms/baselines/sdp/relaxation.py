@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from llpverify.algorithms.whitening import whitening
+from llpverify.arrays import Bools, Floats, Ints, finite
 from llpverify.errors import InputError
 from llpverify.problems import Bags
-from llpverify.problems.arrays import Bools, Floats, Ints, finite
 
 MAX_FEATURES = 100
 MAX_SIZE = 10**7

@@ -10,7 +10,7 @@ from itertools import product
 
 import numpy as np
 
-from llpverify.problems.arrays import Floats
+from llpverify.arrays import Floats
 
 I, J, K = np.array([[0, 1, 2], [1, 2, 0], [2, 0, 1]])  # noqa: E741
 """Each row i of a triple, and the other two."""

@@ -11,8 +11,8 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.ticker import AsinhLocator, MaxNLocator
 
+from llpverify.arrays import Floats
 from llpverify.engine.results import Counterexample, Evidence, Result
-from llpverify.problems.arrays import Floats
 from llpverify.reports import style
 from llpverify.reports.verification.words import number
 
