@@ -124,15 +124,17 @@ def judge(scores):
     outcomes, rng = [], np.random.default_rng(0)
     for name, own in scores.assign(failure="", seconds=1.0, yardstick=1.0).groupby("learner"):
         before, after = own[own.version == 0], own[own.version == 1]
-        asked = [advice(run, after[after.seed == seed]) for seed, run in before.groupby("seed")]
-        print(f"{name}: saving asks for {sorted(asked)} repeats")
+        asked = {
+            seed: advice(run, after[after.seed == seed]) for seed, run in before.groupby("seed")
+        }
+        print(f"{name}: saving asks for {sorted(asked.values())} repeats")
         for harm, accuracy in spoilt(after, rng):
             for seed, run in after.assign(accuracy=accuracy).groupby("seed"):
                 (test,) = find_regressions(before[before.seed == seed], run)
-                outcomes.append({"change": harm, "learner": name, "verdict": test.verdict})
-    table = pd.DataFrame(outcomes)
+                outcomes.append([harm, name, asked[seed] <= run.repeat.nunique(), test.verdict])
+    table = pd.DataFrame(outcomes, columns=["change", "learner", "enough", "verdict"])
     print(pd.crosstab([table.change, table.learner], table.verdict).to_string())
-    print(pd.crosstab(table.change, table.verdict).to_string())
+    print(pd.crosstab([table.change, table.enough], table.verdict).to_string())
 
 
 if __name__ == "__main__":
