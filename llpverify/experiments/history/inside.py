@@ -2,6 +2,7 @@
 
 import os
 import sys
+import warnings
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
@@ -77,7 +78,8 @@ def curve(learner: Learner, cell: Scenario, repeat: int, seed: int) -> list[tupl
     order = data.generator("fewer bags").permutation(len(data.bags))
     for share in SHARES:
         bags = data.bags.select(order < max(share * len(order), 2))
-        result = run_trial(learner.load(), _ErrorOnly(**vars(data) | {"bags": bags}))
+        with warnings.catch_warnings(action="ignore"):  # Few bags rightly cause them.
+            result = run_trial(learner.load(), _ErrorOnly(**vars(data) | {"bags": bags}))
         points.append((len(bags), result.scores.get("error", 1.0)))
     return points
 
