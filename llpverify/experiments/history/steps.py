@@ -22,16 +22,20 @@ GRAVEST_FIRST = ("worse", "undecided", "better", "same")
 
 
 class Metric(NamedTuple):
-    """A step is the same if a change of ``margin`` is ruled out, from ``least`` data sets up."""
+    """A step is the same if a change of ``margin`` is ruled out, from ``least`` data sets up.
+
+    A change must be shown to pass ``floor``, by which two processes with one code may differ.
+    """
 
     compare: Callable[[Floats, Floats, float], Change]
     margin: float
     least: int
+    floor: float = 0.0
 
 
 METRICS = {
     "error": Metric(paired_change, 0.04, 64),
-    "seconds": Metric(time_change, 0.2, 16),
+    "seconds": Metric(time_change, 0.2, 16, 0.05),
     "bags_needed": Metric(time_change, 0.25, 32),
 }
 """The margins lie below 5% and 1.3 times, so that changes of those sizes are seen."""
@@ -84,7 +88,7 @@ class Trials:
 @cache
 def decide(trials: Trials, metric: str, old: Commit, new: Commit) -> Step:
     """Double the data sets of each open cell, until one cell is worse or none is open."""
-    compare, margin, count = METRICS[metric]
+    compare, margin, count, floor = METRICS[metric]
     steps, level = {}, LEVEL / len(trials.targets)
     unsettled = list(range(len(trials.targets)))
     while unsettled:
@@ -94,11 +98,11 @@ def decide(trials: Trials, metric: str, old: Commit, new: Commit) -> Step:
             change, cell = compare(before, after, level), trials.targets[place][0]
             verdict = change.verdict(margin)
             steps[place] = Step(verdict, change, f"{cell.data}, {cell.rule}")
-            may_be_better = verdict == "same" and 1 + change.low <= 1 / (1 + margin)
-            if count == trials.most or not (verdict == "undecided" or may_be_better):
+            is_within = change.high < margin and 1 + change.low > 1 / (1 + margin)
+            if verdict == "worse" and change.low > floor:
+                return steps[place]
+            if is_within or change.high < -floor or count == trials.most:
                 unsettled.remove(place)
-        if any(step.verdict == "worse" for step in steps.values()):
-            break
         count *= 2
     return min(steps.values(), key=lambda s: (GRAVEST_FIRST.index(s.verdict), -s.change.estimate))
 
