@@ -5,10 +5,10 @@ import gc
 from contextlib import suppress
 from importlib import import_module
 
-LIBRARIES = ["cvxpy", "hypothesis.strategies", "numba", "pandas", "sklearn.base"]
+LIBRARIES = ["cvxpy", "hypothesis.strategies", "numba", "pandas", "sklearn.base", "sympy"]
 """Loaded on every commit alike, so that the resident memory before a benchmark is too."""
 
-PARTS = ["reference", "verification.claims", "experiments.scaling", "tabular", "estimators.sdp"]
+PARTS = ["reference", "verification", "experiments.scaling", "tabular", "estimators.sdp"]
 PATIENCE = 300
 
 

@@ -17,6 +17,7 @@ class Verify(Cost):
     """An exact identity, a sampled moment, and a refutation with its shrinking."""
 
     param_names, params = grid(claim=["eta", "mean-of-a-bag", "lemma-E.6-printed"])
+    timeout = 300  # Tracing the allocations of a proof is slow.
 
     def prepare(self, claim: str) -> Call:
         return partial(verifier(claim))
