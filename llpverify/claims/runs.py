@@ -62,7 +62,7 @@ def search_bags(algorithm: int, epsilon: float, q: int, k: int, near: float) -> 
     about ``near`` rows of each class within ε of the plane. It then adds a share of about
     near^(-2/3)/2, and with the true normal it is off by ε with a chance of at most exp(-2 near).
     """
-    return ceil(max(200, near / (epsilon * min(k, q - k)))) if algorithm == 4 else 100
+    return ceil(max(200, 8 * near, near / (epsilon * min(k, q - k)))) if algorithm == 4 else 100
 
 
 def _drawn(

@@ -254,7 +254,7 @@ def _projections(
     """Each bag's rows along a normal at this angle to the true one, sorted: (runs, m, q)."""
     side = np.where(np.arange(q) < k, 1, -1)
     g = -side * ndtri((1 - rng.random((runs, m, q))) * ndtr(-side * ell))
-    return np.sort(g * np.cos(angle) + rng.standard_normal(g.shape) * np.sin(angle))
+    return np.asarray(np.sort(g * np.cos(angle) + rng.standard_normal(g.shape) * np.sin(angle)))
 
 
 def _best_thresholds(ranked: Floats, count: int) -> tuple[Floats, Floats]:

@@ -151,7 +151,7 @@ def _learns(
     m = int(sharp.bags_needed(epsilon, *setting, 1 - risk, known_sign=True, search=s))
     trial.note(m=m)
     least, usual = 9 / risk, 1200 / (d * risk**0.5)  # The more features, the less an error varies.
-    runs = trial.size(max(least, usual), full=max(least, 12 * usual))
+    runs = trial.size(max(least, usual), full=max(1.6 * least, 12 * usual))
     reached = quantile_of(errors(m, runs), 1 - risk)
     within = 0.03 if is_full else 0.1
     yield equal("1 - δ quantile at the bags needed", reached, epsilon, rtol=within, resolution=0.1)
