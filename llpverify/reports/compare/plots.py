@@ -29,7 +29,8 @@ def metric_figure(found: Scoreboard, metric: str) -> Figure:
     rules = max((group.bags.nunique() for _, group in groups), default=1)
     columns = max(1, min(len(groups), 2 if rules > 2 else 5))
     rows = ceil(max(len(groups), 1) / columns)
-    bars = "" if metric == "seconds" else "; bars are 95% intervals"
+    reference = label_of(found.summary.reference.iloc[0])
+    bars = "" if metric == "seconds" else f"; bars are paired 95% intervals against {reference}"
     title = f"{TITLES[metric]}{bars}\n{stamp(found.settings)}"
     figure, grid = panels(rows, columns, title, shared=False)
     figure.set_size_inches(np.clip(columns * (1.5 + 1.2 * rules), 8, 20), 1.5 + 3 * rows)
@@ -58,7 +59,7 @@ def _draw(panel: Axes, group: pd.DataFrame, styles: dict[str, dict[str, Any]]) -
         label = f" {label_of(name)}"  # Matplotlib hides a label that starts with _.
         for _, run in own.groupby("kind"):
             panel.plot(x[run.index], run["mean"], label=label, **styles[name])
-        ends = own["mean"] - own.interval, own["mean"] + own.interval
+        ends = own["mean"] - own.gap_interval, own["mean"] + own.gap_interval
         panel.vlines(x, *ends, color=styles[name]["color"], linewidth=0.8)
     for ceiling, own in group[group.ceiling].groupby("learner"):
         dashes, label = ":" if ceiling == own.reference.iloc[0] else "--", label_of(str(ceiling))
