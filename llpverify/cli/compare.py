@@ -68,7 +68,7 @@ def register(commands: Commands) -> None:
     )
     for name, what in [("margin", "each loss (10%%)"), ("time-margin", "time (50%%)")]:
         parser.add_argument(
-            f"--{name}", type=share, metavar="RISE", help=f"the rise that fails, in {what}"
+            f"--{name}", type=share, metavar="RISE", help=f"the rise to rule out in {what}"
         )
     add_sweep_options(parser)
     add_file_options(parser)

@@ -13,7 +13,7 @@ from llpverify.errors import InputError
 type Verdict = Literal["same", "worse", "better", "undecided"]
 
 MARGIN, TIME_MARGIN = 0.1, 0.5
-"""The rises in a loss and in time that do not pass."""
+"""The rises in a loss and in time that the data must rule out."""
 
 LEVEL = 0.025
 """The chance that a true change lies beyond one end of its interval."""

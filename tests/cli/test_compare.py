@@ -83,11 +83,11 @@ def test_a_released_baseline_judges_todays_code_whatever_the_folder_holds(saved,
 
 def test_a_named_learner_is_saved_and_judged_by_its_name(no_plots, capsys):
     def save(learner, out):
-        assert main(["compare", "--learner", learner, *SMALL, "--repeats", "3", "--out", out]) == 0
+        assert main(["compare", "--learner", learner, *SMALL, "--out", out]) == 0
         return capsys.readouterr().out
 
-    assert "for Guess, 3 repeats are too few. Save it with --repeats" in save("Guess=random", "old")
-    assert "for Ours, 3 repeats are enough" in save("Ours=supervised", "old")
+    assert "for Guess, 5 repeats are too few. Save it with --repeats" in save("Guess=random", "old")
+    assert "for Ours, 5 repeats are enough" in save("Ours=supervised", "old")
     assert rerun() == 0
     assert rerun("--learner", "Ours=random", "Yours=supervised") == 1
     assert outcomes() == {"Ours": ["failure"], "Yours": ["failure"]}

@@ -26,8 +26,8 @@ CELL_FLOOR = 0.01
 WALL_MARGIN = 9.0
 """Without a yardstick the machine is unknown, so only ten times the time is a finding."""
 
-LEAST_TIMES = 5
-"""With fewer trials than this, the interval of a time is too wide on a busy machine."""
+LEAST_TIMES = 10
+"""With fewer trials than this, the interval of a time is often too wide on a busy machine."""
 
 _TRIAL = [*CELL, "repeat"]
 
@@ -138,8 +138,6 @@ def _change(pairs: pd.DataFrame, what: str) -> Change:
 def _overall(
     pairs: pd.DataFrame, what: str, change: Change, margin: float
 ) -> Iterator[tuple[Outcome, str]]:
-    """A time is noisy: it has to be measured below its margin, and shown below twice that."""
-    margin *= 2 if what == "time" and change.estimate < margin else 1
     match change.verdict(margin):
         case "worse":
             yield "worse", f"{what} rose by {change}. Mend that, or accept it as the new baseline"

@@ -27,7 +27,7 @@ def scope(
     baseline: Scoreboard, tests: Sequence[RegressionTest], margin: float, time_margin: float
 ) -> str:
     """What a pass means, and what it leaves out."""
-    time = f"of {200 * time_margin:g}% in time, which must measure below +{100 * time_margin:g}%"
+    time = f"of {100 * time_margin:g}% in time"
     if "yardstick" not in baseline.scores:
         time = "shows no tenfold time. To judge time closely, save the baseline again"
     lines = [f"A pass rules out a rise of {100 * margin:g}% in each loss, and {time}."]

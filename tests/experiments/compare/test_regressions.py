@@ -52,8 +52,8 @@ def test_a_rise_is_worse_unless_the_margin_allows_it(harm, what):
     assert judged(scores(1).eval(harm), margin=0.3, time_margin=1.5)[0] == "no worse"
 
 
-@pytest.mark.parametrize(("noise", "verdict"), [(0.4, "no worse"), (0.7, "undecided")])
-def test_a_noisy_time_passes_only_if_doubling_is_ruled_out(noise, verdict):
+@pytest.mark.parametrize(("noise", "verdict"), [(0.2, "no worse"), (0.4, "undecided")])
+def test_a_noisy_time_passes_only_if_the_margin_is_ruled_out(noise, verdict):
     before = scores(0)[:5]
     after = before.assign(seconds=before.seconds * np.exp(noise * np.array([-1, -1, 0, 1, 1])))
     assert judged(after, before)[0] == verdict
