@@ -26,7 +26,7 @@ from llpverify.workers.loading import load_module
 SHARES = (1 / 27, 1 / 9, 1 / 3, 1)
 """A learning curve has the error with these shares of a data set's bags."""
 
-TIMED_SECONDS = 0.03
+TIMED_SECONDS = 0.01
 """How long a fit and the yardstick take turns for one reading."""
 
 _trials = count()
@@ -79,7 +79,7 @@ def curve(learner: Learner, cell: Scenario, repeat: int, seed: int) -> list[tupl
     for share in SHARES:
         bags = data.bags.select(order < max(share * len(order), 2))
         with warnings.catch_warnings(action="ignore"):  # Few bags rightly cause them.
-            result = run_trial(learner.load(), _ErrorOnly(**vars(data) | {"bags": bags}))
+            result = run_trial(learner.load(), replace(_ErrorOnly(**vars(data)), bags=bags))
         points.append((len(bags), result.scores.get("error", 1.0)))
     return points
 

@@ -105,7 +105,7 @@ class Bench:
     def _run(self, commit: Commit, tasks: dict[str, Any]) -> Iterator[tuple[str, Any]]:
         if not tasks:
             return
-        place, pool, owned = self._live.pop(commit, None) or self._open(commit)
+        place, pool, owned = self._live.pop(commit) if commit in self._live else self._open(commit)
         with ExitStack() as unless_done:
             unless_done.push(owned)
             calls: dict[str, Callable[[], Any]] = {

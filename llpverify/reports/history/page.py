@@ -52,7 +52,7 @@ def _curves(track: Track, span: Span) -> str:
         value, low, high = values.T
         panel.plot(value, ".-", color=style.BLUE)
         panel.vlines(range(len(commits)), low, high, color=style.SKY, zorder=1)
-        for place in np.flatnonzero(np.isnan(value)):
+        for place in np.flatnonzero(np.isnan(value)).tolist():
             panel.axvspan(place - 0.5, place + 0.5, color=style.GREY, alpha=0.15, lw=0, label="gap")
         panel.set(xticks=[], xlim=(-0.5, len(commits) - 0.5), ymargin=0.3)
         panel.grid(axis="y", alpha=0.25)
