@@ -7,12 +7,14 @@ import sys
 import pytest
 
 from llpverify.cli import main
+from llpverify.errors import InputError
 
 
 @pytest.mark.parametrize(
     ("error", "code", "words"),
     [
-        (ValueError("bad"), 2, "error: bad"),
+        (InputError("bad"), 2, "error: bad"),
+        (ValueError("bug"), 3, "ValueError: bug"),
         (MemoryError(), 2, "out of memory"),
         (KeyError("slip"), 3, "KeyError: 'slip'"),
         (KeyboardInterrupt(), 130, "interrupted"),

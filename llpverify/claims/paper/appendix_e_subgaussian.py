@@ -324,7 +324,7 @@ def hoeffding(ell: float, share: float, n: int) -> Checks:
     moments = np.exp(np.minimum(700, (values / norms[:, None]) ** 2)) @ chances
     if (moments > 2).any():
         law: Floats = reduce(np.convolve, [chances] * n)
-        sizes = abs(np.linspace(n * values[0], n * values[-1], law.size, dtype=np.float64))
+        sizes = np.asarray(abs(np.linspace(n * values[0], n * values[-1], law.size)), np.float64)
         scale = tails.hoeffding_scale(n * norms[moments > 2].max() ** 2)
         yield at_most("tail scale", _scale_of_lattice(sizes, law), scale)
 

@@ -68,7 +68,7 @@ def ball(e: Expr, at: Mapping[Expr, arb]) -> arb:
     if e.is_Rational or e in (sp.pi, sp.E):
         return arb(rational(e)) if e.is_Rational else arb.pi() if e is sp.pi else arb.const_e()
     if e.is_Add or e.is_Mul:
-        return (sum if e.is_Add else prod)(ball(arg, at) for arg in e.args)  # type: ignore
+        return (sum if e.is_Add else prod)(ball(arg, at) for arg in e.args)
     if e.is_Pow and e.exp.is_Rational:
         return _power(ball(e.base, at).root(e.exp.q), e.exp.p)
     if e.func is Bounded:
