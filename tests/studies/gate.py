@@ -119,7 +119,7 @@ def other_numbers(run):
         f"rng.random(ours * {run + 1}); return rng"
     )
     code = "\nimport numpy\n" + wrap("numpy.random.default_rng", body)
-    return Change("llpverify/problems/arrays.py", code, 0, "Passed")
+    return Change("llpverify/arrays.py", code, 0, "Passed")
 
 
 def git(clone, *words):
