@@ -153,7 +153,7 @@ def test_the_live_function_is_read_each_time(monkeypatch):
 
 def test_a_refutation_stands_only_on_proved_steps():
     true, false = (prove("it", lambda x: x > 1, x=x) for x in (2, 0))
-    assert refutation(true) == Proof("it", "refuted", "At x = 2: 2 > 1.", {"x": 2})
+    assert refutation(true) == Proof("it", "refuted", "At x = 2: 2 > 1.", {"x": 2}, (2, 1))
     assert refutation(false, true).outcome == refutation(false).outcome == "undecided"
 
 

@@ -10,14 +10,21 @@ def smooth_the_counts(monkeypatch):
     monkeypatch.setattr(f"{LEARNER}.counts.count_likelihood", smoothed)
 
 
-def never_weaken_the_prior(monkeypatch):
-    monkeypatch.setattr(f"{LEARNER}.solver.better_weight_scale", lambda scales, *_: scales)
-    monkeypatch.setattr(f"{LEARNER}.thresholds.WEAKEST", 1.0)
+def use_a_tenth_of_the_bags(monkeypatch):
+    from llpverify.algorithms.likelihood import learn_likelihood
+    from llpverify.problems import Bags
+
+    def learn(bags, rng):
+        rows = bags.rows.reshape(len(bags), -1, bags.rows.shape[1])
+        return learn_likelihood(Bags.from_array(rows[::10], bags.counts[::10]), rng)
+
+    monkeypatch.setattr(f"{LEARNER}.learn_likelihood", learn)
 
 
 def trust_every_fit(monkeypatch):
     for name, value in {"SIGNAL": -100.0, "SURE": -100.0, "MOST_DOUBT": 1.0}.items():
         monkeypatch.setattr(f"{LEARNER}.thresholds.{name}", value)
+    monkeypatch.setattr(f"{LEARNER}.diagnosis._is_designed", lambda fit: False)
 
 
 def forget_the_flip(monkeypatch):
@@ -26,7 +33,7 @@ def forget_the_flip(monkeypatch):
 
 SABOTAGE = {
     "learner-likelihood": smooth_the_counts,
-    "learner-accuracy": never_weaken_the_prior,
+    "learner-accuracy": use_a_tenth_of_the_bags,
     "learner-knows-noise": trust_every_fit,
     "learner-knows-flip": forget_the_flip,
 }

@@ -1,1 +1,1 @@
-"""Are our own laws and learner right?"""
+"""Are our own formulas and learner right?"""
