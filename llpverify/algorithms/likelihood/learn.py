@@ -88,7 +88,8 @@ def _readings(bags: Bags) -> list[Bags]:
 
 def _unfit(bags: Bags) -> Bools:
     _, heads, low, high = totals_of(bags)
-    return np.asarray((low == high) & (low % 1 > 0) & (bags.sums(heads * 1.0) < T.LARGE_BAG))
+    people = bags.sums(np.asarray(heads, dtype=np.float64))
+    return np.asarray((low == high) & (low % 1 > 0) & (people < T.LARGE_BAG))
 
 
 def _data(bags: Bags, intercept: bool) -> Counts | Labels:
