@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable
 
-type Commands = "argparse._SubParsersAction[argparse.ArgumentParser]"
+type Commands = argparse._SubParsersAction[argparse.ArgumentParser]
 
 
 def at_least(least: int) -> Callable[[str], int]:
