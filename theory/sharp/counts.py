@@ -11,7 +11,9 @@ from scipy.special import gammaln, log_ndtr
 
 from theory._domain import Floats, floats
 
-_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(20)
+_ROOTS, _ROOT_WEIGHTS = np.polynomial.legendre.leggauss(20)
+_NODES, _WEIGHTS = (1 + _ROOTS) ** 2 / 2 - 1, _ROOT_WEIGHTS * (1 + _ROOTS)
+"""Gauss's rule in the square root of the angle, as the integrand is steep near 0 when τ ≈ ℓ."""
 
 _WINDOW = np.arange(-16, 17)
 """The steps around the largest term of a long sum that stand for all its terms."""

@@ -93,6 +93,7 @@ def angle_with_few_bags(trial: Trial, m: int, d: int, q: int, k: int) -> Checks:
         {"q": 120, "k": 40, "angle": 0.1, "ell": 3},
         {"q": 900, "k": 50, "angle": 1.4, "ell": 0},
         {"q": 3, "k": 1, "angle": 0.9, "ell": 30},
+        {"q": 7, "k": 6, "angle": 1.2, "ell": 2.25},
     ],
     examples=5,
 )
@@ -121,7 +122,7 @@ def counts_by_direct_sum(q: int, k: int, angle: float, ell: float) -> Checks:
         ways = product((1, -1), (-1, 1))
         sides = np.array([[log_chance(side, tau, beyond) for tau in taus] for side, beyond in ways])
         predicted = np.array(counts.sides(tilt[0], ell, taus))
-        # Against 800 nodes the law's 20 are off by up to 0.4%. Its spaced terms give six digits.
+        # Against 800 nodes the law's 20 are off by up to 0.1%. Its spaced terms give six digits.
         chance = np.exp(sides)
         yield equal("a and b", chance, np.exp(predicted), scale=chance.clip(1e-6), rtol=5e-3)
         terms = log_binomial(above, k, *sides[:2]) + log_binomial(count - above, q - k, *sides[2:])
