@@ -163,6 +163,7 @@ def trace_claims(names, paths):
     from llpverify.verification import select
 
     seconds, tracer = {}, coverage.Coverage(None, config_file=False, include=list(map(str, paths)))
+    tracer.set_option("run:core", "ctrace")  # The default one does not keep contexts apart.
     with tracer.collect():
         for claim in select(names):
             tracer.switch_context(claim.id)
