@@ -17,7 +17,7 @@ def _case(result: Result) -> Case:
     if not result.finished:
         return Case(result.id, "error", summary, details)
     if result.verdict == "skipped":
-        return Case(result.id, "skipped", details, output="\n".join(words.headlines(result)))
+        return Case(result.id, "skipped", details)
     tried = f"tried {words.tried([result])}" if result.tried else ""
     lines = [summary, words.strength(result), tried, *words.headlines(result)]
     if result.as_expected:

@@ -53,8 +53,10 @@ def standing(run: Run, result: Result) -> str:
 
 def strength(result: Result) -> str:
     """How hard a claim that holds was tested."""
-    if result.verdict != "holds" or result.proved:
-        return "for all parameters" if result.verdict == "holds" else ""
+    if result.verdict != "holds":
+        return ""
+    if result.proved:
+        return "for all parameters"
     shares = [e for e in result.evidence if e.unit == "share"]
     exponents = [e for e in result.evidence if e.unit == "exponent"]
     parts = []
